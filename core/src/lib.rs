@@ -1,0 +1,1 @@
+//! Step through compiler passes on LLVM IR and see what each one changes, and why.
