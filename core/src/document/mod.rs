@@ -1,0 +1,102 @@
+//! What a user keeps: an input, a pipeline and a place in its trace.
+//!
+//! Permalinks, drafts and examples are all a [`Document`]. `docs/links.md` describes the format.
+
+use crate::view::is_default;
+use serde::{Deserialize, Serialize};
+
+/// The version of the format that this release writes. It reads every version up to this one.
+pub const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    pub version: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub input: String,
+    /// A link has its presets expanded, since a later release may define them differently.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pipeline: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub place: Place,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub view: View,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub notes: Vec<Note>,
+    /// A short hash of the IR that was shown, by which a later release knows that it differs.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shown: Option<String>,
+    /// Steps that are stored and not computed. Those of `pipeline` follow them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub frozen: Option<FrozenSteps>,
+}
+
+impl Document {
+    /// A live document that opens at the first change.
+    pub fn new(input: impl Into<String>, pipeline: impl Into<String>) -> Document {
+        Document {
+            version: VERSION,
+            input: input.into(),
+            pipeline: pipeline.into(),
+            place: Place::default(),
+            view: View::default(),
+            notes: Vec::new(),
+            shown: None,
+            frozen: None,
+        }
+    }
+}
+
+/// Where in a trace the reader is.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Place {
+    /// Without `@`. By default, the first function that has a body.
+    #[serde(skip_serializing_if = "is_default")]
+    pub function: Option<String>,
+    /// By default, the first step that changes the function.
+    #[serde(skip_serializing_if = "is_default")]
+    pub step: Option<StepName>,
+    /// The step to compare with. By default, the one before `step`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub from: Option<StepName>,
+}
+
+/// A step, named so that it is still found when passes are added before it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StepName {
+    /// `input` for step 0.
+    pub pass: String,
+    /// Which run of that pass, from 1.
+    pub occurrence: u32,
+}
+
+/// How the step is shown.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct View {
+    #[serde(skip_serializing_if = "is_default")]
+    pub text: TextMode,
+    #[serde(skip_serializing_if = "is_default")]
+    pub hide_source: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TextMode {
+    #[default]
+    Unified,
+    SideBySide,
+    Before,
+    After,
+}
+
+/// What the author says about a step, as plain text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Note {
+    pub step: StepName,
+    pub text: String,
+}
+
+/// The stored steps of a frozen document.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FrozenSteps {}

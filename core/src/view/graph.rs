@@ -1,0 +1,152 @@
+//! A control-flow graph diff, laid out. Units are CSS pixels at a zoom of 1.
+
+use super::{Anchor, Change, Side, is_default};
+use serde::{Deserialize, Serialize};
+
+/// The text sizes that the layout leaves room for. All text is monospaced.
+pub mod metrics {
+    pub const FONT_SIZE: i32 = 11;
+    /// From a block's left and right edges to its text.
+    pub const PADDING: i32 = 8;
+    /// From a block's top to its first line. The name and the badge are in this strip.
+    pub const TITLE_HEIGHT: i32 = 24;
+    /// From a block's top to the baseline of its name and badge.
+    pub const TITLE_BASELINE: i32 = 16;
+    pub const LINE_HEIGHT: i32 = 16;
+    /// From a line's top to its baseline.
+    pub const LINE_BASELINE: i32 = 12;
+    /// From the last line to the block's bottom.
+    pub const BOTTOM_PADDING: i32 = 4;
+    /// From a line's sign to its text.
+    pub const SIGN_WIDTH: i32 = 13;
+
+    /// The width of `text`, in a font whose characters are 0.6 em wide, or twice that in CJK.
+    pub fn text_width(text: &str) -> i32 {
+        let cells: i32 = text.chars().map(|c| if c < '\u{2e80}' { 1 } else { 2 }).sum();
+        (cells * FONT_SIZE * 6 + 9) / 10
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Graph {
+    pub width: i32,
+    pub height: i32,
+    /// Outer loops come first, so they can be painted in order.
+    pub loops: Vec<GraphLoop>,
+    /// The blocks of both states, the entry first.
+    pub blocks: Vec<GraphBlock>,
+    pub edges: Vec<GraphEdge>,
+}
+
+/// `x` and `y`; `y` grows downwards.
+pub type Point = (i32, i32);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rect {
+    pub x: i32,
+    pub y: i32,
+    #[serde(rename = "w")]
+    pub width: i32,
+    #[serde(rename = "h")]
+    pub height: i32,
+}
+
+impl Rect {
+    pub fn right(self) -> i32 {
+        self.x + self.width
+    }
+
+    pub fn bottom(self) -> i32 {
+        self.y + self.height
+    }
+
+    /// Whether they share more than a border.
+    pub fn overlaps(self, other: Rect) -> bool {
+        self.x < other.right()
+            && other.x < self.right()
+            && self.y < other.bottom()
+            && other.y < self.bottom()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GraphBlock {
+    /// The number in [`Anchor::Block`] and [`Row::block`](super::Row::block).
+    pub id: u32,
+    /// Without `%`: the value of `data-block`.
+    pub name: String,
+    /// The name, cut short if it is very long.
+    pub title: String,
+    pub rect: Rect,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub change: Change,
+    /// The change in words, for the top right corner: "added", "merged into body".
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub badge: Option<String>,
+    /// The verifier has a finding on the block or on one of its lines.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fault: bool,
+    pub lines: Vec<GraphLine>,
+}
+
+/// An instruction in short form: without alignments, metadata and most types.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GraphLine {
+    #[serde(rename = "t")]
+    pub text: String,
+    #[serde(rename = "a")]
+    pub anchor: Anchor,
+    #[serde(rename = "c", default, skip_serializing_if = "is_default")]
+    pub change: Change,
+    /// A changed line is shown once, as it is after. A moved one is shown where it was, too.
+    #[serde(rename = "s", default, skip_serializing_if = "is_default")]
+    pub side: Side,
+    #[serde(rename = "f", default, skip_serializing_if = "is_default")]
+    pub fault: bool,
+}
+
+impl GraphLine {
+    /// The character before the text, so that colour is not all that tells a change.
+    pub fn sign(&self) -> char {
+        match (self.change, self.side) {
+            _ if self.fault => '!',
+            (Change::Same, _) => ' ',
+            (Change::Added, _) => '+',
+            (Change::Removed, _) => '-',
+            (Change::Changed, _) => '~',
+            (Change::Moved, Side::Before) => '<',
+            (Change::Moved, _) => '>',
+        }
+    }
+}
+
+/// All the edges from one block to another. Removed ones are drawn dashed, added ones thick.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GraphEdge {
+    /// Indices of [`Graph::blocks`].
+    pub from: u32,
+    pub to: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub change: Change,
+    /// Joined by horizontal and vertical lines. The arrow's tip is the last, on the target's border.
+    pub points: Vec<Point>,
+    /// "true", "false", "default", "1, 2".
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub label: Option<Label>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Label {
+    pub text: String,
+    /// The left end of the baseline.
+    pub at: Point,
+}
+
+/// The shaded area behind a loop's blocks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GraphLoop {
+    pub rect: Rect,
+    /// 1 for an outermost loop.
+    pub depth: u32,
+    pub label: Label,
+}

@@ -1,0 +1,140 @@
+//! What the page and the engine say to each other, as plain data.
+//!
+//! The page sends [`Request`]s and draws [`Reply`]s. Nothing here calls the engine, so a page that
+//! uses these types does not link it. The worker hosts one `Session`:
+//!
+//! | Method | Does |
+//! |---|---|
+//! | `Session::new()` | starts with an empty input and the default pipeline |
+//! | `handle(Request) -> Vec<Reply>` | records what is wanted, and answers what takes no work |
+//! | `open_file(Vec<u8>) -> Vec<Reply>` | the same for a file, whose bytes need not pass through JSON |
+//! | `is_busy() -> bool` | whether a reply is still owed |
+//! | `advance() -> Vec<Reply>` | does one short slice of the work |
+//!
+//! The worker calls `advance` while `is_busy`, and reads its messages between slices. Requests that
+//! arrive together are thus answered once, for the last of them. When `is_busy` is false, the
+//! latest reply of each kind is current. A reply replaces the previous one of its kind, and one
+//! that would say nothing new may be left out.
+
+mod graph;
+mod highlight;
+mod outline;
+mod pipeline;
+mod problem;
+mod step;
+
+pub use graph::{Graph, GraphBlock, GraphEdge, GraphLine, GraphLoop, Label, Point, Rect, metrics};
+pub use highlight::{Span, Token, code_spans, highlight};
+pub use outline::{FunctionEntry, LineCounts, Outline, Round, RoundEnd, StepEntry};
+pub use pipeline::{Catalog, PassEntry, PipelineEdit, PipelineItem, PipelineView, PresetEntry};
+pub use problem::{Problem, Problems, Severity, TextRange};
+pub use step::{Anchor, Change, RemarkKind, RemarkView, Row, Side, StepView, side_by_side};
+
+use crate::document::{Document, Note, View};
+use serde::{Deserialize, Serialize};
+
+/// A larger input stays in the worker, and the page gets an excerpt.
+pub const MAX_EDITABLE_BYTES: usize = 2 << 20;
+
+/// The longest fragment that is put in the address bar.
+pub const MAX_ADDRESS_BYTES: usize = 512 << 10;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    /// Answered by [`Reply::Catalog`].
+    Catalog,
+    /// Replaces everything: an example, a draft, or the state before the worker was restarted.
+    Open(Document),
+    /// Opens a permalink: a whole URL, or its fragment with or without the `#`.
+    OpenLink(String),
+    /// The editor's text. The function and the step stay put; frozen steps are dropped.
+    SetInput(String),
+    /// The pipeline field's text. On a frozen document, its passes follow the stored steps.
+    SetPipeline(String),
+    /// Answered by a [`Reply::Pipeline`] with `rewritten` set.
+    EditPipeline(PipelineEdit),
+    /// Shows the function of this name, at the same step.
+    ShowFunction(String),
+    /// Shows the step with this index in [`Outline::steps`].
+    ShowStep(usize),
+    /// Compares with this step from now on; with none, with the step before the shown one.
+    CompareFrom(Option<usize>),
+    /// Only changes the link: one [`StepView`] serves every view.
+    SetView(View),
+    /// Answered by [`Reply::Exported`], once the work in hand is done.
+    Export(Export),
+    /// Answered by [`Reply::Shared`], once the work in hand is done.
+    Share { frozen: bool },
+    /// Stops the passes. The steps that are complete can still be shown.
+    Cancel,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reply {
+    Catalog(Catalog),
+    /// A document, a link or a file was opened: the editor and the fields take these values.
+    Opened(Opened),
+    Pipeline(PipelineView),
+    Problems(Problems),
+    Progress(Progress),
+    Outline(Outline),
+    Step(Box<StepView>),
+    /// The permalink of what is shown, without the `#`; none if over [`MAX_ADDRESS_BYTES`].
+    Address(Option<String>),
+    /// A link of any length, without the `#`.
+    Shared {
+        fragment: String,
+        frozen: bool,
+    },
+    Exported(Exported),
+    /// A request was refused, for this reason, and changed nothing: a damaged link, say.
+    Failed(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Opened {
+    pub text: String,
+    /// The size in bytes of the whole input, if `text` is only its start and must not be edited.
+    pub excerpt_of: Option<usize>,
+    pub pipeline: String,
+    pub view: View,
+    pub notes: Vec<Note>,
+    /// The steps come from the document and were not computed.
+    pub frozen: bool,
+}
+
+/// How far a long job is. `total` is an estimate, and may grow.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    pub label: String,
+    pub done: usize,
+    pub total: usize,
+}
+
+/// What to copy or download. IR is renumbered, so that LLVM accepts it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Export {
+    /// The module at the shown step or, with `before`, at the step that it is compared with.
+    Module {
+        before: bool,
+    },
+    /// The shown function, with the declarations that it needs.
+    Function {
+        before: bool,
+    },
+    Svg,
+    Dot,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exported {
+    pub export: Export,
+    pub file_name: String,
+    pub media_type: String,
+    pub text: String,
+}
+
+/// Leaves a field that has its usual value out of the JSON.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,78 @@
+//! The step list and the function picker.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Outline {
+    /// Step 0 is the input.
+    pub steps: Vec<StepEntry>,
+    /// The functions that have a body, in the order of the text.
+    pub functions: Vec<FunctionEntry>,
+    /// The function that the steps' `function` counts are about; none if the module defines none.
+    pub function: Option<String>,
+    /// The passes have run on every function. Until then, only the shown one is accounted for.
+    pub complete: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct StepEntry {
+    pub pass: String,
+    /// The round of the innermost `fixpoint` that the step is in.
+    pub round: Option<Round>,
+    /// Whether it changed the shown function.
+    pub changed: bool,
+    pub function: LineCounts,
+    pub module: LineCounts,
+    pub functions_changed: u32,
+    /// The size of the shown function after the step.
+    pub instructions: u32,
+    /// The number of remarks on the shown function, missed ones included.
+    pub remarks: u32,
+    pub missed: u32,
+    /// A pass or the verifier reports an error in the shown function.
+    pub has_error: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Round {
+    /// From 1.
+    pub number: u32,
+    /// This is the round's first step.
+    pub starts: bool,
+    /// Present on the last step of the last round.
+    pub end: Option<RoundEnd>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RoundEnd {
+    FixedPoint,
+    /// The last round that was allowed still changed something.
+    CapReached,
+}
+
+/// Lines of the unified diff. A changed line counts as one of each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LineCounts {
+    pub added: u32,
+    pub removed: u32,
+}
+
+impl std::ops::AddAssign for LineCounts {
+    fn add_assign(&mut self, other: LineCounts) {
+        self.added += other.added;
+        self.removed += other.removed;
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FunctionEntry {
+    /// Without `@`.
+    pub name: String,
+    /// The size in the input.
+    pub blocks: u32,
+    pub instructions: u32,
+    /// The steps that changed it, in order.
+    pub changed_at: Vec<u32>,
+    /// A pass or the verifier reports an error in it, at some step.
+    pub has_error: bool,
+}

@@ -1,0 +1,40 @@
+//! Errors, warnings and notices about the input.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Problems {
+    /// In the order of the text. The verifier's findings on the input are among them.
+    pub problems: Vec<Problem>,
+    /// Sentences about the whole document, each said once, with `code` in backticks.
+    pub notices: Vec<String>,
+    /// The input does not parse. No outline or step follows, so the last good ones stay.
+    pub broken: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub severity: Severity,
+    /// With `code` in backticks.
+    pub message: String,
+    pub range: TextRange,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+/// A stretch of text, as JavaScript counts it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TextRange {
+    /// In UTF-16 units. A CRLF counts as one, as it does in the editor.
+    pub start: u32,
+    pub end: u32,
+    /// Of `start`, from 1.
+    pub line: u32,
+    /// Of `start`, from 1, in characters.
+    pub column: u32,
+}
