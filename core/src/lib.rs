@@ -2,4 +2,6 @@
 
 pub mod document;
 #[doc(hidden)]
+pub mod layout;
+#[doc(hidden)]
 pub mod view;

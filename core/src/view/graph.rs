@@ -1,6 +1,7 @@
 //! A control-flow graph diff, laid out. Units are CSS pixels at a zoom of 1.
 
 use super::{Anchor, Change, Side, is_default};
+use crate::layout::{Point, Rect};
 use serde::{Deserialize, Serialize};
 
 /// The text sizes that the layout leaves room for. All text is monospaced.
@@ -36,37 +37,6 @@ pub struct Graph {
     /// The blocks of both states, the entry first.
     pub blocks: Vec<GraphBlock>,
     pub edges: Vec<GraphEdge>,
-}
-
-/// `x` and `y`; `y` grows downwards.
-pub type Point = (i32, i32);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rect {
-    pub x: i32,
-    pub y: i32,
-    #[serde(rename = "w")]
-    pub width: i32,
-    #[serde(rename = "h")]
-    pub height: i32,
-}
-
-impl Rect {
-    pub fn right(self) -> i32 {
-        self.x + self.width
-    }
-
-    pub fn bottom(self) -> i32 {
-        self.y + self.height
-    }
-
-    /// Whether they share more than a border.
-    pub fn overlaps(self, other: Rect) -> bool {
-        self.x < other.right()
-            && other.x < self.right()
-            && self.y < other.bottom()
-            && other.y < self.bottom()
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -23,7 +23,8 @@ mod pipeline;
 mod problem;
 mod step;
 
-pub use graph::{Graph, GraphBlock, GraphEdge, GraphLine, GraphLoop, Label, Point, Rect, metrics};
+pub use crate::layout::{Point, Rect};
+pub use graph::{Graph, GraphBlock, GraphEdge, GraphLine, GraphLoop, Label, metrics};
 pub use highlight::{Span, Token, code_spans, highlight};
 pub use outline::{FunctionEntry, LineCounts, Outline, Round, RoundEnd, StepEntry};
 pub use pipeline::{Catalog, PassEntry, PipelineEdit, PipelineItem, PipelineView, PresetEntry};
