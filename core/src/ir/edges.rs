@@ -1,0 +1,101 @@
+//! The builder's edits of the control-flow graph, which keep phis in step with the edges.
+
+use super::{
+    Attachments, Block, Builder, Inst, InstData, Lineage, Opcode, Position, Type, Use, Value,
+};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+impl Builder<'_> {
+    /// Replaces all entries of `phi`.
+    pub fn set_incoming(&mut self, phi: Inst, incoming: impl IntoIterator<Item = (Value, Block)>) {
+        let pairs = incoming.into_iter().flat_map(|(value, from)| [value, from.into()]);
+        self.set_operands(phi, &pairs.collect::<SmallVec<[Value; 8]>>());
+    }
+
+    /// Keeps those entries of the phis of `block` that pass `keep`, which is told the phi and the
+    /// entry's block.
+    pub fn retain_incoming(&mut self, block: Block, mut keep: impl FnMut(Inst, Block) -> bool) {
+        for phi in self.func.phis(block).collect::<SmallVec<[Inst; 8]>>() {
+            let kept: Vec<_> = self.func.incoming(phi).filter(|&(_, from)| keep(phi, from)).collect();
+            if kept.len() * 2 != self.func.operands(phi).len() {
+                self.set_incoming(phi, kept);
+            }
+        }
+    }
+
+    /// Turns the terminator of `block` into a jump to `target`, one of its successors, or with no
+    /// target into `unreachable`. The phis behind the dropped edges lose their entries.
+    pub fn cut_edges(&mut self, block: Block, target: Option<Block>) {
+        let terminator = self.func.terminator(block).expect("the block has a terminator");
+        let mut seen = FxHashSet::default();
+        let successors: Vec<_> = self.func.successors(block).filter(|&s| seen.insert(s)).collect();
+        for successor in successors {
+            let mut kept_for = None;
+            self.retain_incoming(successor, |phi, from| {
+                from != block || (Some(successor) == target && kept_for.replace(phi) != Some(phi))
+            });
+        }
+        // Branch weights describe the old edges; a loop's properties still hold.
+        let mut attachments = self.module[self.func[terminator].attachments].to_vec();
+        attachments.retain(|&(kind, _)| target.is_some() && &self.module[kind] == "llvm.loop");
+        let attachments: Attachments = self.module.attachments(&attachments);
+        let opcode = if target.is_some() { Opcode::Br } else { Opcode::Unreachable };
+        self.update(terminator, |data| {
+            let location = data.location;
+            *data = InstData { location, attachments, ..InstData::new(opcode, Type::VOID) };
+        });
+        self.set_operands(terminator, target.map(Value::from).as_slice());
+    }
+
+    /// Removes blocks that only each other branch to.
+    pub fn remove_blocks(&mut self, blocks: &[Block]) {
+        let doomed: FxHashSet<Block> = blocks.iter().copied().collect();
+        let mut seen = doomed.clone();
+        let successors = blocks.iter().flat_map(|&block| self.func.successors(block));
+        for survivor in successors.filter(|&block| seen.insert(block)).collect::<Vec<_>>() {
+            self.retain_incoming(survivor, |_, from| !doomed.contains(&from));
+        }
+        for &block in blocks {
+            while let Some(inst) = self.func.last_inst(block) {
+                self.unlink(inst);
+            }
+            self.edit().unplace_block(block);
+        }
+    }
+
+    /// Appends `block` to `into`, which is its only predecessor and only jumps to it.
+    pub fn merge_block(&mut self, block: Block, into: Block) {
+        while let Some(phi) = { self.func.phis(block).next() } {
+            self.replace(phi, self.func.operands(phi)[0]);
+        }
+        self.unlink(self.func.terminator(into).expect("the block has a terminator"));
+        while let Some(inst) = { self.func.insts(block).next() } {
+            self.func.unplace_inst(inst);
+            self.func.place_inst(inst, into, None);
+        }
+        self.redirect_uses(block.into(), into.into());
+        self.func.unplace_block(block);
+        self.record(Lineage::MergedInto { block, into });
+    }
+
+    /// Puts a new block on the edge that `edge`, an operand of a terminator, stands for.
+    pub fn split_edge(&mut self, edge: Use) -> Block {
+        let from = self.func.block_of(edge.user).expect("the edge is in the function");
+        let to = self.func.operands(edge.user)[edge.index].as_block().expect("an edge names a block");
+        let name = self.name_like(self.func.block_name(from));
+        let middle = self.new_block(name, self.func.next_block(from));
+        let location = self.func[edge.user].location;
+        self.scoped(Position::End(middle), |builder| {
+            builder.set_location(location);
+            builder.jump(to)
+        });
+        self.set_operand(edge, middle);
+        for phi in self.func.phis(to).collect::<Vec<_>>() {
+            let entry = self.func.incoming(phi).position(|(_, block)| block == from);
+            let index = 2 * entry.expect("a phi has an entry for each edge") + 1;
+            self.set_operand(Use { user: phi, index }, middle);
+        }
+        middle
+    }
+}

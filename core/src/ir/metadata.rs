@@ -1,0 +1,61 @@
+//! Metadata, as a plain tree. No node is interpreted when it is read.
+
+use super::{Const, Module, Symbol};
+
+super::id! {
+    /// An interned metadata node.
+    Node
+}
+
+super::id! {
+    /// An interned list of `!kind !node` pairs.
+    Attachments
+}
+
+impl Attachments {
+    pub const EMPTY: Attachments = Attachments(0);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Metadata {
+    /// `!12`
+    Ref(u32),
+    /// A leaf, as written: `null`, `!"text"`, `42`, `DIFlagPublic | DIFlagVector`.
+    Word(Symbol),
+    /// `i32 7`
+    Value(Const),
+    /// `!{...}` or `!DILocation(...)`
+    Node(Node),
+    /// `{...}`, inside a `!GenericDINode`
+    List(Node),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct NodeData {
+    pub distinct: bool,
+    /// `DILocation` and the like; none for a tuple.
+    pub kind: Option<Symbol>,
+    pub fields: Box<[Field]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Field {
+    pub name: Option<Symbol>,
+    pub value: Metadata,
+}
+
+impl Module {
+    /// The node that `metadata` is or refers to.
+    pub fn node(&self, metadata: Metadata) -> Option<&NodeData> {
+        match metadata {
+            Metadata::Ref(number) => self.decls.metadata.get(&number).map(|&node| &self[node]),
+            Metadata::Node(node) | Metadata::List(node) => Some(&self[node]),
+            Metadata::Word(_) | Metadata::Value(_) => None,
+        }
+    }
+
+    /// The attachment of the given kind, such as `"range"`.
+    pub fn attachment(&self, attachments: Attachments, kind: &str) -> Option<Metadata> {
+        self[attachments].iter().find(|&&(name, _)| &self[name] == kind).map(|&(_, node)| node)
+    }
+}
