@@ -178,7 +178,8 @@ impl<'a> Builder<'a> {
         self.func.unplace_inst(inst);
         if self.func.all_uses(inst).next().is_some() {
             let ty = self.func[inst].ty;
-            let gone = if ty == Type::TOKEN { self.module.zero(ty) } else { self.module.poison(ty) };
+            let gone =
+                if ty == Type::TOKEN { self.module.zero(ty) } else { self.module.poison(ty) };
             self.redirect_uses(inst.into(), gone.into());
         }
     }

@@ -29,10 +29,16 @@ pub enum ConstKind {
     Splat(Const),
     /// The address of a global variable or a function.
     Global(Symbol),
-    BlockAddress { function: Symbol, block: Name },
+    BlockAddress {
+        function: Symbol,
+        block: Name,
+    },
     Expr(Box<ConstExpr>),
     /// `dso_local_equivalent @f` or `no_cfi @f`.
-    Marked { keyword: Symbol, global: Const },
+    Marked {
+        keyword: Symbol,
+        global: Const,
+    },
     PtrAuth(Box<[Const]>),
     /// Inline assembly: all that follows `asm`, as written.
     Asm(Symbol),

@@ -17,7 +17,8 @@ impl Builder<'_> {
     /// entry's block.
     pub fn retain_incoming(&mut self, block: Block, mut keep: impl FnMut(Inst, Block) -> bool) {
         for phi in self.func.phis(block).collect::<SmallVec<[Inst; 8]>>() {
-            let kept: Vec<_> = self.func.incoming(phi).filter(|&(_, from)| keep(phi, from)).collect();
+            let kept: Vec<_> =
+                self.func.incoming(phi).filter(|&(_, from)| keep(phi, from)).collect();
             if kept.len() * 2 != self.func.operands(phi).len() {
                 self.set_incoming(phi, kept);
             }
@@ -82,7 +83,8 @@ impl Builder<'_> {
     /// Puts a new block on the edge that `edge`, an operand of a terminator, stands for.
     pub fn split_edge(&mut self, edge: Use) -> Block {
         let from = self.func.block_of(edge.user).expect("the edge is in the function");
-        let to = self.func.operands(edge.user)[edge.index].as_block().expect("an edge names a block");
+        let to =
+            self.func.operands(edge.user)[edge.index].as_block().expect("an edge names a block");
         let name = self.name_like(self.func.block_name(from));
         let middle = self.new_block(name, self.func.next_block(from));
         let location = self.func[edge.user].location;

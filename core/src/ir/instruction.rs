@@ -49,7 +49,10 @@ impl InstData {
 pub enum Detail {
     None,
     Predicate(Predicate),
-    Alloca { ty: Type, align: Option<Align> },
+    Alloca {
+        ty: Type,
+        align: Option<Align>,
+    },
     Access(Access),
     /// The type that a `getelementptr` steps over.
     Element(Type),

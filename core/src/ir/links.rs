@@ -112,7 +112,8 @@ impl Function {
         self.insts[inst].operands = start..start + operands.len() as u32;
         self.operands.extend_from_slice(operands);
         for &value in operands {
-            let slot = self.links.push(UseLink { user: inst, prev: None.into(), next: None.into() });
+            let slot =
+                self.links.push(UseLink { user: inst, prev: None.into(), next: None.into() });
             self.link_use(slot, value);
         }
     }

@@ -1,6 +1,6 @@
 //! Metadata, as a plain tree. No node is interpreted when it is read.
 
-use super::{Const, Module, Symbol};
+use super::{Const, Module, Pool, Symbol};
 
 super::id! {
     /// An interned metadata node.
@@ -57,5 +57,18 @@ impl Module {
     /// The attachment of the given kind, such as `"range"`.
     pub fn attachment(&self, attachments: Attachments, kind: &str) -> Option<Metadata> {
         self[attachments].iter().find(|&&(name, _)| &self[name] == kind).map(|&(_, node)| node)
+    }
+}
+
+impl Pool {
+    /// Whether any `!N` that is written in `metadata` passes `test`. References are not followed.
+    pub fn any_reference(&self, metadata: Metadata, test: &mut impl FnMut(u32) -> bool) -> bool {
+        match metadata {
+            Metadata::Ref(number) => test(number),
+            Metadata::Node(node) | Metadata::List(node) => {
+                self[node].fields.iter().any(|field| self.any_reference(field.value, test))
+            }
+            Metadata::Word(_) | Metadata::Value(_) => false,
+        }
     }
 }

@@ -20,6 +20,7 @@ mod opcode;
 mod packed;
 mod pool;
 mod types;
+mod typing;
 
 pub use attribute::{AttrArg, AttrSet, Attribute};
 pub use builder::{Builder, Lineage, Position};
@@ -39,6 +40,7 @@ pub use opcode::{Class, Opcode};
 pub use packed::{PackedBlock, PackedFunction};
 pub use pool::Pool;
 pub use types::{FloatKind, Type, TypeData};
+pub use typing::{TypeFault, Typing};
 
 /// Declares a typed 32-bit id.
 macro_rules! id {

@@ -56,7 +56,9 @@ pub fn unescape(text: &str) -> Vec<u8> {
         let (byte, tail) = match rest {
             [] => return bytes,
             [b'\\', b'\\', tail @ ..] => (b'\\', tail),
-            [b'\\', high, low, tail @ ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
+            [b'\\', high, low, tail @ ..]
+                if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() =>
+            {
                 (digit(*high) * 16 + digit(*low), tail)
             }
             [byte, tail @ ..] => (*byte, tail),

@@ -119,6 +119,22 @@ impl Opcode {
         matches!(self, Add | Mul | And | Or | Xor | FAdd | FMul)
     }
 
+    /// Whether any LLVM since 14 has a constant expression with this opcode.
+    pub fn can_be_constant(self) -> bool {
+        use Opcode::*;
+        matches!(self.class(), Class::IntBinary | Class::FloatBinary | Class::Cast)
+            || matches!(self, FNeg | ICmp | FCmp | Select)
+            || self.is_current_constant()
+    }
+
+    /// Whether LLVM 22 still has a constant expression with this opcode.
+    pub fn is_current_constant(self) -> bool {
+        use Opcode::*;
+        matches!(self, Add | Sub | Xor | Trunc | PtrToInt | PtrToAddr | IntToPtr | BitCast)
+            || matches!(self, AddrSpaceCast | GetElementPtr)
+            || matches!(self, ExtractElement | InsertElement | ShuffleVector)
+    }
+
     /// Whether it starts a block that only unwinding may enter.
     pub fn is_pad(self) -> bool {
         matches!(self, Self::LandingPad | Self::CatchPad | Self::CleanupPad | Self::CatchSwitch)

@@ -22,7 +22,7 @@ pub struct PackedFunction {
 pub struct PackedBlock {
     pub id: Block,
     pub name: Name,
-    address_taken: bool,
+    pub address_taken: bool,
     insts: Box<[PackedInst]>,
     operands: Box<[Value]>,
 }

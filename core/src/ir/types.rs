@@ -44,13 +44,31 @@ pub enum TypeData {
     Float(FloatKind),
     /// A pointer into this address space.
     Ptr(u32),
-    Array { len: u64, element: Type },
-    Vector { len: u32, element: Type, scalable: bool },
-    Struct { fields: Box<[Type]>, packed: bool },
+    Array {
+        len: u64,
+        element: Type,
+    },
+    Vector {
+        len: u32,
+        element: Type,
+        scalable: bool,
+    },
+    Struct {
+        fields: Box<[Type]>,
+        packed: bool,
+    },
     /// A struct known by name. Its body is a declaration of the module, not part of the type.
     Named(Symbol),
-    Function { ret: Type, params: Box<[Type]>, variadic: bool },
-    Target { name: Symbol, types: Box<[Type]>, ints: Box<[u32]> },
+    Function {
+        ret: Type,
+        params: Box<[Type]>,
+        variadic: bool,
+    },
+    Target {
+        name: Symbol,
+        types: Box<[Type]>,
+        ints: Box<[u32]>,
+    },
 }
 
 super::keywords! {

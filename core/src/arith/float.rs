@@ -1,0 +1,206 @@
+//! Floating-point operations on bit patterns, in software, so that every machine agrees.
+//!
+//! `ppc_fp128` is no IEEE format and LLVM's own folding of it is approximate, so every function
+//! here gives `None` for it.
+
+use super::{Fault, poison_if};
+use crate::ir::{Flags, FloatKind, Int, Opcode, Predicate};
+use num_traits::ToPrimitive;
+use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended};
+use rustc_apfloat::{Float, FloatConvert, Round, Status};
+use std::cmp::Ordering;
+
+/// Evaluates `$body` with `$F` as the type of the format `$kind`.
+macro_rules! with_format {
+    ($kind:expr, $F:ident => $body:expr) => {
+        match $kind {
+            FloatKind::Half => {
+                type $F = Half;
+                Some($body)
+            }
+            FloatKind::BFloat => {
+                type $F = BFloat;
+                Some($body)
+            }
+            FloatKind::Single => {
+                type $F = Single;
+                Some($body)
+            }
+            FloatKind::Double => {
+                type $F = Double;
+                Some($body)
+            }
+            FloatKind::X87 => {
+                type $F = X87DoubleExtended;
+                Some($body)
+            }
+            FloatKind::Quad => {
+                type $F = Quad;
+                Some($body)
+            }
+            FloatKind::DoubleDouble => None,
+        }
+    };
+}
+
+/// A float of any format, held exactly in the widest one.
+#[derive(Clone, Copy)]
+pub struct Real(Quad);
+
+impl Real {
+    pub fn new(kind: FloatKind, bits: u128) -> Option<Real> {
+        with_format!(kind, F => Real(F::from_bits(bits).convert(&mut false).value))
+    }
+
+    /// The nearest value of the format, and whether that is this one.
+    fn round(self, kind: FloatKind) -> Option<(u128, bool)> {
+        let mut is_lossy = false;
+        let bits = with_format!(kind, F => FloatConvert::<F>::convert(self.0, &mut is_lossy).value.to_bits())?;
+        Some((bits, !is_lossy))
+    }
+
+    pub fn is_nan(self) -> bool {
+        self.0.is_nan()
+    }
+
+    /// Whether it is exactly `value`, with the sign of a zero too.
+    pub fn is(self, value: f64) -> bool {
+        Real::new(FloatKind::Double, value.to_bits().into())
+            .is_some_and(|other| self.0.bitwise_eq(other.0))
+    }
+}
+
+pub fn is_denormal(kind: FloatKind, bits: u128) -> bool {
+    with_format!(kind, F => F::from_bits(bits).is_denormal()).unwrap_or(true)
+}
+
+/// Holds operands and results against `nnan` and `ninf`.
+pub fn check_flags(flags: Flags, values: &[Real]) -> Result<(), Fault> {
+    let any = |test: fn(Quad) -> bool| values.iter().any(|value| test(value.0));
+    poison_if(flags.contains(Flags::NNAN) && any(Quad::is_nan), "it meets a NaN, against `nnan`")?;
+    poison_if(
+        flags.contains(Flags::NINF) && any(Quad::is_infinite),
+        "it meets an infinity, against `ninf`",
+    )
+}
+
+/// Applies one of the binary floating-point opcodes.
+pub fn binary(
+    opcode: Opcode,
+    flags: Flags,
+    kind: FloatKind,
+    left: u128,
+    right: u128,
+) -> Option<Result<u128, Fault>> {
+    let result = with_format!(kind, F => {
+        let (left, right) = (F::from_bits(left), F::from_bits(right));
+        let result = match opcode {
+            Opcode::FAdd => left + right,
+            Opcode::FSub => left - right,
+            Opcode::FMul => left * right,
+            Opcode::FDiv => left / right,
+            _ => left.c_fmod(right),
+        };
+        result.value.to_bits()
+    })?;
+    let values = [Real::new(kind, left)?, Real::new(kind, right)?, Real::new(kind, result)?];
+    Some(check_flags(flags, &values).map(|()| result))
+}
+
+pub fn negate(flags: Flags, kind: FloatKind, bits: u128) -> Option<Result<u128, Fault>> {
+    Some(check_flags(flags, &[Real::new(kind, bits)?]).map(|()| bits ^ 1 << (kind.bits() - 1)))
+}
+
+pub fn compare(predicate: Predicate, flags: Flags, left: Real, right: Real) -> Result<bool, Fault> {
+    check_flags(flags, &[left, right])?;
+    Ok(holds(predicate, left.0.partial_cmp(&right.0)))
+}
+
+/// Whether an `fcmp` is true of operands in this order; `None` is unordered.
+pub fn holds(predicate: Predicate, order: Option<Ordering>) -> bool {
+    use Predicate::*;
+    let Some(order) = order else {
+        return matches!(predicate, Ueq | Une | Ugt | Uge | Ult | Ule | Uno | True);
+    };
+    match predicate {
+        Oeq | Ueq => order.is_eq(),
+        One | Une => order.is_ne(),
+        Ogt | Ugt => order.is_gt(),
+        Oge | Uge => order.is_ge(),
+        Olt | Ult => order.is_lt(),
+        Ole | Ule => order.is_le(),
+        _ => matches!(predicate, Ord | True),
+    }
+}
+
+/// Applies `fptrunc` or `fpext`.
+pub fn resize(flags: Flags, value: Real, to: FloatKind) -> Option<Result<u128, Fault>> {
+    let (bits, _) = value.round(to)?;
+    Some(check_flags(flags, &[value, Real::new(to, bits)?]).map(|()| bits))
+}
+
+/// Applies `fptosi` or `fptoui`. None past 128 bits.
+pub fn to_int(value: Real, is_signed: bool, width: u32) -> Option<Result<Int, Fault>> {
+    let (bits, mut is_exact) = ((width <= 128).then_some(width as usize)?, false);
+    let converted = match is_signed {
+        true => value.0.to_i128_r(bits, Round::TowardZero, &mut is_exact),
+        false => {
+            value.0.to_u128_r(bits, Round::TowardZero, &mut is_exact).map(|value| value as i128)
+        }
+    };
+    let fits = poison_if(
+        converted.status.contains(Status::INVALID_OP),
+        "the number does not fit in the integer",
+    );
+    Some(fits.map(|()| Int::new(width, converted.value)))
+}
+
+/// Applies `sitofp` or `uitofp`. None past 128 bits.
+pub fn from_int(
+    flags: Flags,
+    value: &Int,
+    is_signed: bool,
+    to: FloatKind,
+) -> Option<Result<u128, Fault>> {
+    let exact = if is_signed { value.signed() } else { value.unsigned() };
+    let magnitude =
+        with_format!(to, F => F::from_u128(exact.magnitude().to_u128()?).value.to_bits())?;
+    let sign = u128::from(is_signed && value.is_negative()) << (to.bits() - 1);
+    Some(super::int::check_nneg(flags, value).map(|()| magnitude | sign))
+}
+
+/// The value of a literal, which LLVM writes as a double, and whether the format holds it exactly.
+pub fn from_double(kind: FloatKind, double: u64) -> (u128, bool) {
+    let payload_bits = match kind {
+        FloatKind::Double | FloatKind::DoubleDouble => return (double.into(), true),
+        FloatKind::Half => 10,
+        FloatKind::BFloat => 7,
+        FloatKind::Single => 23,
+        FloatKind::X87 | FloatKind::Quad => 0,
+    };
+    let (bits, is_exact) = Real::new(FloatKind::Double, double.into())
+        .and_then(|real| real.round(kind))
+        .unwrap_or_default();
+    // Converting makes a NaN quiet, but a literal keeps it signalling.
+    let is_signalling =
+        Double::from_bits(double.into()).is_signaling() && payload_bits > 0 && is_exact;
+    (if is_signalling { bits & !(1 << (payload_bits - 1)) } else { bits }, is_exact)
+}
+
+/// The double that LLVM writes for a `float`. A NaN keeps every bit.
+pub fn widen_single(bits: u32) -> u64 {
+    let value = f32::from_bits(bits);
+    if value.is_nan() {
+        u64::from(bits >> 31) << 63 | 0x7ff << 52 | u64::from(bits & 0x7f_ffff) << 29
+    } else {
+        f64::from(value).to_bits()
+    }
+}
+
+/// The value of the format that is nearest to a decimal number.
+pub fn parse(kind: FloatKind, decimal: &str) -> Option<u128> {
+    match kind {
+        FloatKind::Single => decimal.parse::<f32>().ok().map(|value| value.to_bits().into()),
+        _ => Some(Real(decimal.parse::<Quad>().ok()?).round(kind)?.0),
+    }
+}

@@ -1,0 +1,90 @@
+//! Pipelines: which passes run in what order, and the manager that runs them.
+
+mod runner;
+mod syntax;
+
+pub use runner::{Progress, Runner};
+pub use syntax::PipelineError;
+
+use crate::passes::{PASSES, Pass};
+use crate::trace::Trace;
+use std::fmt;
+
+/// A name that stands for a whole pipeline.
+#[derive(Clone, Copy, Debug)]
+pub struct Preset {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub pipeline: &'static str,
+}
+
+pub const PRESETS: &[Preset] = &[Preset {
+    name: "basic",
+    summary: "Builds SSA form, then simplifies until nothing changes",
+    pipeline: "sanitize-phis,mem2reg,fixpoint<10>(constfold,constprop,cse,dce,simplifycfg)",
+}];
+
+/// A sequence of passes. It displays with its presets expanded and its aliases resolved.
+#[derive(Clone, Debug, Default)]
+pub struct Pipeline {
+    #[doc(hidden)]
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Item {
+    Pass(Pass),
+    /// Repeats `body` until a round changes nothing, at most `cap` times.
+    Fixpoint {
+        cap: u32,
+        body: Vec<Item>,
+    },
+}
+
+impl Pipeline {
+    /// Reads a text such as `mem2reg,fixpoint<10>(constfold,cse)`.
+    pub fn parse(text: &str) -> Result<Pipeline, PipelineError> {
+        Pipeline::parse_with(text, &[])
+    }
+
+    /// Like [`Pipeline::parse`], with passes of your own. They take precedence over irstep's.
+    pub fn parse_with(text: &str, own: &[Pass]) -> Result<Pipeline, PipelineError> {
+        syntax::parse(text, &[own, PASSES].concat()).map(|items| Pipeline { items })
+    }
+
+    /// Adds a step to `trace` for each pass that runs.
+    pub fn run(&self, trace: &mut Trace) {
+        let mut runner = Runner::new(self, trace);
+        while runner.advance(trace, usize::MAX).is_some() {}
+    }
+}
+
+impl fmt::Display for Pipeline {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write_items(&self.items, out)
+    }
+}
+
+fn write_items(items: &[Item], out: &mut fmt::Formatter) -> fmt::Result {
+    for (index, item) in items.iter().enumerate() {
+        out.write_str(if index == 0 { "" } else { "," })?;
+        match item {
+            Item::Pass(pass) => out.write_str(pass.name)?,
+            Item::Fixpoint { cap, body } => {
+                write!(out, "fixpoint<{cap}>(")?;
+                write_items(body, out)?;
+                out.write_str(")")?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// How many steps `items` make at the most.
+fn most_steps(items: &[Item]) -> usize {
+    let steps = |item: &Item| match item {
+        Item::Pass(_) => 1,
+        Item::Fixpoint { cap, body } => most_steps(body).saturating_mul(*cap as usize),
+    };
+    items.iter().map(steps).fold(0, usize::saturating_add)
+}

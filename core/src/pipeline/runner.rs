@@ -1,0 +1,210 @@
+//! The pass manager. It runs each pass on each function, verifies what changed, and records a step.
+
+use super::{Item, Pipeline};
+use crate::ir::{Module, PackedFunction, Symbol};
+use crate::passes::{Pass, PassContext};
+use crate::trace::{Change, FixpointEnd, Remark, RemarkKind, Round, State, Step, Trace};
+use crate::verify::verify;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// Runs a pipeline a slice at a time, so that a page can show progress and cancel.
+pub struct Runner {
+    /// The state so far. Between slices the trace holds its pool.
+    module: Module,
+    /// The pipeline, and the fixpoints that the next pass is in.
+    frames: Vec<Frame>,
+    current: Option<Running>,
+    only: Option<Symbol>,
+    /// The state in which a pass last left a function alone, and what it said.
+    settled: FxHashMap<(&'static str, Symbol), Settled>,
+}
+
+type Settled = (Arc<PackedFunction>, Option<Arc<[Remark]>>);
+
+struct Frame {
+    items: Vec<Item>,
+    next: usize,
+    /// None for the pipeline itself, which runs once.
+    cap: Option<u32>,
+    round: u32,
+    /// The index of the round's first step.
+    first_step: usize,
+}
+
+/// A step that some functions have been through.
+struct Running {
+    pass: Pass,
+    step: Step,
+    functions: Vec<Symbol>,
+    done: usize,
+}
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    pub pass: &'static str,
+    /// The index that the step will have.
+    pub step: usize,
+    pub functions_done: usize,
+    pub functions: usize,
+}
+
+impl Runner {
+    /// A run that goes on from the last step of `trace`.
+    pub fn new(pipeline: &Pipeline, trace: &Trace) -> Runner {
+        let module = Module { pool: Arc::default(), ..trace.module_at(trace.last()) };
+        let whole =
+            Frame { items: pipeline.items.clone(), next: 0, cap: None, round: 1, first_step: 0 };
+        Runner {
+            module,
+            frames: vec![whole],
+            current: None,
+            only: None,
+            settled: FxHashMap::default(),
+        }
+    }
+
+    /// Leaves all other functions alone. The steps are those of a full run, up to the round in
+    /// which this function settles.
+    pub fn only(self, function: Symbol) -> Runner {
+        Runner { only: Some(function), ..self }
+    }
+
+    /// Works through about `budget` instructions, and at least one function. Gives none once the
+    /// pipeline has ended. `trace` gains whole steps only.
+    pub fn advance(&mut self, trace: &mut Trace, budget: usize) -> Option<Progress> {
+        let mut module = std::mem::take(&mut self.module);
+        let progress =
+            trace.with_pool(&mut module, |trace, module| self.slice(trace, module, budget));
+        self.module = module;
+        progress
+    }
+
+    fn slice(&mut self, trace: &mut Trace, module: &mut Module, budget: usize) -> Option<Progress> {
+        let mut spent = 0usize;
+        loop {
+            let mut running = self.current.take().or_else(|| self.next_step(trace, module))?;
+            while let Some(&name) = running.functions.get(running.done) {
+                if spent > budget {
+                    let (pass, functions) = (running.pass.name, running.functions.len());
+                    let progress = Progress {
+                        pass,
+                        step: trace.steps().len(),
+                        functions_done: running.done,
+                        functions,
+                    };
+                    self.current = Some(running);
+                    return Some(progress);
+                }
+                spent += self.run_on(name, &mut running, trace, module);
+                running.done += 1;
+            }
+            trace.push(running.step);
+        }
+    }
+
+    /// Finds the next pass, and starts or ends rounds on the way.
+    fn next_step(&mut self, trace: &mut Trace, module: &Module) -> Option<Running> {
+        loop {
+            let first_step = trace.steps().len();
+            let frame = self.frames.last_mut()?;
+            let item = frame.items.get(frame.next).cloned();
+            frame.next += 1;
+            match (item, frame.cap) {
+                (Some(Item::Pass(pass)), cap) => {
+                    let mut step = Step::new(pass.name);
+                    step.round = cap.map(|_| Round { number: frame.round, end: None });
+                    let functions = module
+                        .definitions()
+                        .filter(|&name| self.only.is_none_or(|only| only == name));
+                    return Some(Running { pass, step, functions: functions.collect(), done: 0 });
+                }
+                (Some(Item::Fixpoint { cap, body }), _) => {
+                    self.frames.push(Frame {
+                        items: body,
+                        next: 0,
+                        cap: Some(cap),
+                        round: 1,
+                        first_step,
+                    });
+                }
+                (None, None) => _ = self.frames.pop(),
+                (None, Some(cap)) => {
+                    let has_changed =
+                        trace.steps()[frame.first_step..].iter().any(Step::has_changes);
+                    if has_changed && frame.round < cap {
+                        (frame.next, frame.round, frame.first_step) =
+                            (0, frame.round + 1, first_step);
+                    } else {
+                        trace.end_fixpoint(if has_changed {
+                            FixpointEnd::Capped(cap)
+                        } else {
+                            FixpointEnd::Settled
+                        });
+                        self.frames.pop();
+                    }
+                }
+            }
+        }
+    }
+
+    /// Runs the pass on one function, and gives the amount of work.
+    fn run_on(
+        &mut self,
+        name: Symbol,
+        running: &mut Running,
+        trace: &Trace,
+        module: &mut Module,
+    ) -> usize {
+        let (pass, step) = (running.pass, &mut running.step);
+        let before = module.functions[&name].clone();
+        let findings = trace.findings_at(trace.last(), name);
+        if let Some(fault) =
+            findings.iter().find(|finding| !(finding.is_phi_mismatch && pass.repairs_phis))
+        {
+            let advice = if fault.is_phi_mismatch { " `sanitize-phis` repairs that." } else { "" };
+            let text = format!("Skipped, as the function is not valid: {}.{advice}", fault.message);
+            step.remarks
+                .insert(name, [Remark::from_text(RemarkKind::Missed, text, [fault.place])].into());
+            return 1;
+        }
+        if let Some((_, remarks)) =
+            self.settled.get(&(pass.name, name)).filter(|(state, _)| Arc::ptr_eq(state, &before))
+        {
+            step.remarks.extend(remarks.clone().map(|remarks| (name, remarks)));
+            return 1;
+        }
+
+        let (declared, decls) = (module.functions.len(), module.decls.clone());
+        let mut function = before.unpack();
+        let mut cx = PassContext { module, remarks: Vec::new() };
+        (pass.run)(&mut function, &mut cx);
+        let mut remarks = cx.remarks;
+        let edits = function.take_edits().map(|lineage| (function.pack(Some(&before)), lineage));
+        let change =
+            edits.filter(|(after, _)| !after.same_text(&before)).map(|(after, lineage)| {
+                let after = Arc::new(after);
+                module.functions.insert(name, after.clone());
+                Change { state: State::Parsed(after), findings: verify(&function, module), lineage }
+            });
+        remarks.extend(change.iter().flat_map(|change| &change.findings).map(|finding| {
+            let text = format!("`{}` left the function invalid: {}.", pass.name, finding.message);
+            Remark::from_text(RemarkKind::Error, text, [finding.place])
+        }));
+        let remarks: Option<Arc<[Remark]>> = (!remarks.is_empty()).then(|| remarks.into());
+        step.remarks.extend(remarks.clone().map(|remarks| (name, remarks)));
+        match change {
+            Some(change) => _ = step.changes.insert(name, change),
+            None => _ = self.settled.insert((pass.name, name), (before, remarks)),
+        }
+        for (&new, declaration) in &module.functions[declared..] {
+            step.changes.insert(new, Change::verified(declaration.clone(), module));
+        }
+        if !Arc::ptr_eq(&decls, &module.decls) {
+            step.decls = Some(module.decls.clone());
+            self.settled.clear();
+        }
+        function.inst_bound()
+    }
+}

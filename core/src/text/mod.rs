@@ -1,0 +1,19 @@
+//! LLVM's textual IR: reading it, and printing it.
+
+mod diagnostic;
+mod foreign;
+mod lexer;
+mod parse;
+mod print;
+
+pub use diagnostic::{Diagnostic, LineIndex, Severity};
+pub use lexer::{Token, tokens};
+pub use parse::{
+    MAX_INPUT_BYTES, MAX_NESTING, Parsed, SourceMap, parse, parse_function, parse_into,
+};
+pub use print::{FunctionPrinter, Numbering, Printer, print_function_module, print_module};
+
+/// The text of a file: UTF-8, or UTF-16 if a byte-order mark says so.
+pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}

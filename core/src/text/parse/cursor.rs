@@ -1,0 +1,308 @@
+//! Stepping over tokens, and reporting what is wrong with them.
+
+use super::{MAX_ERRORS, MAX_NESTING, Parse, Parser, Reported};
+use crate::ir::{Name, Symbol, Type, escape, spell, unescape};
+use crate::text::{Diagnostic, Printer, Severity, Token, foreign};
+use logos::Logos;
+use std::ops::Range;
+use std::str::FromStr;
+
+impl<'t> Parser<'t> {
+    /// Moves on, and gives the text of the token that it leaves.
+    pub(super) fn advance(&mut self) -> &'t str {
+        let left = self.slice();
+        self.last_end = self.span.end;
+        (self.token, self.span) = match self.lexer.next() {
+            Some(token) => (token.unwrap_or(Token::Unknown), self.lexer.span()),
+            None => (Token::End, self.text.len()..self.text.len()),
+        };
+        left
+    }
+
+    pub(super) fn jump_to(&mut self, offset: usize) {
+        self.lexer = Token::lexer(self.text);
+        self.lexer.bump(offset);
+        self.span = offset..offset;
+        self.advance();
+    }
+
+    pub(super) fn slice(&self) -> &'t str {
+        &self.text[self.span.clone()]
+    }
+
+    /// The token after this one, and its text.
+    pub(super) fn peek(&self) -> (Token, &'t str) {
+        let mut ahead = self.lexer.clone();
+        let token = ahead.next().map_or(Token::End, |token| token.unwrap_or(Token::Unknown));
+        (token, ahead.slice())
+    }
+
+    /// The token's text if it is a word, else nothing.
+    pub(super) fn word(&self) -> &'t str {
+        if self.token == Token::Word { self.slice() } else { "" }
+    }
+
+    pub(super) fn eat(&mut self, token: Token) -> bool {
+        (self.token == token).then(|| self.advance()).is_some()
+    }
+
+    pub(super) fn eat_word(&mut self, word: &str) -> bool {
+        (self.word() == word).then(|| self.advance()).is_some()
+    }
+
+    pub(super) fn expect(&mut self, token: Token, what: &str) -> Parse<&'t str> {
+        if self.token == token { Ok(self.advance()) } else { self.expected(what) }
+    }
+
+    pub(super) fn expect_word(&mut self, word: &str) -> Parse<()> {
+        if self.eat_word(word) { Ok(()) } else { self.expected(&format!("`{word}`")) }
+    }
+
+    pub(super) fn comma(&mut self) -> Parse<()> {
+        self.expect(Token::Comma, "`,`").map(drop)
+    }
+
+    /// One of the words that `lookup` knows.
+    pub(super) fn keyword<T>(&mut self, lookup: fn(&str) -> Option<T>, what: &str) -> Parse<T> {
+        let Some(found) = lookup(self.word()) else { return self.expected(what) };
+        self.advance();
+        Ok(found)
+    }
+
+    pub(super) fn open(&mut self, token: Token) -> Parse<()> {
+        self.expect(token, bracket(token)).map(drop)
+    }
+
+    /// Items with commas between them, up to and including the `close` bracket.
+    pub(super) fn list(
+        &mut self,
+        close: Token,
+        mut item: impl FnMut(&mut Self) -> Parse<()>,
+    ) -> Parse<()> {
+        if self.eat(close) {
+            return Ok(());
+        }
+        loop {
+            item(self)?;
+            if self.eat(close) {
+                return Ok(());
+            } else if !self.eat(Token::Comma) {
+                return self.expected(&format!("`,` or {}", bracket(close)));
+            }
+        }
+    }
+
+    pub(super) fn enclosed<T>(
+        &mut self,
+        [open, close]: [Token; 2],
+        inside: impl FnOnce(&mut Self) -> Parse<T>,
+    ) -> Parse<T> {
+        self.open(open)?;
+        let result = inside(self)?;
+        self.expect(close, bracket(close))?;
+        Ok(result)
+    }
+
+    pub(super) fn parens<T>(&mut self, inside: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
+        self.enclosed([Token::OpenParen, Token::CloseParen], inside)
+    }
+
+    /// Parses one level deeper, unless that is too deep.
+    pub(super) fn nested<T>(&mut self, inside: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
+        if self.depth >= MAX_NESTING {
+            return self.too_deep();
+        }
+        self.depth += 1;
+        let result = inside(self);
+        self.depth -= 1;
+        result
+    }
+
+    pub(super) fn too_deep<T>(&mut self) -> Parse<T> {
+        self.fail(self.span.clone(), format!("this nests deeper than the limit of {MAX_NESTING}"))
+    }
+
+    /// The tokens between a pair of parentheses, with single spaces where there was space.
+    pub(super) fn verbatim_parens(&mut self) -> Parse<String> {
+        self.open(Token::OpenParen)?;
+        let (mut text, mut depth) = (String::new(), 0usize);
+        while depth > 0 || !self.eat(Token::CloseParen) {
+            match self.token {
+                Token::OpenParen => depth += 1,
+                Token::CloseParen => depth -= 1,
+                Token::End | Token::Unknown | Token::OpenBrace => return self.expected("`)`"),
+                _ => {}
+            }
+            if !text.is_empty() && self.span.start > self.last_end {
+                text.push(' ');
+            }
+            text.push_str(self.advance());
+        }
+        Ok(text)
+    }
+
+    pub(super) fn number<T: FromStr>(&mut self, what: &str) -> Parse<T> {
+        self.number_in(Token::Int, 0, what)
+    }
+
+    /// The number in a `token`, behind a sigil of `skip` bytes.
+    pub(super) fn number_in<T: FromStr>(
+        &mut self,
+        token: Token,
+        skip: usize,
+        what: &str,
+    ) -> Parse<T> {
+        if self.token != token {
+            return self.expected(what);
+        }
+        let Ok(number) = self.slice()[skip..].parse() else {
+            return self.fail(self.span.clone(), format!("this is out of range for {what}"));
+        };
+        self.advance();
+        Ok(number)
+    }
+
+    /// The bytes that the inside of a string stands for.
+    pub(super) fn string_bytes(&mut self, inside: &str) -> Parse<Vec<u8>> {
+        if inside.is_ascii() {
+            return Ok(unescape(inside));
+        }
+        if inside.contains(char::REPLACEMENT_CHARACTER) {
+            let message =
+                "this string is not UTF-8: save the file as UTF-8, or write the bytes as `\\E9`";
+            return self.fail(self.span.clone(), message);
+        }
+        // LLVM escapes a no-break space, so a bare one is a web page's doing.
+        Ok(unescape(&inside.replace('\u{a0}', " ")))
+    }
+
+    /// A string, with its quotes.
+    pub(super) fn string(&mut self) -> Parse<String> {
+        if self.token != Token::String {
+            return self.expected("a string in quotes");
+        }
+        let written = self.slice();
+        let mut text = String::from('"');
+        escape(&self.string_bytes(&written[1..written.len() - 1])?, &mut text);
+        self.advance();
+        Ok(text + "\"")
+    }
+
+    pub(super) fn string_symbol(&mut self) -> Parse<Symbol> {
+        let text = self.string()?;
+        Ok(self.pool.symbol(&text))
+    }
+
+    /// The name in a `token` that starts with a sigil.
+    pub(super) fn symbol(&mut self, token: Token, what: &str) -> Parse<Symbol> {
+        if self.token != token {
+            return self.expected(what);
+        }
+        let symbol = self.spelling(&self.slice()[1..])?;
+        self.advance();
+        Ok(symbol)
+    }
+
+    fn spelling(&mut self, written: &str) -> Parse<Symbol> {
+        if !written.starts_with('"') {
+            return Ok(self.pool.symbol(written));
+        }
+        let bytes = self.string_bytes(&written[1..written.len() - 1])?;
+        Ok(self.pool.symbol(&spell(&bytes)))
+    }
+
+    /// The name in a `%local` or in a `label:`.
+    pub(super) fn local_name(&mut self) -> Parse<Name> {
+        let written = match self.token {
+            Token::Local => &self.slice()[1..],
+            Token::Label => &self.slice()[..self.span.len() - 1],
+            _ => return self.expected("a `%` name"),
+        };
+        let name = match written.as_bytes() {
+            b"\"\"" => Name::None,
+            bytes if bytes.iter().all(u8::is_ascii_digit) => match written.parse::<u32>() {
+                Ok(number) if number < 1 << 31 => Name::Number(number),
+                _ => return self.fail(self.span.clone(), "this number is too large for a name"),
+            },
+            // Only a label may start with a digit without quotes.
+            bytes @ [b'0'..=b'9', ..] => Name::Text(self.pool.symbol(&spell(bytes))),
+            _ => Name::Text(self.spelling(written)?),
+        };
+        self.advance();
+        Ok(name)
+    }
+
+    /// From `start` to the end of the last token.
+    pub(super) fn since(&self, start: usize) -> Range<usize> {
+        start..self.last_end.max(start)
+    }
+
+    pub(super) fn starts_line(&self) -> bool {
+        self.text[self.last_end..self.span.start].contains('\n')
+    }
+
+    pub(super) fn show(&self, ty: Type) -> String {
+        Printer::of(&self.pool, &self.decls).type_text(ty)
+    }
+
+    #[cold]
+    pub(super) fn expected<T>(&mut self, what: &str) -> Parse<T> {
+        let written = self.slice();
+        let shown = &written[..written.floor_char_boundary(40)];
+        let (span, found) = match self.token {
+            Token::End => (self.last_end..self.last_end, "the text ends".to_owned()),
+            _ if self.starts_line() => (self.last_end..self.last_end, "the line ends".to_owned()),
+            Token::Unknown if written.starts_with("/*") => {
+                (self.span.start..self.span.start + 2, "this comment never ends".to_owned())
+            }
+            Token::Unknown if written.contains('"') => {
+                (self.span.start..self.span.start + 1, "this string never ends".to_owned())
+            }
+            _ => (self.span.clone(), format!("found `{}`", shown.lines().next().unwrap_or(""))),
+        };
+        self.fail(span, format!("expected {what}, but {found}"))
+    }
+
+    #[cold]
+    pub(super) fn fail<T>(&mut self, span: Range<usize>, message: impl Into<String>) -> Parse<T> {
+        self.error(span, message);
+        Err(Reported)
+    }
+
+    #[cold]
+    pub(super) fn error(&mut self, span: Range<usize>, message: impl Into<String>) {
+        self.errors += 1;
+        if self.errors <= MAX_ERRORS {
+            let line = &self.text[self.line_around(span.start)];
+            let is_demangled = line.len() < 1 << 16 && foreign::has_demangled_name(line);
+            let message = if is_demangled { foreign::DEMANGLED.into() } else { message.into() };
+            self.diagnostics.push(Diagnostic::error(span, message));
+        }
+    }
+
+    /// Warns of a `habit`, the first time that it is met.
+    pub(super) fn warn(
+        &mut self,
+        habit: &'static str,
+        span: Range<usize>,
+        message: impl FnOnce(&Self) -> String,
+    ) {
+        if self.habits.insert(habit) {
+            let message = message(self);
+            self.diagnostics.push(Diagnostic { severity: Severity::Warning, span, message });
+        }
+    }
+}
+
+fn bracket(token: Token) -> &'static str {
+    match token {
+        Token::OpenParen => "`(`",
+        Token::CloseParen => "`)`",
+        Token::OpenBracket => "`[`",
+        Token::CloseBracket => "`]`",
+        Token::OpenBrace => "`{`",
+        Token::CloseBrace => "`}`",
+        Token::OpenAngle => "`<`",
+        _ => "`>`",
+    }
+}

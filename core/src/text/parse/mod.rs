@@ -1,0 +1,176 @@
+//! A recursive-descent parser that recovers at the next line, so it reports several errors at once.
+//!
+//! It reads the IR of LLVM 14 to 22. Text that LLVM rejects but that has one meaning is read too,
+//! with a warning.
+
+mod attribute;
+mod body;
+mod call;
+mod constant;
+mod cursor;
+mod entity;
+mod infer;
+mod instruction;
+mod metadata;
+mod number;
+mod recover;
+mod types;
+mod upgrade;
+
+use super::{Diagnostic, Severity, Token, foreign};
+use crate::Map;
+use crate::ir::{Declarations, Module, Name, PackedFunction, Place, Pool, Symbol, Type};
+use cranelift_entity::EntityRef;
+use logos::{Lexer, Logos};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
+use std::sync::Arc;
+
+pub const MAX_INPUT_BYTES: usize = 256 << 20;
+/// How deep types, constants and metadata may nest. It bounds every recursion over them.
+pub const MAX_NESTING: usize = 256;
+const MAX_ERRORS: usize = 100;
+
+/// What came of reading a text.
+#[derive(Debug)]
+pub struct Parsed {
+    /// None if there is an error among the diagnostics.
+    pub module: Option<Module>,
+    /// In the order of the text.
+    pub diagnostics: Vec<Diagnostic>,
+    pub source_map: SourceMap,
+}
+
+/// Where each function, block and instruction of a module stands in its text.
+#[derive(Clone, Debug, Default)]
+pub struct SourceMap(FxHashMap<Symbol, FunctionSpans>);
+
+#[derive(Clone, Debug, Default)]
+struct FunctionSpans {
+    header: Range<u32>,
+    blocks: Vec<Range<u32>>,
+    insts: Vec<Range<u32>>,
+}
+
+impl SourceMap {
+    /// None for what a pass made.
+    pub fn span(&self, function: Symbol, place: Place) -> Option<Range<usize>> {
+        let spans = self.0.get(&function)?;
+        let span = match place {
+            Place::Header => &spans.header,
+            Place::Block(block) => spans.blocks.get(block.index())?,
+            Place::Inst(inst) => spans.insts.get(inst.index())?,
+        };
+        Some(span.start as usize..span.end as usize)
+    }
+}
+
+/// Reads a module. It is not verified.
+pub fn parse(text: &str) -> Parsed {
+    parse_into(Pool::default(), text)
+}
+
+/// Reads a module whose ids are comparable with those of others from the same `pool`.
+pub fn parse_into(pool: Pool, text: &str) -> Parsed {
+    let refusal = match text.len() > MAX_INPUT_BYTES {
+        true => Some("the input is larger than the limit of 256 MiB"),
+        false => foreign::binary(text),
+    };
+    if let Some(message) = refusal {
+        let diagnostics = vec![Diagnostic::error(0..0, message)];
+        return Parsed { module: None, diagnostics, source_map: SourceMap::default() };
+    }
+    let mut parser = Parser::new(text, pool, Declarations::default());
+    parser.module();
+    let Parser { pool, decls, functions, mut diagnostics, source_map, errors, .. } = parser;
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+    let module = Module { pool: Arc::new(pool), decls: Arc::new(decls), functions };
+    Parsed { module: (errors == 0).then_some(module), diagnostics, source_map }
+}
+
+/// Reads one `define` or `declare` against the types of `module`, without adding it.
+///
+/// Instructions and blocks get their ids in the order of the text, from 0.
+pub fn parse_function(module: &mut Module, text: &str) -> Result<PackedFunction, Diagnostic> {
+    let decls = Declarations {
+        data_layout: module.decls.data_layout.clone(),
+        structs: module.decls.structs.clone(),
+        ..Declarations::default()
+    };
+    let mut parser = Parser::new(text, std::mem::take(&mut **module), decls);
+    let function = parser.function().and_then(|function| {
+        parser.expect(Token::End, "the end of the function")?;
+        Ok(function)
+    });
+    **module = parser.pool;
+    let error = parser.diagnostics.into_iter().find(|found| found.severity == Severity::Error);
+    let (Ok(mut function), None) = (function, &error) else {
+        return Err(error.expect("a failure has been reported"));
+    };
+    let earlier = module.function(function.name());
+    let taken: FxHashSet<Name> = (earlier.iter())
+        .flat_map(|old| {
+            old.blocks().filter(|&b| old.is_address_taken(b)).map(|b| old.block_name(b))
+        })
+        .collect();
+    for block in function.blocks().collect::<Vec<_>>() {
+        if taken.contains(&function.block_name(block)) {
+            function.mark_address_taken(block);
+        }
+    }
+    Ok(function.pack(None))
+}
+
+/// An error that is already among the diagnostics.
+struct Reported;
+
+type Parse<T> = Result<T, Reported>;
+
+struct Parser<'t> {
+    text: &'t str,
+    lexer: Lexer<'t, Token>,
+    token: Token,
+    span: Range<usize>,
+    /// Where the token before this one ends.
+    last_end: usize,
+    depth: usize,
+    /// What the last type pointed to, if it was written with a `*`.
+    pointee: Option<Type>,
+
+    pool: Pool,
+    decls: Declarations,
+    functions: Map<Symbol, Arc<PackedFunction>>,
+    type_aliases: FxHashMap<Symbol, Type>,
+    mentions: infer::Mentions,
+
+    source_map: SourceMap,
+    diagnostics: Vec<Diagnostic>,
+    errors: usize,
+    /// The habits that have been warned of. Each gets one warning, at its first place.
+    habits: FxHashSet<&'static str>,
+}
+
+impl<'t> Parser<'t> {
+    fn new(text: &'t str, pool: Pool, decls: Declarations) -> Parser<'t> {
+        let mut parser = Parser {
+            text,
+            lexer: Token::lexer(text),
+            token: Token::End,
+            span: 0..0,
+            last_end: 0,
+            depth: 0,
+            pointee: None,
+            pool,
+            decls,
+            functions: Map::default(),
+            type_aliases: FxHashMap::default(),
+            mentions: infer::Mentions::default(),
+            source_map: SourceMap::default(),
+            diagnostics: Vec::new(),
+            errors: 0,
+            habits: FxHashSet::default(),
+        };
+        parser.advance();
+        parser
+    }
+}

@@ -1,0 +1,71 @@
+//! Prints IR as LLVM does.
+//!
+//! On screen a value keeps its number, so renumbering is never a change. What leaves the program
+//! is renumbered, and leaves out metadata that the input did not define, so that LLVM accepts it.
+
+mod atoms;
+mod excerpt;
+mod function;
+mod instruction;
+mod module;
+
+pub use excerpt::print_function_module;
+pub use function::{FunctionPrinter, Numbering};
+pub use module::print_module;
+
+use crate::ir::{Declarations, Module, Name, Pool, Symbol};
+use rustc_hash::FxHashMap;
+
+/// Prints what does not belong to a function: types, constants, attributes and metadata.
+#[derive(Clone, Copy)]
+pub struct Printer<'a> {
+    pool: &'a Pool,
+    decls: &'a Declarations,
+    /// Present when the text is for LLVM.
+    export: Option<&'a Export>,
+}
+
+/// The new numbers of what other functions and globals can name.
+#[derive(Default)]
+struct Export {
+    globals: FxHashMap<Symbol, u32>,
+    blocks: FxHashMap<(Symbol, Name), u32>,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(module: &'a Module) -> Printer<'a> {
+        Printer::of(module, &module.decls)
+    }
+
+    pub(crate) fn of(pool: &'a Pool, decls: &'a Declarations) -> Printer<'a> {
+        Printer { pool, decls, export: None }
+    }
+}
+
+/// Appends each piece to a `String`: text, or anything else that can be displayed, in brackets.
+macro_rules! put {
+    ($out:expr; $($piece:tt)*) => {{ $($crate::text::print::put!(@one $out, $piece);)* }};
+    (@one $out:expr, [$shown:expr]) => { _ = std::fmt::Write::write_fmt($out, format_args!("{}", $shown)) };
+    (@one $out:expr, ($text:expr)) => { $out.push_str($text) };
+    (@one $out:expr, $text:literal) => { $out.push_str($text) };
+}
+use put;
+
+/// Prints `items` with commas between them.
+fn commas<T>(
+    out: &mut String,
+    items: impl IntoIterator<Item = T>,
+    mut print: impl FnMut(T, &mut String),
+) {
+    for (index, item) in items.into_iter().enumerate() {
+        out.push_str(if index == 0 { "" } else { ", " });
+        print(item, out);
+    }
+}
+
+/// What `print` appends.
+fn text_of(print: impl FnOnce(&mut String)) -> String {
+    let mut text = String::new();
+    print(&mut text);
+    text
+}

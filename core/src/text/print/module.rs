@@ -1,0 +1,121 @@
+//! A whole module, as text that LLVM accepts.
+
+use super::{Export, Numbering, Printer, commas, put};
+use crate::ir::{Global, GlobalKind, Metadata, Module, Name, StructDef, Symbol};
+
+/// The module as LLVM IR.
+pub fn print_module(module: &Module) -> String {
+    let export = Export::of(module);
+    let printer = Printer { export: Some(&export), ..Printer::new(module) };
+    let decls = &module.decls;
+    let mut text = String::new();
+    let out = &mut text;
+    section(out, &decls.preamble, |&line, out| put!(out; (&module[line])));
+    section(out, &decls.structs, |(&name, def), out| printer.struct_definition(name, def, out));
+    section(
+        out,
+        &decls.comdats,
+        |(&name, &kind), out| put!(out; "$" (&module[name]) " = comdat " (&module[kind])),
+    );
+    section(out, &decls.globals, |(&name, global), out| printer.global(name, global, out));
+    for (&name, function) in &module.functions {
+        // LLVM declares an intrinsic itself, with the right attributes, for each way it is called.
+        if !(function.header().inferred && module[name].starts_with("llvm.")) {
+            put!(out; (if out.is_empty() { "" } else { "\n" }));
+            printer.function(&function.unpack(), Numbering::Fresh).whole(out);
+        }
+    }
+    section(out, &decls.attribute_groups, |(number, &set), out| {
+        put!(out; "attributes #" [number] " = {");
+        printer.attributes(set, " ", out);
+        put!(out; " }");
+    });
+    section(out, &decls.named_metadata, |(name, nodes), out| {
+        put!(out; "!" (&module[*name]) " = !{");
+        commas(out, nodes.iter().filter(|&&node| !printer.omits(node)), |&node, out| {
+            printer.metadata(node, out)
+        });
+        put!(out; "}");
+    });
+    let complete =
+        decls.metadata.iter().filter(|(number, _)| !decls.missing_metadata.contains(number));
+    section(out, complete, |(number, &node), out| {
+        put!(out; "!" [number] " = ");
+        printer.metadata(Metadata::Node(node), out);
+    });
+    section(out, &decls.summary, |&line, out| put!(out; (&module[line])));
+    text
+}
+
+/// A line for each item, after a blank one.
+fn section<T>(
+    out: &mut String,
+    items: impl IntoIterator<Item = T>,
+    mut print: impl FnMut(T, &mut String),
+) {
+    for (index, item) in items.into_iter().enumerate() {
+        put!(out; (if index == 0 && !out.is_empty() { "\n" } else { "" }));
+        print(item, out);
+        put!(out; "\n");
+    }
+}
+
+impl Export {
+    fn of(module: &Module) -> Export {
+        let names = module.decls.globals.keys().chain(module.functions.keys());
+        let numbered =
+            names.filter(|&&name| module[name].starts_with(|c: char| c.is_ascii_digit()));
+        let mut export =
+            Export { globals: numbered.copied().zip(0..).collect(), ..Export::default() };
+        for (&name, packed) in &module.functions {
+            if !packed.blocks().iter().any(|block| block.address_taken) {
+                continue;
+            }
+            let function = packed.unpack();
+            let printer = Printer::new(module).function(&function, Numbering::Fresh);
+            for block in function.blocks().filter(|&block| function.is_address_taken(block)) {
+                if let Name::Number(number) = printer.name_of(block.into()) {
+                    export.blocks.insert((name, function.block_name(block)), number);
+                }
+            }
+        }
+        export
+    }
+}
+
+impl Printer<'_> {
+    pub fn struct_definition(&self, name: Symbol, def: &StructDef, out: &mut String) {
+        put!(out; "%" (&self.pool[name]) " = type ");
+        match def.body {
+            Some(body) => self.ty(body, out),
+            None => put!(out; "opaque"),
+        }
+        put!(out; (if def.inferred { " ; a stand-in: the input does not define this type" } else { "" }));
+    }
+
+    pub fn global(&self, name: Symbol, global: &Global, out: &mut String) {
+        self.global_name(name, out);
+        put!(out; " =");
+        self.attributes(global.linkage, " ", out);
+        put!(out; " " (global.kind.keyword()) " ");
+        self.ty(global.ty, out);
+        match (global.kind, global.value) {
+            (_, None) => {}
+            (GlobalKind::Variable | GlobalKind::Constant, Some(value)) => {
+                put!(out; " ");
+                self.constant(value, out);
+            }
+            (GlobalKind::Alias | GlobalKind::IFunc, Some(target)) => {
+                put!(out; ", ");
+                // LLVM takes most expressions here only without a type.
+                match self.pool[target].kind {
+                    crate::ir::ConstKind::Expr(_) => self.constant(target, out),
+                    _ => self.typed_constant(target, out),
+                }
+            }
+        }
+        self.attributes(global.properties, ", ", out);
+        self.attachments(global.attachments, ", ", out);
+        self.attributes(global.attrs, " ", out);
+    }
+}
