@@ -5,6 +5,7 @@ pub mod analysis;
 #[doc(hidden)]
 pub mod arith;
 pub mod document;
+mod fold;
 #[doc(hidden)]
 pub mod ir;
 #[doc(hidden)]

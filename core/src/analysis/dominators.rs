@@ -94,7 +94,8 @@ impl DomTree {
     }
 
     /// The blocks where control from `sources` meets control from elsewhere, closed under that
-    /// rule. Blocks that fail `wanted` are neither reported nor followed.
+    /// rule. Blocks that fail `wanted` are neither reported nor searched, which loses nothing if
+    /// `wanted` is where a variable is live and `sources` are its definitions.
     ///
     /// Sreedhar and Gao, "A Linear Time Algorithm for Placing φ-nodes", 1995: take the deepest
     /// source first, and look in its subtree for edges that go no deeper than the source itself.
@@ -117,7 +118,11 @@ impl DomTree {
                         queue.push((self.depth(next), next));
                     }
                 }
-                stack.extend(self.children(block).iter().filter(|&&child| searched.insert(child)));
+                stack.extend(
+                    self.children(block)
+                        .iter()
+                        .filter(|&&child| wanted(child) && searched.insert(child)),
+                );
             }
         }
         frontier.sort_by_key(|&block| self.nodes[block].start);

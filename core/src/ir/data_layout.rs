@@ -247,6 +247,31 @@ impl Module {
         matches!(self[ty], TypeData::Struct { .. } | TypeData::Named(_))
     }
 
+    pub fn is_struct_or_array(&self, ty: Type) -> bool {
+        self.is_struct(ty) || matches!(self[ty], TypeData::Array { .. })
+    }
+
+    /// Whether `ty` is a struct that the text does not define.
+    pub fn is_inferred(&self, ty: Type) -> bool {
+        matches!(self[ty], TypeData::Named(name) if self.decls.structs.get(&name).is_none_or(|def| def.inferred))
+    }
+
+    /// Whether the type is sure to have a `zeroinitializer`.
+    pub fn has_zero(&self, ty: Type) -> bool {
+        !matches!(self[ty], TypeData::Target { .. } | TypeData::X86Amx)
+            && self.decls.is_sized(self, ty)
+    }
+
+    /// Whether the text has a line such as `target triple`.
+    pub fn states(&self, start: &str) -> bool {
+        self.decls.preamble.iter().any(|&line| self[line].starts_with(start))
+    }
+
+    /// False if LLVM would take the layout from the target's name, which we do not know about.
+    pub fn knows_layout(&self) -> bool {
+        self.states("target datalayout") || !self.states("target triple")
+    }
+
     /// The type of element `index` of an array, a vector or a struct.
     pub fn element_type(&self, ty: Type, index: u64) -> Option<Type> {
         self.decls.element_type(self, ty, index)

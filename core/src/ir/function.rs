@@ -299,6 +299,26 @@ impl Function {
         operands.iter().filter_map(|operand| operand.as_block())
     }
 
+    /// The value that a conditional `br` or a `switch` decides on.
+    pub fn condition(&self, terminator: Inst) -> Option<Value> {
+        let decides = matches!(self[terminator].opcode, Opcode::Br | Opcode::Switch);
+        self.operands(terminator)
+            .first()
+            .copied()
+            .filter(|first| decides && first.as_block().is_none())
+    }
+
+    /// Where a conditional `br` or a `switch` goes if its condition is `known`, an integer.
+    pub fn target_for(&self, terminator: Inst, known: Const, pool: &Pool) -> Option<Block> {
+        let is_zero = pool.as_int(known)?.is_zero();
+        let operands = self.operands(terminator);
+        if self[terminator].opcode == Opcode::Br {
+            return operands[1 + usize::from(is_zero)].as_block();
+        }
+        let case = operands[2..].chunks_exact(2).find(|case| case[0] == known.into());
+        case.map_or(operands[1], |case| case[1]).as_block()
+    }
+
     /// One block for each edge that enters `block`, in no useful order.
     pub fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> + '_ {
         let branches = self.uses(block).filter(|used| self[used.user].opcode.is_terminator());

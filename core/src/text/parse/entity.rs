@@ -234,9 +234,16 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// The name that a global or a function is defined under.
+    /// The name that a global or a function is defined under. An empty one takes the next number.
     fn global_name(&mut self) -> Parse<Symbol> {
-        self.symbol(Token::Global, "an `@` name")
+        let mut name = self.symbol(Token::Global, "an `@` name")?;
+        if &self.pool[name] == "\"\"" {
+            name = self.pool.symbol(&self.next_global.to_string());
+        }
+        if let Ok(number) = self.pool[name].parse::<u32>() {
+            self.next_global = number.saturating_add(1);
+        }
+        Ok(name)
     }
 
     fn claim_name(&mut self, name: Symbol, span: Range<usize>) {

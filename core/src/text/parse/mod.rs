@@ -141,6 +141,7 @@ struct Parser<'t> {
     decls: Declarations,
     functions: Map<Symbol, Arc<PackedFunction>>,
     type_aliases: FxHashMap<Symbol, Type>,
+    next_global: u32,
     mentions: infer::Mentions,
 
     source_map: SourceMap,
@@ -164,6 +165,7 @@ impl<'t> Parser<'t> {
             decls,
             functions: Map::default(),
             type_aliases: FxHashMap::default(),
+            next_global: 0,
             mentions: infer::Mentions::default(),
             source_map: SourceMap::default(),
             diagnostics: Vec::new(),

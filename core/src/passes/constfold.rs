@@ -1,0 +1,69 @@
+//! Constant folding: replaces an instruction by its result if its operands are constants, or by an
+//! equal value if it matches an identity such as `x + 0`. The rules are in [`crate::fold`].
+//!
+//! It makes no new instruction and does not look through phis; `constprop` does that. An operation
+//! that is undefined, such as a division by zero, stays where it is.
+
+use super::{PassContext, args};
+use crate::analysis::Cfg;
+use crate::fold::{self, Environment, Folded, Refusal};
+use crate::ir::{Const, Function, Inst, Value};
+use crate::trace::Arg;
+use smallvec::SmallVec;
+
+pub fn run(func: &mut Function, cx: &mut PassContext) {
+    let env = Environment::of(func, cx.module);
+    // In this order an instruction's operands are folded before it is.
+    let blocks = Cfg::new(func).reverse_postorder();
+    let code = blocks.iter().flat_map(|&block| func.code(block));
+    for inst in code.filter(|&inst| fold::is_foldable(&func[inst])).collect::<Vec<_>>() {
+        match simplify(func, cx, env, inst) {
+            Ok(value) => cx.builder(func).replace(inst, value),
+            Err(Refusal::NoRule) => {}
+            Err(Refusal::Because(reason)) => {
+                cx.missed("{} is not folded: {}.", args![Arg::Code(inst), reason])
+            }
+            Err(Refusal::Undefined(reason)) => {
+                cx.missed(
+                    "{} is not folded: running it is undefined behaviour, as {}.",
+                    args![Arg::Code(inst), reason],
+                );
+            }
+        }
+    }
+}
+
+/// The value that can take the place of `inst`.
+fn simplify(
+    func: &Function,
+    cx: &mut PassContext,
+    env: Environment,
+    inst: Inst,
+) -> Result<Value, Refusal> {
+    let constants: Option<SmallVec<[Const; 4]>> =
+        func.operands(inst).iter().map(|operand| operand.as_const()).collect();
+    let evaluated = constants
+        .ok_or(Refusal::NoRule)
+        .and_then(|constants| fold::evaluate(cx.module, env, &func[inst], &constants));
+    match evaluated {
+        Ok(Folded { value, poison: None }) => {
+            cx.applied(
+                "Folded {} to {}: all that it depends on is constant.",
+                args![Arg::Code(inst), value],
+            );
+            Ok(value.into())
+        }
+        Ok(Folded { value, poison: Some(reason) }) => {
+            cx.applied("Folded {} to {}: {}.", args![Arg::Code(inst), value, reason]);
+            Ok(value.into())
+        }
+        Err(Refusal::Undefined(reason)) => Err(Refusal::Undefined(reason)),
+        Err(refusal) => {
+            let found = fold::identity(func, cx.module, env, inst);
+            let (value, law) =
+                found.map_err(|other| if refusal == Refusal::NoRule { other } else { refusal })?;
+            cx.applied("Replaced {} by {}: {}.", args![Arg::Code(inst), value, law]);
+            Ok(value)
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Common subexpression elimination: an instruction that repeats one which dominates it is
+//! replaced by that one.
+//!
+//! A load repeats an earlier load or store of the same address if nothing can have written memory
+//! in between. There is no alias analysis here: any write counts, and so does any join of paths.
+
+use super::{PassContext, args};
+use crate::analysis::{Cfg, DomTree};
+use crate::ir::{
+    Block, Detail, Effects, Flags, Function, Inst, Module, Opcode, Place, Type, Value,
+};
+use crate::trace::Arg;
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// What makes two instructions the same computation.
+#[derive(PartialEq, Eq, Hash)]
+struct Expression {
+    opcode: Opcode,
+    ty: Type,
+    detail: Detail,
+    operands: SmallVec<[Value; 3]>,
+}
+
+/// An instruction that has the value of an expression.
+#[derive(Clone, Copy)]
+struct Available {
+    inst: Inst,
+    block: Block,
+    /// What last changed memory, if the value depends on that.
+    memory: Option<Place>,
+}
+
+pub fn run(func: &mut Function, cx: &mut PassContext) {
+    let cfg = Cfg::new(func);
+    let tree = DomTree::new(&cfg);
+    let mut table = FxHashMap::<Expression, SmallVec<[Available; 1]>>::default();
+    table.reserve(func.all_code().count());
+    // Memory is named after the instruction that last wrote it, or the block where paths joined.
+    let mut memory_after = SecondaryMap::<Block, _>::with_default(Place::Header);
+    let mut code = Vec::new();
+    for &block in tree.preorder() {
+        let mut memory = match &cfg.predecessors[block] {
+            [first, rest @ ..] if rest.iter().all(|other| other == first) => memory_after[*first],
+            _ => Place::Block(block),
+        };
+        code.extend(func.code(block));
+        for inst in code.drain(..) {
+            let effects = cx.module.effects(func, inst);
+            if effects.contains(Effects::WRITES) {
+                memory = Place::Inst(inst);
+            }
+            let Some(expression) = expression(func, cx.module, inst, block, effects) else {
+                continue;
+            };
+            let this = Available {
+                inst,
+                block,
+                memory: effects.intersects(Effects::READS | Effects::WRITES).then_some(memory),
+            };
+            let earlier = table.entry(expression).or_default();
+            // In preorder, a block that does not dominate this one dominates no later one either.
+            let beside = std::iter::from_fn(|| {
+                pop_unless(earlier, |other| tree.dominates(other.block, block))
+            })
+            .last();
+            match (earlier.last(), beside) {
+                _ if func[inst].opcode == Opcode::Store => {}
+                (Some(other), _) if other.memory == this.memory => {
+                    reuse(func, cx, inst, other.inst);
+                    continue;
+                }
+                (Some(other), _) => explain_clobber(cx, inst, other.inst, memory),
+                (None, Some(other)) if this.memory.is_none() => {
+                    cx.missed(
+                        "{} computes the same as {}, but {} does not dominate {}.",
+                        args![inst, other.inst, other.block, block],
+                    );
+                }
+                (None, _) => {}
+            }
+            earlier.push(this);
+        }
+        memory_after[block] = memory;
+    }
+}
+
+fn pop_unless(
+    stack: &mut SmallVec<[Available; 1]>,
+    stays: impl Fn(&Available) -> bool,
+) -> Option<Available> {
+    if stays(stack.last()?) { None } else { stack.pop() }
+}
+
+/// The expression whose value `inst` has. A store has that of a load from its address.
+fn expression(
+    func: &Function,
+    module: &Module,
+    inst: Inst,
+    block: Block,
+    effects: Effects,
+) -> Option<Expression> {
+    let data = &func[inst];
+    let mut operands = SmallVec::from_slice(func.operands(inst));
+    let (mut opcode, mut ty, mut detail) = (data.opcode, data.ty, data.detail);
+    match (opcode, detail) {
+        (Opcode::Load | Opcode::Store, _) if data.is_plain_access() => {
+            if opcode == Opcode::Store {
+                ty = func.type_of(operands.remove(0), module);
+            }
+            (opcode, detail) = (Opcode::Load, Detail::None);
+        }
+        (Opcode::Phi, _) => operands.push(block.into()),
+        _ if effects.must_stay() || effects.contains(Effects::UNIQUE) || ty == Type::VOID => {
+            return None;
+        }
+        // A coroutine may wake up on another thread, where even a pure call can differ.
+        (Opcode::Call, _) if module.has_attribute(func.header().attrs, "presplitcoroutine") => {
+            return None;
+        }
+        (_, Detail::Predicate(predicate)) if operands[0] > operands[1] => {
+            operands.swap(0, 1);
+            detail = Detail::Predicate(predicate.swapped());
+        }
+        _ if opcode.is_commutative() => operands.sort_unstable(),
+        _ => {}
+    }
+    Some(Expression { opcode, ty, detail, operands })
+}
+
+fn reuse(func: &mut Function, cx: &mut PassContext, inst: Inst, earlier: Inst) {
+    if func[earlier].opcode == Opcode::Store {
+        let stored = func.operands(earlier)[0];
+        cx.applied(
+            "{} is {}: {} put that there, and nothing has written memory since.",
+            args![inst, stored, earlier],
+        );
+        return cx.builder(func).replace(inst, stored);
+    }
+    match func[inst].opcode {
+        Opcode::Load => cx.applied(
+            "{} is {}: it loads the same address, and nothing has written memory since.",
+            args![inst, earlier],
+        ),
+        _ => cx.applied(
+            "{} computes the same as {}, which dominates it.",
+            args![Arg::Code(inst), earlier],
+        ),
+    }
+    // `earlier` now answers for both, so it may promise only what both did.
+    let (kept, removed) = (func[earlier], func[inst]);
+    let flags = kept.flags & (removed.flags | !Flags::PROMISES);
+    let mut shared = cx.module[kept.attachments].to_vec();
+    shared.retain(|pair| cx.module[removed.attachments].contains(pair));
+    let attachments = cx.module.attachments(&shared);
+    if (flags, attachments) != (kept.flags, kept.attachments) {
+        cx.applied(
+            "{} loses the flags and metadata that {} lacks, since it now stands for both.",
+            args![earlier, inst],
+        );
+        cx.builder(func)
+            .update(earlier, |data| (data.flags, data.attachments) = (flags, attachments));
+    }
+    cx.builder(func).replace(inst, earlier);
+}
+
+fn explain_clobber(cx: &mut PassContext, inst: Inst, earlier: Inst, memory: Place) {
+    match memory {
+        Place::Inst(write) => cx.missed(
+            "{} reads the same place as {}, but {} may have changed it.",
+            args![inst, earlier, write],
+        ),
+        Place::Block(join) => cx.missed(
+            "{} reads the same place as {}, but paths join at {}, and one of them may change it.",
+            args![inst, earlier, join],
+        ),
+        Place::Header => {}
+    }
+}

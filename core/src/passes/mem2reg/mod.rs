@@ -1,0 +1,204 @@
+//! Promotes stack slots to SSA values (Cytron, Ferrante, Rosen, Wegman and Zadeck, "Efficiently
+//! Computing Static Single Assignment Form and the Control Dependence Graph", 1991).
+//!
+//! A slot gets a phi in the iterated dominance frontier of its stores, but only where it is live:
+//! this is pruned SSA. One walk of the dominator tree then hands each load the value that reaches
+//! it. A slot whose address is used for anything but whole loads and stores stays in memory.
+
+mod debug;
+mod promotable;
+
+use super::{PassContext, args};
+use crate::analysis::{Cfg, DomTree};
+use crate::ir::{Block, Function, Inst, InstData, Opcode, Position, Value};
+use cranelift_entity::SecondaryMap;
+use promotable::Variable;
+use rustc_hash::FxHashSet;
+
+pub fn run(func: &mut Function, cx: &mut PassContext) {
+    let mut slots: Vec<Inst> =
+        func.all_code().filter(|&inst| func[inst].opcode == Opcode::Alloca).collect();
+    if slots.is_empty() {
+        return;
+    }
+    let cfg = Cfg::new(func);
+    let tree = DomTree::new(&cfg);
+    // Promoting a slot that held another's address can make that one promotable.
+    loop {
+        let (mut variables, mut refusals) = (Vec::new(), Vec::new());
+        for &slot in &slots {
+            match promotable::variable(func, cx.module, slot) {
+                Ok(variable) => variables.push(variable),
+                Err(missed) => refusals.push(missed),
+            }
+        }
+        if variables.is_empty() {
+            return refusals.into_iter().for_each(|missed| cx.remark(missed));
+        }
+        let mut promotion = Promotion::new(func, &cfg, &tree, &variables);
+        promotion.place_phis(func, cx);
+        promotion.rename(func, cx);
+        promotion.finish(func, cx);
+        slots.retain(|&slot| func.has_inst(slot));
+    }
+}
+
+struct Promotion<'a> {
+    cfg: &'a Cfg,
+    tree: &'a DomTree,
+    variables: &'a [Variable],
+    /// The variable that an instruction reads or sets.
+    variable_of: SecondaryMap<Inst, Option<u32>>,
+    phis: SecondaryMap<Block, Vec<NewPhi>>,
+}
+
+#[derive(Clone)]
+struct NewPhi {
+    inst: Inst,
+    variable: usize,
+    incoming: Vec<(Value, Block)>,
+}
+
+impl<'a> Promotion<'a> {
+    fn new(
+        func: &Function,
+        cfg: &'a Cfg,
+        tree: &'a DomTree,
+        variables: &'a [Variable],
+    ) -> Promotion<'a> {
+        let mut variable_of = SecondaryMap::new();
+        variable_of.resize(func.inst_bound());
+        for (variable, index) in variables.iter().zip(0..) {
+            variable.accesses.iter().for_each(|&access| variable_of[access] = Some(index));
+        }
+        Promotion { cfg, tree, variables, variable_of, phis: SecondaryMap::new() }
+    }
+
+    fn accesses(&self, func: &Function, block: Block) -> Vec<(Inst, usize)> {
+        func.code(block).filter_map(|inst| Some((inst, self.variable_of[inst]? as usize))).collect()
+    }
+
+    fn place_phis(&mut self, func: &mut Function, cx: &mut PassContext) {
+        // For each variable: the blocks that set it, and those that read it before they set it.
+        let mut setters = vec![Vec::new(); self.variables.len()];
+        let mut readers = setters.clone();
+        for &block in self.tree.preorder() {
+            for (access, variable) in self.accesses(func, block) {
+                let is_set_here = setters[variable].last() == Some(&block);
+                let list =
+                    if func[access].opcode == Opcode::Load { &mut readers } else { &mut setters };
+                if !is_set_here && list[variable].last() != Some(&block) {
+                    list[variable].push(block);
+                }
+            }
+        }
+        let mut first_of = SecondaryMap::<Block, Option<Inst>>::new();
+        for (index, (variable, (setters, readers))) in
+            self.variables.iter().zip(setters.iter().zip(readers)).enumerate()
+        {
+            cx.applied("Promoted {} to SSA values: it is only loaded and stored, so nothing else can see it.", args![variable.slot]);
+            let live = self.live_in_blocks(setters, readers);
+            for block in self
+                .tree
+                .iterated_frontier(self.cfg, setters.iter().copied(), |block| live.contains(&block))
+            {
+                let first = *first_of[block].get_or_insert_with(|| {
+                    func.insts(block).next().expect("a valid block is not empty")
+                });
+                let mut builder = cx.builder(func);
+                let name = builder.name_like(builder.func[variable.slot].name);
+                builder.at(Position::Before(first)).set_location(None);
+                let inst =
+                    builder.emit(InstData { name, ..InstData::new(Opcode::Phi, variable.ty) }, &[]);
+                cx.applied("Placed the phi {} in {}: different values of {} meet there, and it is read afterwards.", args![inst, block, variable.slot]);
+                self.phis[block].push(NewPhi { inst, variable: index, incoming: Vec::new() });
+            }
+        }
+    }
+
+    /// The blocks from whose start a path leads to a read, without a store on the way.
+    fn live_in_blocks(&self, setters: &[Block], mut work: Vec<Block>) -> FxHashSet<Block> {
+        let mut live = FxHashSet::default();
+        let setters: FxHashSet<Block> =
+            setters.iter().copied().filter(|_| !work.is_empty()).collect();
+        while let Some(block) = work.pop() {
+            if live.insert(block) {
+                work.extend(
+                    self.cfg.predecessors[block].iter().filter(|from| !setters.contains(from)),
+                );
+            }
+        }
+        live
+    }
+
+    fn rename(&mut self, func: &mut Function, cx: &mut PassContext) {
+        // For each variable, the values that it was given in the dominators of the current block.
+        let mut stacks: Vec<Vec<(Block, Value)>> = vec![Vec::new(); self.variables.len()];
+        let tree = self.tree;
+        let current = |stack: &mut Vec<(Block, Value)>, block: Block| {
+            while stack.pop_if(|(origin, _)| !tree.dominates(*origin, block)).is_some() {}
+            stack.last().expect("the alloca itself dominates every access").1
+        };
+        for &block in tree.preorder() {
+            let mut builder = cx.builder(func);
+            builder.at(Position::AfterPhis(block));
+            for phi in &self.phis[block] {
+                stacks[phi.variable].push((block, phi.inst.into()));
+                debug::describe(
+                    &mut builder,
+                    &self.variables[phi.variable],
+                    phi.inst.into(),
+                    block,
+                );
+            }
+            for (access, index) in self.accesses(builder.func, block) {
+                let variable = &self.variables[index];
+                match builder.func[access].opcode {
+                    Opcode::Load => builder.replace(access, current(&mut stacks[index], block)),
+                    Opcode::Store => {
+                        let stored = builder.func.operands(access)[0];
+                        stacks[index].push((block, stored));
+                        debug::describe(
+                            builder.at(Position::Before(access)),
+                            variable,
+                            stored,
+                            block,
+                        );
+                    }
+                    // The alloca, or the start of a lifetime: the slot holds nothing yet.
+                    _ => stacks[index].push((block, builder.module.undef(variable.ty).into())),
+                }
+            }
+            for &successor in &self.cfg.successors[block] {
+                for phi in &mut self.phis[successor] {
+                    phi.incoming.push((current(&mut stacks[phi.variable], block), block));
+                }
+            }
+        }
+    }
+
+    /// Fills in the phis, and removes the slots with what is left of their accesses.
+    fn finish(mut self, func: &mut Function, cx: &mut PassContext) {
+        let mut builder = cx.builder(func);
+        for (block, phis) in self.phis.iter_mut() {
+            for phi in phis.drain(..) {
+                let never = builder.module.poison(self.variables[phi.variable].ty).into();
+                let unreachable = self.cfg.predecessors[block]
+                    .iter()
+                    .filter(|&&from| !self.tree.is_reachable(from));
+                builder.set_incoming(
+                    phi.inst,
+                    phi.incoming.into_iter().chain(unreachable.map(|&from| (never, from))),
+                );
+            }
+        }
+        for variable in self.variables {
+            let parts = variable
+                .markers
+                .iter()
+                .chain(&variable.declarations)
+                .chain(variable.accesses.iter().rev());
+            parts.for_each(|&inst| builder.unlink(inst));
+        }
+    }
+}

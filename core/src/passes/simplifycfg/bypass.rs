@@ -1,0 +1,152 @@
+//! Bypassing blocks that only jump on, without losing what a phi needs them for.
+//!
+//! A phi tells its entries apart by predecessor. If a block `p` reaches the target both directly
+//! and through an empty block, the two edges become parallel, and that is right only if every phi
+//! of the target has the same value for both.
+
+use super::{Round, jump_target};
+use crate::Map;
+use crate::ir::{Block, Function, Inst, Opcode, Use, Value};
+use crate::passes::args;
+use rustc_hash::FxHashMap;
+
+/// What the target's phis get from one predecessor.
+#[derive(Clone, Default)]
+struct Row {
+    edges: usize,
+    /// One value for each phi.
+    values: Vec<Value>,
+}
+
+impl Round<'_, '_> {
+    /// All empty predecessors go in one sweep, so that each phi is rewritten once.
+    pub(super) fn bypass_empty_predecessors(&mut self, target: Block) {
+        let func = &*self.func;
+        let mut work: Vec<Block> =
+            func.predecessors(target).filter(|&from| only_jumps(func, from, target)).collect();
+        if work.is_empty() {
+            return;
+        }
+        work.sort_unstable_by(|a, b| b.cmp(a));
+        work.retain(|&block| self.may_lose_phis(block, target));
+        let phis: Vec<Inst> = self.func.phis(target).collect();
+        let mut rows = rows(self.func, target, &phis);
+        let mut bypassed = Vec::new();
+        while let Some(block) = work.pop() {
+            let Some(added) = self.rows_without(block, target, &phis, &rows) else { continue };
+            self.applied(
+                "Removed {}: it only jumps to {}, so its predecessors go there directly.",
+                args![block, target],
+            );
+            let func = &*self.func;
+            let edges: Vec<Use> =
+                func.uses(block).filter(|used| func[used.user].opcode.is_terminator()).collect();
+            let mut builder = self.cx.builder(self.func);
+            edges.into_iter().for_each(|edge| builder.set_operand(edge, target));
+            rows[&block].edges = 0;
+            for (from, Row { edges, values }) in added {
+                let row = rows.entry(from).or_default();
+                *row = Row { edges: row.edges + edges, values };
+                // One with phis waits for the next round, when their uses are up to date.
+                if only_jumps(self.func, from, target) && self.func.phis(from).next().is_none() {
+                    work.push(from);
+                }
+            }
+            bypassed.push(block);
+        }
+        if bypassed.is_empty() {
+            return;
+        }
+        let mut builder = self.cx.builder(self.func);
+        for (index, &phi) in phis.iter().enumerate() {
+            let entries = rows
+                .iter()
+                .flat_map(|(&from, row)| std::iter::repeat_n((row.values[index], from), row.edges));
+            builder.set_incoming(phi, entries);
+        }
+        builder.remove_blocks(&bypassed);
+    }
+
+    /// Whether the phis of `block` only feed those of `target`, which can take over their entries.
+    fn may_lose_phis(&mut self, block: Block, target: Block) -> bool {
+        let func = &*self.func;
+        let only_feeds_target = |Use { user, index }: Use| {
+            func[user].opcode == Opcode::Phi
+                && func.block_of(user) == Some(target)
+                && func.operands(user)[index + 1] == block.into()
+        };
+        let Some(needed) = func.phis(block).find(|&phi| !func.uses(phi).all(only_feeds_target))
+        else {
+            return true;
+        };
+        self.missed(
+            "{} only jumps to {}, but it stays: its phi {} is needed beyond that edge.",
+            args![block, target, needed],
+        );
+        false
+    }
+
+    /// The rows that the predecessors of `block` would have, if they agree with those they have.
+    fn rows_without(
+        &mut self,
+        block: Block,
+        target: Block,
+        phis: &[Inst],
+        rows: &Map<Block, Row>,
+    ) -> Option<Map<Block, Row>> {
+        let func = &*self.func;
+        if func.is_address_taken(block) {
+            self.missed(
+                "{} only jumps to {}, but it stays: a `blockaddress` names it.",
+                args![block, target],
+            );
+            return None;
+        }
+        let own_phis: Vec<Inst> = func.phis(block).collect();
+        let column: FxHashMap<Value, usize> =
+            own_phis.iter().map(|&phi| phi.into()).zip(0..).collect();
+        let mut added = self::rows(func, block, &own_phis);
+        for (&from, row) in &mut added {
+            if func.terminator(from).is_some_and(|last| func[last].opcode == Opcode::CallBr) {
+                self.missed(
+                    "{} only jumps to {}, but it stays: inline assembly in {} goes to it.",
+                    args![block, target, from],
+                );
+                return None;
+            }
+            let through =
+                |value: &Value| column.get(value).map_or(*value, |&index| row.values[index]);
+            row.values = rows[&block].values.iter().map(through).collect();
+            let direct = rows.get(&from).map_or(&row.values, |direct| &direct.values);
+            if let Some(index) = (0..phis.len()).find(|&index| direct[index] != row.values[index]) {
+                let template = "{} only jumps to {}, but it stays: without it, {} would have to be both {} and {} when control comes from {}.";
+                self.missed(
+                    template,
+                    args![block, target, phis[index], row.values[index], direct[index], from],
+                );
+                return None;
+            }
+        }
+        Some(added)
+    }
+}
+
+/// Whether `block` has nothing but phis and a jump to `target`, and can do without them.
+fn only_jumps(func: &Function, block: Block, target: Block) -> bool {
+    block != target
+        && Some(block) != func.entry()
+        && jump_target(func, block) == Some(target)
+        && func.first_non_phi(block) == func.terminator(block)
+}
+
+/// A row for each predecessor of `block`, in the order of the first phi's entries.
+fn rows(func: &Function, block: Block, phis: &[Inst]) -> Map<Block, Row> {
+    let mut rows = Map::<Block, Row>::default();
+    for (index, &phi) in phis.iter().enumerate() {
+        for (value, from) in func.incoming(phi) {
+            rows.entry(from).or_default().values.resize(index + 1, value);
+        }
+    }
+    func.predecessors(block).for_each(|from| rows.entry(from).or_default().edges += 1);
+    rows
+}
