@@ -4,6 +4,8 @@
 pub mod analysis;
 #[doc(hidden)]
 pub mod arith;
+#[doc(hidden)]
+pub mod diff;
 pub mod document;
 mod fold;
 #[doc(hidden)]

@@ -2,7 +2,17 @@
 //!
 //! Permalinks, drafts and examples are all a [`Document`]. `docs/links.md` describes the format.
 
-use crate::view::is_default;
+mod frozen;
+mod link;
+mod place;
+
+pub use frozen::FrozenSteps;
+pub(crate) use frozen::Thaw;
+pub(crate) use link::LinkPart;
+pub use link::{LinkError, MAX_LINK_BYTES, is_link};
+#[doc(hidden)]
+pub use place::{Cursor, find_function, has_body};
+
 use serde::{Deserialize, Serialize};
 
 /// The version of the format that this release writes. It reads every version up to this one.
@@ -27,7 +37,7 @@ pub struct Document {
     pub shown: Option<String>,
     /// Steps that are stored and not computed. Those of `pipeline` follow them.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub frozen: Option<FrozenSteps>,
+    pub frozen: Option<Box<FrozenSteps>>,
 }
 
 impl Document {
@@ -97,6 +107,7 @@ pub struct Note {
     pub text: String,
 }
 
-/// The stored steps of a frozen document.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct FrozenSteps {}
+/// Leaves a field that has its usual value out of the JSON.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

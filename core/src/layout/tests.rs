@@ -113,8 +113,8 @@ proptest! {
                 prop_assert!(continues_outer || result.nodes[edge.to].y > shade.rect.bottom());
             }
         }
-        for node in 0..sizes.len() {
-            prop_assert_eq!(is_shaded[node], reached(&edges, node, &all).contains(&node));
+        for (node, is_shaded) in is_shaded.into_iter().enumerate() {
+            prop_assert_eq!(is_shaded, reached(&edges, node, &all).contains(&node));
         }
     }
 }

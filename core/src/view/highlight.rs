@@ -67,7 +67,7 @@ pub fn code_spans(message: &str) -> impl Iterator<Item = (&str, bool)> {
 }
 
 /// Each word, run of spaces and punctuation mark of `line`.
-fn tokens(line: &str) -> impl Iterator<Item = (Range<usize>, Token)> + '_ {
+pub(super) fn tokens(line: &str) -> impl Iterator<Item = (Range<usize>, Token)> + '_ {
     let bytes = line.as_bytes();
     let mut next = 0;
     let mut expects_opcode = true;

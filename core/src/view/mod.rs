@@ -1,37 +1,30 @@
 //! What the page and the engine say to each other, as plain data.
 //!
-//! The page sends [`Request`]s and draws [`Reply`]s. Nothing here calls the engine, so a page that
-//! uses these types does not link it. The worker hosts one `Session`:
-//!
-//! | Method | Does |
-//! |---|---|
-//! | `Session::new()` | starts with an empty input and the default pipeline |
-//! | `handle(Request) -> Vec<Reply>` | records what is wanted, and answers what takes no work |
-//! | `open_file(Vec<u8>) -> Vec<Reply>` | the same for a file, whose bytes need not pass through JSON |
-//! | `is_busy() -> bool` | whether a reply is still owed |
-//! | `advance() -> Vec<Reply>` | does one short slice of the work |
-//!
-//! The worker calls `advance` while `is_busy`, and reads its messages between slices. Requests that
-//! arrive together are thus answered once, for the last of them. When `is_busy` is false, the
-//! latest reply of each kind is current. A reply replaces the previous one of its kind, and one
-//! that would say nothing new may be left out.
+//! The page sends [`Request`]s and draws [`Reply`]s. The worker hosts a [`Session`], which makes the
+//! replies with [`show`]. Only those two call the engine, so the page does not link it.
 
+mod dot;
 mod graph;
 mod highlight;
 mod outline;
 mod pipeline;
 mod problem;
+mod session;
+pub mod show;
 mod step;
+mod svg;
 
+pub use crate::diff::{Change, LineCounts, Side};
 pub use crate::layout::{Point, Rect};
 pub use graph::{Graph, GraphBlock, GraphEdge, GraphLine, GraphLoop, Label, metrics};
 pub use highlight::{Span, Token, code_spans, highlight};
-pub use outline::{FunctionEntry, LineCounts, Outline, Round, RoundEnd, StepEntry};
+pub use outline::{FunctionEntry, Outline, Round, RoundEnd, StepEntry};
 pub use pipeline::{Catalog, PassEntry, PipelineEdit, PipelineItem, PipelineView, PresetEntry};
 pub use problem::{Problem, Problems, Severity, TextRange};
-pub use step::{Anchor, Change, RemarkKind, RemarkView, Row, Side, StepView, side_by_side};
+pub use session::Session;
+pub use step::{Anchor, RemarkKind, RemarkView, Row, StepView, side_by_side};
 
-use crate::document::{Document, Note, View};
+use crate::document::{Document, Note, View, is_default};
 use serde::{Deserialize, Serialize};
 
 /// A larger input stays in the worker, and the page gets an excerpt.
@@ -133,9 +126,4 @@ pub struct Exported {
     pub file_name: String,
     pub media_type: String,
     pub text: String,
-}
-
-/// Leaves a field that has its usual value out of the JSON.
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

@@ -1,5 +1,6 @@
 //! The step list and the function picker.
 
+use super::LineCounts;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -48,20 +49,6 @@ pub enum RoundEnd {
     FixedPoint,
     /// The last round that was allowed still changed something.
     CapReached,
-}
-
-/// Lines of the unified diff. A changed line counts as one of each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct LineCounts {
-    pub added: u32,
-    pub removed: u32,
-}
-
-impl std::ops::AddAssign for LineCounts {
-    fn add_assign(&mut self, other: LineCounts) {
-        self.added += other.added;
-        self.removed += other.removed;
-    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

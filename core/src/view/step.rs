@@ -2,7 +2,7 @@
 //!
 //! A large function has thousands of rows, so their fields have short names in JSON.
 
-use super::{Graph, LineCounts, Span, highlight, is_default};
+use super::{Change, Graph, LineCounts, Side, Span, highlight, is_default};
 use crate::document::Place;
 use serde::{Deserialize, Serialize};
 
@@ -21,39 +21,6 @@ pub struct StepView {
     pub graph: Graph,
     /// The verifier's findings, then the remarks of the steps after `from`, up to `step`.
     pub remarks: Vec<RemarkView>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Change {
-    #[default]
-    Same,
-    Added,
-    Removed,
-    Changed,
-    /// The same text, in another block or another order.
-    Moved,
-}
-
-impl Change {
-    /// The value of a `data-change` attribute.
-    pub fn name(self) -> &'static str {
-        match self {
-            Change::Same => "same",
-            Change::Added => "added",
-            Change::Removed => "removed",
-            Change::Changed => "changed",
-            Change::Moved => "moved",
-        }
-    }
-}
-
-/// Which of the two states a line is in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Side {
-    #[default]
-    Both,
-    Before,
-    After,
 }
 
 /// What a row, a line of the graph or a remark is about. Equal anchors select each other.

@@ -1,0 +1,201 @@
+//! A document as the fragment of a URL: `v1.STATE.INPUT.live` or `v1.STATE.INPUT.STEPS.frozen`.
+//!
+//! Each part is compressed on its own, so that stepping only recompresses the small state. zlib's
+//! checksums show damage, and the last word shows that nothing was cut off.
+
+use super::{Document, FrozenSteps, VERSION};
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use std::fmt;
+
+/// The most that the parts of a link may inflate to, together.
+pub const MAX_LINK_BYTES: usize = 16 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LinkError {
+    NotALink,
+    Cut,
+    Damaged,
+    TooLarge,
+    /// The version of the format, which is above [`VERSION`].
+    Newer(u32),
+}
+
+impl fmt::Display for LinkError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            LinkError::NotALink => {
+                write!(f, "this is not an irstep link, or it was cut off before its `#v1.`")
+            }
+            LinkError::Cut => write!(
+                f,
+                "this link is cut short or damaged at its end: a whole one ends in `.live` or \
+                 `.frozen`"
+            ),
+            LinkError::Damaged => {
+                write!(f, "this link is damaged: part of it was changed or lost on its way")
+            }
+            LinkError::TooLarge => {
+                write!(f, "the document is too large for a link: the limit is 16 MiB uncompressed")
+            }
+            LinkError::Newer(version) => write!(
+                f,
+                "this link was made by a newer irstep: its format is version {version}, and this \
+                 release reads up to version {VERSION}"
+            ),
+        }
+    }
+}
+
+impl std::error::Error for LinkError {}
+
+/// Whether `text` is meant as a link, though perhaps a damaged one.
+pub fn is_link(text: &str) -> bool {
+    let text = text.trim();
+    let is_url = ["http://", "https://", "file://"].iter().any(|scheme| text.starts_with(scheme));
+    let first_word = text.split(char::is_whitespace).next().unwrap_or_default();
+    is_url || (!text.starts_with(';') && first_word.contains('#') && split(first_word).is_some())
+}
+
+/// The version, and the parts after it.
+fn split(link: &str) -> Option<(u32, &str)> {
+    let fragment = link.rsplit('#').next()?;
+    let (version, parts) = fragment.strip_prefix('v')?.split_once('.')?;
+    Some((version.parse().ok()?, parts))
+}
+
+impl Document {
+    /// Reads a whole URL or its fragment.
+    pub fn from_link(link: &str) -> Result<Document, LinkError> {
+        // Mail and terminals wrap long lines.
+        let link: String = link.split_whitespace().collect();
+        let (version, parts) = split(&link).ok_or(LinkError::NotALink)?;
+        if version > VERSION {
+            return Err(LinkError::Newer(version));
+        }
+        let (state, input, steps) = match parts.splitn(5, '.').collect::<Vec<_>>()[..] {
+            [state, input, "live"] => (state, input, None),
+            [state, input, steps, "frozen"] => (state, input, Some(steps)),
+            [.., "live" | "frozen"] => return Err(LinkError::Damaged),
+            _ => return Err(LinkError::Cut),
+        };
+        let mut allowance = MAX_LINK_BYTES;
+        let mut inflate = |part: &str| {
+            let bytes = URL_SAFE_NO_PAD.decode(part).map_err(|_| LinkError::Damaged)?;
+            let bytes = decompress_to_vec_zlib_with_limit(&bytes, allowance).map_err(|error| {
+                let is_too_large = error.status == TINFLStatus::HasMoreOutput;
+                if is_too_large { LinkError::TooLarge } else { LinkError::Damaged }
+            })?;
+            allowance -= bytes.len();
+            String::from_utf8(bytes).map_err(|_| LinkError::Damaged)
+        };
+        let damaged = |_| LinkError::Damaged;
+        let mut document: Document = serde_json::from_str(&inflate(state)?).map_err(damaged)?;
+        document.input = inflate(input)?;
+        if let Some(steps) = steps {
+            document.frozen = Some(serde_json::from_str(&inflate(steps)?).map_err(damaged)?);
+        }
+        if document.version == version { Ok(document) } else { Err(LinkError::Damaged) }
+    }
+
+    /// The fragment of this document's link, without the `#`.
+    pub fn to_link(&self) -> Result<String, LinkError> {
+        let steps = self.frozen.as_deref().map(LinkPart::of_steps).transpose()?;
+        let state = Document { input: String::new(), frozen: None, ..self.clone() };
+        LinkPart::join(&state, &LinkPart::of_text(&self.input)?, steps.as_ref())
+    }
+}
+
+/// A compressed part of a link, which can be kept for the next link.
+pub(crate) struct LinkPart {
+    encoded: String,
+    inflated_len: usize,
+}
+
+impl LinkPart {
+    pub fn of_text(text: &str) -> Result<LinkPart, LinkError> {
+        if text.len() > MAX_LINK_BYTES {
+            return Err(LinkError::TooLarge);
+        }
+        let compressed = miniz_oxide::deflate::compress_to_vec_zlib(text.as_bytes(), 6);
+        Ok(LinkPart { encoded: URL_SAFE_NO_PAD.encode(compressed), inflated_len: text.len() })
+    }
+
+    pub fn of_steps(steps: &FrozenSteps) -> Result<LinkPart, LinkError> {
+        LinkPart::of_text(&serde_json::to_string(steps).expect("steps are plain data"))
+    }
+
+    /// The fragment for `state`, a document without its input and its frozen steps.
+    pub fn join(
+        state: &Document,
+        input: &LinkPart,
+        steps: Option<&LinkPart>,
+    ) -> Result<String, LinkError> {
+        let json = serde_json::to_string(state).expect("a document is plain data");
+        let state_part = LinkPart::of_text(&json)?;
+        let parts: Vec<_> = [&state_part, input].into_iter().chain(steps).collect();
+        if parts.iter().map(|part| part.inflated_len).sum::<usize>() > MAX_LINK_BYTES {
+            return Err(LinkError::TooLarge);
+        }
+        let parts: Vec<_> = parts.iter().map(|part| part.encoded.as_str()).collect();
+        let kind = if steps.is_some() { "frozen" } else { "live" };
+        Ok(format!("v{}.{}.{kind}", state.version, parts.join(".")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sample() -> (Document, String) {
+        let mut document = Document::new("define void @\"größe\"() {\r\n  ret void\n}", "dce");
+        document.place.function = Some("größe".into());
+        let link = document.to_link().unwrap();
+        (document, link)
+    }
+
+    #[test]
+    fn a_link_is_read_as_a_fragment_a_url_or_wrapped_text() {
+        let (document, link) = sample();
+        let wrapped = format!("https://example.org/#{}\n  {}\n", &link[..30], &link[30..]);
+        for text in [format!("#{link}"), format!("play/#{link}"), wrapped] {
+            assert!(is_link(&text));
+            assert_eq!(Document::from_link(&text).as_ref(), Ok(&document));
+        }
+        assert!(!is_link(&document.input) && !is_link("v1.ll") && !is_link(";#v1.2"));
+    }
+
+    #[test]
+    fn every_cut_is_reported() {
+        let (_, link) = sample();
+        for end in 0..link.len() {
+            let expected = if end < "v1.".len() { LinkError::NotALink } else { LinkError::Cut };
+            assert_eq!(Document::from_link(&link[..end]), Err(expected));
+        }
+    }
+
+    #[test]
+    fn a_changed_character_never_gives_another_document() {
+        let (document, link) = sample();
+        for at in 0..link.len() {
+            let changed = format!("{}7{}", &link[..at], &link[at + 1..]);
+            assert!(!Document::from_link(&changed).is_ok_and(|read| read != document), "{changed}");
+        }
+    }
+
+    #[test]
+    fn a_newer_version_is_named() {
+        assert_eq!(Document::from_link("#v2.anything"), Err(LinkError::Newer(2)));
+    }
+
+    #[test]
+    fn a_link_may_not_inflate_past_the_limit() {
+        let spaces = " ".repeat(MAX_LINK_BYTES);
+        let bomb = miniz_oxide::deflate::compress_to_vec_zlib(spaces.as_bytes(), 1);
+        let state = LinkPart::of_text(r#"{"version":1}"#).unwrap().encoded;
+        let link = format!("v1.{state}.{}.live", URL_SAFE_NO_PAD.encode(bomb));
+        assert_eq!(Document::from_link(&link), Err(LinkError::TooLarge));
+        assert_eq!(Document::new(spaces + " ", "").to_link(), Err(LinkError::TooLarge));
+    }
+}

@@ -1,0 +1,85 @@
+//! Finds a document's place in a trace, and names a place in a trace for a document.
+
+use super::{Place, StepName};
+use crate::ir::{Symbol, spell, unescape};
+use crate::text::{Numbering, Printer};
+use crate::trace::Trace;
+
+/// A [`Place`] in one particular trace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cursor {
+    /// None if no function has a body.
+    pub function: Option<Symbol>,
+    pub step: usize,
+    pub from: Option<usize>,
+}
+
+impl Cursor {
+    /// The place itself or, where the trace lacks its function or its step, the nearest thing.
+    pub fn find(place: &Place, trace: &Trace) -> Cursor {
+        let named = place.function.as_deref().and_then(|name| find_function(trace, name));
+        let mut candidates = named.into_iter().chain(trace.function_names());
+        let function = candidates.find(|&name| has_body(trace, name));
+        let first_change = || {
+            let steps = trace.changing_steps(function?);
+            steps.iter().copied().find(|&step| step > 0)
+        };
+        let find = |name: &Option<StepName>| name.as_ref().and_then(|name| name.find(trace));
+        let step = find(&place.step).or_else(first_change).unwrap_or(0);
+        Cursor { function, step, from: find(&place.from) }
+    }
+
+    pub fn place(self, trace: &Trace) -> Place {
+        Place {
+            function: self.function.map(|name| trace.pool().unquoted(name).to_owned()),
+            step: Some(StepName::of(trace, self.step)),
+            from: self.from.map(|from| StepName::of(trace, from)),
+        }
+    }
+
+    /// The step that the diff starts from.
+    pub fn before(self) -> usize {
+        self.from.unwrap_or(self.step.saturating_sub(1))
+    }
+
+    /// The value of [`Document::shown`](super::Document::shown): 32-bit FNV-1a of both states.
+    pub fn hash(self, trace: &Trace) -> String {
+        let text = |step: usize| {
+            let function = trace.function_at(step, self.function?)?;
+            let module = trace.declarations_at(step);
+            Some(Printer::new(&module).function(&function, Numbering::Kept).text())
+        };
+        let bytes = [self.before(), self.step].into_iter().filter_map(text);
+        let mix = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+        format!("{:08x}", bytes.flat_map(String::into_bytes).fold(0x811c_9dc5, mix))
+    }
+}
+
+impl StepName {
+    /// The name of the step with this index.
+    pub fn of(trace: &Trace, step: usize) -> StepName {
+        let pass = trace.steps()[step].pass();
+        let runs = trace.steps()[..=step].iter().filter(|earlier| earlier.pass() == pass);
+        StepName { pass: pass.to_owned(), occurrence: runs.count() as u32 }
+    }
+
+    /// The index of this step or, if its pass ran fewer times, of the last run.
+    pub fn find(&self, trace: &Trace) -> Option<usize> {
+        let runs = trace.steps().iter().enumerate().filter(|(_, step)| step.pass() == self.pass);
+        runs.take(self.occurrence as usize).last().map(|(index, _)| index)
+    }
+}
+
+/// The function called `name`, which is written without `@` and may be without its quotes.
+pub fn find_function(trace: &Trace, name: &str) -> Option<Symbol> {
+    let known = |spelling: &str| {
+        trace.pool().find_symbol(spelling).filter(|&name| !trace.changing_steps(name).is_empty())
+    };
+    known(name).or_else(|| known(&spell(&unescape(name))))
+}
+
+/// Whether the function has a body at any step.
+pub fn has_body(trace: &Trace, name: Symbol) -> bool {
+    let mut states = trace.changing_steps(name).iter().map(|&step| trace.packed_at(step, name));
+    states.any(|state| state.is_some_and(|function| !function.is_declaration()))
+}

@@ -1,0 +1,141 @@
+//! The replies that are read off a finished trace: problems, links and exports.
+
+use super::engine::Extent;
+use super::{Session, sentence};
+use crate::document::{Cursor, Document, FrozenSteps, LinkError, LinkPart};
+use crate::text::{print_function_module, print_module};
+use crate::trace::Trace;
+use crate::view::show::{self, input_diagnostics, locate};
+use crate::view::{Export, Exported, MAX_ADDRESS_BYTES, Problems, Reply, Request};
+
+const MAX_PROBLEMS: usize = 200;
+
+impl Session {
+    /// The trace, unless it is of an earlier text than the one that is there now.
+    fn current_trace(&self) -> Option<&Trace> {
+        self.engine.source_map.as_ref().and(self.engine.outcome.as_ref()).map(|done| &done.trace)
+    }
+
+    pub(super) fn problems(&self) -> Problems {
+        let mut diagnostics = self.engine.diagnostics.clone();
+        let mut notices = Vec::new();
+        if let (Some(source_map), Some(outcome)) = (&self.engine.source_map, &self.engine.outcome) {
+            let trace = &outcome.trace;
+            diagnostics.extend(input_diagnostics(trace, source_map, trace.last()));
+            if self.differs_from_link {
+                notices.push(
+                    "This release computes other IR at this step than the one that made the link."
+                        .to_owned(),
+                );
+            }
+            if outcome.extent == Extent::Cancelled {
+                notices.push(format!("Cancelled after step {}.", trace.last()));
+            }
+            if let Some(frozen) = &self.document.frozen {
+                let pipeline = &frozen.pipeline;
+                let source = if pipeline.is_empty() { "" } else { &format!(" of `{pipeline}`") };
+                notices.push(format!(
+                    "The steps{source} are stored in this link. Passes that you add run after them."
+                ));
+            }
+            if trace.last() > 0 && has_optnone(trace) {
+                notices.push(
+                    "`optnone`, which `clang -O0` adds, is ignored: irstep's passes run anyway."
+                        .to_owned(),
+                );
+            }
+        }
+        if diagnostics.len() > MAX_PROBLEMS {
+            notices.push(format!("{MAX_PROBLEMS} of {} problems are listed.", diagnostics.len()));
+            diagnostics.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.severity));
+            diagnostics.truncate(MAX_PROBLEMS);
+        }
+        let problems = locate(&self.document.input, &diagnostics);
+        Problems { problems, notices, broken: self.engine.source_map.is_none() }
+    }
+
+    pub(super) fn address(&mut self) -> Reply {
+        Reply::Address(self.link(false).ok().filter(|link| link.len() <= MAX_ADDRESS_BYTES))
+    }
+
+    pub(super) fn answer(&mut self, request: &Request) -> Reply {
+        let reply = match *request {
+            Request::Share { frozen: true } if self.current_trace().is_none() => {
+                Err("the input has errors, so there are no steps to store".to_owned())
+            }
+            Request::Share { frozen } => {
+                let shared = |fragment| Reply::Shared { fragment, frozen };
+                self.link(frozen).map(shared).map_err(|error| error.to_string())
+            }
+            Request::Export(export) => (self.export(export).map(Reply::Exported))
+                .ok_or_else(|| "there is nothing to export at this step".to_owned()),
+            _ => unreachable!("only exports and shares wait"),
+        };
+        reply.unwrap_or_else(|message| Reply::Failed(sentence(message)))
+    }
+
+    /// The link to what is shown. With `freeze`, it stores all steps.
+    fn link(&mut self, freeze: bool) -> Result<String, LinkError> {
+        let Document { place, view, notes, .. } = &self.document;
+        let (place, view, notes) = (place.clone(), view.clone(), notes.clone());
+        let mut state =
+            Document { place, view, notes, ..Document::new("", self.pipeline.to_string()) };
+        let mut all_steps = None;
+        if let Some(trace) = self.current_trace() {
+            let cursor = Cursor::find(&state.place, trace);
+            state.place = cursor.place(trace);
+            if freeze {
+                state.pipeline.clear();
+                all_steps =
+                    Some(LinkPart::of_steps(&FrozenSteps::of(trace, &self.whole_pipeline()))?);
+            } else {
+                state.shown = Some(cursor.hash(trace));
+            }
+        }
+        let Document { input, frozen, .. } = &self.document;
+        let input = self.compressed_input.get_or_insert_with(|| LinkPart::of_text(input));
+        let stored = frozen.as_ref().map(|frozen| {
+            self.compressed_steps.get_or_insert_with(|| LinkPart::of_steps(frozen)).as_ref()
+        });
+        let stored = stored.transpose().map_err(Clone::clone)?;
+        LinkPart::join(&state, input.as_ref().map_err(Clone::clone)?, all_steps.as_ref().or(stored))
+    }
+
+    fn export(&self, export: Export) -> Option<Exported> {
+        let trace = &self.engine.outcome.as_ref()?.trace;
+        let cursor = Cursor::find(&self.document.place, trace);
+        let step = match export {
+            Export::Module { before: true } | Export::Function { before: true } => cursor.before(),
+            _ => cursor.step,
+        };
+        let subject = match export {
+            Export::Module { .. } => "module",
+            _ => trace.pool().unquoted(cursor.function?),
+        };
+        let (extension, media_type, text) = match export {
+            Export::Module { .. } => ("ll", "text/plain", print_module(&trace.module_at(step))),
+            Export::Function { .. } => {
+                let name = cursor.function.filter(|&name| trace.packed_at(step, name).is_some())?;
+                ("ll", "text/plain", print_function_module(&trace.module_at(step), name))
+            }
+            Export::Svg => {
+                ("svg", "image/svg+xml", show::step(trace, cursor).graph.to_svg(subject))
+            }
+            Export::Dot => {
+                ("dot", "text/vnd.graphviz", show::step(trace, cursor).graph.to_dot(subject))
+            }
+        };
+        let stem = format!("{subject:.80}-{step}-{:.40}", trace.steps()[step].pass());
+        let stem = stem.replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
+        let file_name = format!("{stem}.{extension}");
+        Some(Exported { export, file_name, media_type: media_type.to_owned(), text })
+    }
+}
+
+fn has_optnone(trace: &Trace) -> bool {
+    let module = trace.module_at(0);
+    module
+        .functions
+        .values()
+        .any(|function| module.has_attribute(function.header().attrs, "optnone"))
+}

@@ -1,0 +1,281 @@
+//! The state that the worker keeps for one page, and the replies that it owes.
+
+mod answers;
+mod engine;
+mod picker;
+
+use super::show::{self, locate};
+use super::{MAX_EDITABLE_BYTES, Opened, PipelineView, Reply, Request};
+use crate::document::{Cursor, Document, LinkError, LinkPart, StepName, VERSION, is_link};
+use crate::pipeline::Pipeline;
+use crate::text::{Diagnostic, decode};
+use engine::{Engine, Event, Extent};
+use std::collections::VecDeque;
+use std::mem::take;
+
+const DEFAULT_PIPELINE: &str = "basic";
+/// How much of a large input the editor gets.
+const EXCERPT_BYTES: usize = 128 << 10;
+
+/// Answers a page's requests.
+///
+/// [`handle`](Session::handle) only records what is wanted. The host then calls
+/// [`advance`](Session::advance) while [`is_busy`](Session::is_busy), and reads its messages between
+/// the calls, so requests that arrive together are answered once, for the last of them. When the
+/// session is not busy, the latest reply of each kind is current.
+pub struct Session {
+    /// Its place is the one that was asked for. A trace that lacks it shows the nearest one, so the
+    /// place survives a text or a pipeline that is only half typed.
+    document: Document,
+    /// The last one that parsed.
+    pipeline: Pipeline,
+    engine: Engine,
+    /// The link that was opened showed other IR than this release computes.
+    differs_from_link: bool,
+    due: Due,
+    /// Exports and shares that wait for the work in hand.
+    waiting: VecDeque<Request>,
+    compressed_input: Option<Result<LinkPart, LinkError>>,
+    compressed_steps: Option<Result<LinkPart, LinkError>>,
+}
+
+/// The replies that are out of date.
+#[derive(Default)]
+struct Due {
+    outline: bool,
+    step: bool,
+    address: bool,
+}
+
+impl Default for Session {
+    fn default() -> Session {
+        Session::new()
+    }
+}
+
+impl Session {
+    /// A session without an input, and with the default pipeline.
+    pub fn new() -> Session {
+        Session {
+            document: Document::new("", DEFAULT_PIPELINE),
+            pipeline: Pipeline::parse(DEFAULT_PIPELINE).expect("the default is a preset"),
+            engine: Engine::default(),
+            differs_from_link: false,
+            due: Due::default(),
+            waiting: VecDeque::new(),
+            compressed_input: None,
+            compressed_steps: None,
+        }
+    }
+
+    pub fn handle(&mut self, request: Request) -> Vec<Reply> {
+        match request {
+            Request::Catalog => return vec![Reply::Catalog(picker::catalog())],
+            Request::Open(document) => return self.open(Ok(document)),
+            Request::OpenLink(link) => return self.open(Document::from_link(&link)),
+            Request::SetInput(text) => return self.set_input(text).into_iter().collect(),
+            Request::SetPipeline(text) => return vec![self.set_pipeline(text, false)],
+            Request::EditPipeline(edit) => {
+                return vec![match Pipeline::parse(&picker::edited(&self.pipeline, &edit)) {
+                    Ok(pipeline) => self.set_pipeline(pipeline.to_string(), true),
+                    Err(error) => Reply::Failed(sentence(error)),
+                }];
+            }
+            Request::ShowFunction(name) => {
+                self.document.place.function = Some(name);
+                self.due.outline = true;
+                self.moved();
+            }
+            Request::ShowStep(step) => {
+                self.document.place.step = self.name_of(step);
+                self.moved();
+            }
+            Request::CompareFrom(step) => {
+                self.document.place.from = step.and_then(|step| self.name_of(step));
+                self.moved();
+            }
+            Request::SetView(view) => (self.document.view, self.due.address) = (view, true),
+            Request::Export(_) | Request::Share { .. } => self.waiting.push_back(request),
+            Request::Cancel => self.engine.cancel(),
+        }
+        Vec::new()
+    }
+
+    /// Opens a file of IR under the present pipeline, or a file that holds a link.
+    pub fn open_file(&mut self, bytes: Vec<u8>) -> Vec<Reply> {
+        let text = decode(&bytes).into_owned();
+        if is_link(&text) {
+            return self.open(Document::from_link(&text));
+        }
+        self.document.notes.clear();
+        let pipeline = self.set_input(text);
+        [self.opened()].into_iter().chain(pipeline).collect()
+    }
+
+    /// Whether a reply is still owed.
+    pub fn is_busy(&self) -> bool {
+        self.engine.is_busy() || self.due.step || self.due.address || !self.waiting.is_empty()
+    }
+
+    /// Does one slice of the work. What the reader looks at comes first.
+    pub fn advance(&mut self) -> Vec<Reply> {
+        if self.due.step && self.can_show() {
+            self.show()
+        } else if self.engine.is_busy() {
+            self.compute()
+        } else if take(&mut self.due.address) {
+            vec![self.address()]
+        } else {
+            let request = self.waiting.pop_front();
+            request.map(|request| self.answer(&request)).into_iter().collect()
+        }
+    }
+
+    fn open(&mut self, document: Result<Document, LinkError>) -> Vec<Reply> {
+        let mut document = match document {
+            Ok(document) if document.version <= VERSION => document,
+            Ok(document) => {
+                return vec![Reply::Failed(sentence(LinkError::Newer(document.version)))];
+            }
+            Err(error) => return vec![Reply::Failed(sentence(error))],
+        };
+        let (text, shown) = (document.pipeline.clone(), document.shown.take());
+        self.pipeline = Pipeline::default();
+        self.document = Document { version: VERSION, ..document };
+        self.input_changed();
+        let pipeline = self.set_pipeline(text, true);
+        self.document.shown = shown;
+        vec![self.opened(), pipeline]
+    }
+
+    fn opened(&self) -> Reply {
+        let Document { input, pipeline, view, notes, frozen, .. } = &self.document;
+        let excerpt_of = Some(input.len()).filter(|&size| size > MAX_EDITABLE_BYTES);
+        let text = excerpt_of.map_or(input.as_str(), |_| {
+            let start = &input[..input.floor_char_boundary(EXCERPT_BYTES)];
+            start.rsplit_once('\n').map_or(start, |(whole_lines, _)| whole_lines)
+        });
+        Reply::Opened(Opened {
+            text: text.to_owned(),
+            excerpt_of,
+            pipeline: pipeline.clone(),
+            view: view.clone(),
+            notes: notes.clone(),
+            frozen: frozen.is_some(),
+        })
+    }
+
+    /// A frozen document becomes live, under the pipeline that made its steps.
+    fn set_input(&mut self, text: String) -> Option<Reply> {
+        self.document.input = text;
+        self.input_changed();
+        let whole = self.whole_pipeline();
+        self.document.frozen.take().map(|_| self.set_pipeline(whole, true))
+    }
+
+    fn input_changed(&mut self) {
+        (self.compressed_input, self.compressed_steps) = (None, None);
+        self.engine.input_changed();
+        self.forget_link();
+    }
+
+    fn set_pipeline(&mut self, text: String, rewritten: bool) -> Reply {
+        let error = match Pipeline::parse(&text) {
+            Ok(pipeline) => {
+                if pipeline.to_string() != self.pipeline.to_string() {
+                    self.engine.pipeline_changed();
+                    self.forget_link();
+                }
+                (self.pipeline, self.document.pipeline) = (pipeline, text.clone());
+                None
+            }
+            Err(error) => locate(&text, &[Diagnostic::error(error.span, error.message)]).pop(),
+        };
+        let items = picker::items(&self.pipeline);
+        Reply::Pipeline(PipelineView { text, rewritten, items, error })
+    }
+
+    /// What made the frozen steps, and then what runs after them.
+    fn whole_pipeline(&self) -> String {
+        let stored = self.document.frozen.as_ref().map(|frozen| frozen.pipeline.clone());
+        let parts = stored.into_iter().chain([self.pipeline.to_string()]);
+        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(",")
+    }
+
+    fn forget_link(&mut self) {
+        (self.document.shown, self.differs_from_link) = (None, false);
+    }
+
+    fn moved(&mut self) {
+        (self.document.shown, self.due.step, self.due.address) = (None, true, true);
+    }
+
+    /// The name of a step in the outline that the page has.
+    fn name_of(&self, step: usize) -> Option<StepName> {
+        let trace = &self.engine.outcome.as_ref()?.trace;
+        Some(StepName::of(trace, step.min(trace.last())))
+    }
+
+    fn can_show(&self) -> bool {
+        let is_other_function = |outcome: &engine::Outcome| {
+            let function = Cursor::find(&self.document.place, &outcome.trace).function;
+            matches!(outcome.extent, Extent::OneFunction(only) if Some(only) != function)
+        };
+        !self.engine.is_busy()
+            || !(self.engine.is_outcome_stale()
+                || self.engine.outcome.as_ref().is_some_and(is_other_function))
+    }
+
+    fn compute(&mut self) -> Vec<Reply> {
+        match self.engine.advance(&self.document, &self.pipeline) {
+            Event::Working(progress) => return vec![Reply::Progress(progress)],
+            Event::Damaged(error) => {
+                self.document.frozen = None;
+                self.input_changed();
+                return vec![Reply::Failed(sentence(error))];
+            }
+            Event::Broken => self.due.address = true,
+            Event::NewOutcome => {
+                self.due = Due { outline: true, step: true, address: true };
+                self.settle_place();
+            }
+        }
+        vec![Reply::Problems(self.problems())]
+    }
+
+    /// Checks a link's hash, and pins what was chosen by default so that typing does not move it.
+    fn settle_place(&mut self) {
+        let Some(outcome) = self.engine.outcome.as_ref() else { return };
+        let (trace, wanted) = (&outcome.trace, &mut self.document.place);
+        let cursor = Cursor::find(wanted, trace);
+        if outcome.extent == Extent::Whole {
+            if let Some(hash) = self.document.shown.take() {
+                self.differs_from_link = hash != cursor.hash(trace);
+            }
+            let found = cursor.place(trace);
+            wanted.function = wanted.function.take().or(found.function);
+            wanted.step = wanted.step.take().or(found.step.filter(|_| cursor.step > 0));
+        }
+    }
+
+    fn show(&mut self) -> Vec<Reply> {
+        self.due.step = false;
+        let Some(outcome) = &self.engine.outcome else { return Vec::new() };
+        let cursor = Cursor::find(&self.document.place, &outcome.trace);
+        let outline = take(&mut self.due.outline).then(|| {
+            let mut outline = show::outline(&outcome.trace, &outcome.summary, cursor.function);
+            outline.complete = !matches!(outcome.extent, Extent::OneFunction(_));
+            Reply::Outline(outline)
+        });
+        let step = Reply::Step(Box::new(show::step(&outcome.trace, cursor)));
+        outline.into_iter().chain([step]).collect()
+    }
+}
+
+/// An error's message, as the page shows it.
+fn sentence(error: impl ToString) -> String {
+    let message = error.to_string();
+    let mut characters = message.chars();
+    let first = characters.next().unwrap_or_default().to_ascii_uppercase();
+    format!("{first}{}{}", characters.as_str(), if message.ends_with('?') { "" } else { "." })
+}
