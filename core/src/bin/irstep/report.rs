@@ -1,0 +1,68 @@
+//! Everything that the command writes: results, and messages on standard error.
+
+use crate::Refused;
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use irstep::text::{Diagnostic, LineIndex, Severity};
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+/// Writes a result to `file`, or to standard output.
+pub fn output(file: Option<&Path>, text: &str) -> Result<(), Refused> {
+    if let Some(file) = file.filter(|&file| file != "-") {
+        let unwritable = |error| refuse(format!("cannot write `{}`: {error}", file.display()));
+        return std::fs::write(file, text).map_err(unwritable);
+    }
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        // A reader such as `head` has all that it wants.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(refuse(format!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn refuse(reason: impl Display) -> Refused {
+    message(Severity::Error, &reason.to_string());
+    Refused
+}
+
+pub fn message(severity: Severity, text: &str) {
+    print(Group::with_title(level(severity).primary_title(text)));
+}
+
+/// Shows each diagnostic with its lines of `text`, which is called `name`.
+pub fn diagnostics(name: &str, text: &str, diagnostics: &[Diagnostic]) {
+    if diagnostics.is_empty() {
+        return;
+    }
+    let lines = LineIndex::new(text);
+    for Diagnostic { severity, span, message: title } in diagnostics {
+        if *span == (0..0) {
+            message(*severity, &format!("{name}: {title}"));
+            continue;
+        }
+        // The renderer indexes all that it is given, so it is given these lines alone.
+        let start = text[..span.start].rfind('\n').map_or(0, |at| at + 1);
+        let end = text[span.end..].find('\n').map_or(text.len(), |at| span.end + at);
+        let snippet = Snippet::source(&text[start..end])
+            .path(name)
+            .line_start(lines.position(start).0)
+            .annotation(AnnotationKind::Primary.span(span.start - start..span.end - start));
+        print(level(*severity).primary_title(title).element(snippet));
+    }
+}
+
+fn level(severity: Severity) -> Level<'static> {
+    match severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    }
+}
+
+fn print(group: Group) {
+    // With standard error closed there is nowhere left to complain.
+    _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(&[group]));
+}
