@@ -45,7 +45,7 @@ pub(super) fn place(
         skyline: Skyline::default(),
         is_placed: vec![false; count],
         shifts: shifts(graph, nesting, layers, wiring),
-        rejoins: rejoins(nesting),
+        branches: branches(nesting, layers),
         columns: Columns {
             x: vec![0; count],
             trunks: vec![None; wiring.bundle_count],
@@ -71,7 +71,7 @@ struct Placer<'a> {
     skyline: Skyline,
     is_placed: Vec<bool>,
     shifts: Vec<i32>,
-    rejoins: Vec<Option<usize>>,
+    branches: Vec<Branch>,
     columns: Columns,
 }
 
@@ -80,7 +80,11 @@ impl Placer<'_> {
         let layer = self.layers.of[node];
         let span = layer..self.layers.last[node] + 1;
         let indent = if self.nesting.is_header[node] { GAP } else { 0 };
-        let least = self.skyline.highest(span.clone()) + indent;
+        // Clearing the whole branch keeps it under its first node, in one column.
+        let branch = layer..span.end.max(self.branches[node].last_layer + 1);
+        let free = self.skyline.highest(branch.clone());
+        self.skyline.set(branch, free);
+        let least = free + indent;
         let aligned = self.aligned_x(node);
         let shifted = least.max(aligned - self.shifts[node]);
         let x = if aligned - shifted >= WORTHWHILE_SHIFT { shifted } else { least.max(aligned) };
@@ -119,7 +123,8 @@ impl Placer<'_> {
             }
             let least = self.skyline.highest(first_layer..end);
             // A lane on the right that outlasts its branch would push all later code to the right.
-            let outlasts_branch = self.rejoins[node]
+            let outlasts_branch = self.branches[node]
+                .rejoin
                 .is_some_and(|rejoin| (first_layer..end).contains(&self.layers.of[rejoin]));
             let keeps_left = outlasts_branch && port - least >= WORTHWHILE_SHIFT;
             let x = if keeps_left { least } else { least.max(port) };
@@ -170,19 +175,34 @@ fn shifts(graph: &Digraph, nesting: &Nesting, layers: &Layers, wiring: &Wiring) 
     shifts
 }
 
-/// For each node, the first later one that is also reached from before it: where its branch ends.
-fn rejoins(nesting: &Nesting) -> Vec<Option<usize>> {
+/// A node and those after it in the order, up to one that is also reached from before it.
+#[derive(Clone, Copy, Default)]
+struct Branch {
+    rejoin: Option<usize>,
+    last_layer: i32,
+}
+
+fn branches(nesting: &Nesting, layers: &Layers) -> Vec<Branch> {
     let mut place_of = vec![0; nesting.order.len()];
-    let mut rejoins = vec![None; nesting.order.len()];
+    let mut branches = vec![Branch::default(); nesting.order.len()];
     let mut open = Vec::new();
-    for (place, &node) in nesting.order.iter().enumerate() {
-        place_of[node] = place;
-        let sources = nesting.entries[node].iter().map(|entry| place_of[entry.from]);
-        let earliest = sources.filter(|&at| at >= nesting.unreachable).min().unwrap_or(place);
+    let live = nesting.order[nesting.unreachable..].iter().copied().map(Some);
+    for (node, place) in live.chain([None]).zip(1..) {
+        let entries = node.iter().flat_map(|&node| &nesting.entries[node]);
+        let sources = entries.map(|entry| place_of[entry.from]).filter(|&place| place > 0);
+        let earliest = sources.min().unwrap_or(0);
+        let mut last_layer = 0;
         while let Some(ended) = open.pop_if(|open: &mut usize| place_of[*open] > earliest) {
-            rejoins[ended] = Some(node);
+            last_layer = branches[ended].last_layer.max(last_layer);
+            branches[ended] = Branch { rejoin: node, last_layer };
         }
-        open.push(node);
+        if let Some(&outer) = open.last() {
+            branches[outer].last_layer = branches[outer].last_layer.max(last_layer);
+        }
+        if let Some(node) = node {
+            (place_of[node], branches[node].last_layer) = (place, layers.of[node]);
+            open.push(node);
+        }
     }
-    rejoins
+    branches
 }

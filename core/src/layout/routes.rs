@@ -82,14 +82,16 @@ impl Router<'_> {
     fn choose_starts(&mut self) {
         let neighbours = self.right_neighbours();
         for (node, edges) in self.graph.outgoing.iter().enumerate() {
-            if let [edge] = edges[..]
-                && self.nesting.is_back[edge]
-                && self.graph.edges[edge].label_width == 0
-                && self.paths[edge].turns[0].1 < neighbours[node]
-            {
-                continue;
+            let can_leave_sideways = |&edge: &usize| {
+                self.nesting.is_back[edge]
+                    && self.graph.edges[edge].label_width == 0
+                    && self.paths[edge].turns[0].1 < neighbours[node]
+            };
+            let mut downwards = edges.clone();
+            if let Some(sideways) = edges.iter().position(can_leave_sideways) {
+                downwards.remove(sideways);
             }
-            let mut ports = self.ports(edges, true);
+            let mut ports = self.ports(&downwards, true);
             for port in &mut ports {
                 let towards = port.edges.iter().map(|&edge| match self.paths[edge].turns.first() {
                     Some(&(_, lane)) => lane,
@@ -113,12 +115,24 @@ impl Router<'_> {
         for (node, edges) in incoming.iter().enumerate() {
             let left = self.columns.x[node] + GAP;
             let right = self.columns.x[node] + self.wiring.sizes[node].width;
+            let arrival = |&edge: &usize| {
+                let path = &self.paths[edge];
+                path.turns.last().map(|&(_, lane)| lane).or(path.start)
+            };
             let mut ports = self.ports(edges, false);
+            // A second line that can come straight down need not bend to join the first.
+            let fits = |x: &i32| (left..=right - GAP).contains(x);
+            let second = ports.iter_mut().find_map(|port| {
+                let straight = port.edges.iter().filter_map(arrival).filter(fits);
+                let x = straight.clone().max().filter(|&x| Some(x - GAP) >= straight.min())?;
+                let own;
+                (own, port.edges) =
+                    port.edges.iter().copied().partition(|edge| arrival(edge) >= Some(x));
+                Some(Port { edges: own, ..*port })
+            });
+            ports.extend(second);
             for port in &mut ports {
-                let arrivals = port.edges.iter().filter_map(|&edge| {
-                    let path = &self.paths[edge];
-                    path.turns.last().map(|&(_, lane)| lane).or(path.start)
-                });
+                let arrivals = port.edges.iter().filter_map(arrival);
                 let reach = left..=right - port.room;
                 let straight = arrivals.clone().filter(|x| reach.contains(x)).min();
                 port.towards = straight.or(arrivals.min()).unwrap_or_default();
@@ -210,6 +224,8 @@ fn assign_tracks(paths: &mut Paths, nesting: &Nesting, wiring: &Wiring) {
                 if index == runs.len() {
                     let rank = match (nesting.is_back[edge], from < to) {
                         (true, _) => (0, to),
+                        // Right above the nodes that it feeds.
+                        _ if wiring.is_fanned[edge] => (3, from),
                         (false, true) => (1, -from),
                         (false, false) => (2, from),
                     };

@@ -34,7 +34,8 @@ pub(super) fn plan(graph: &Digraph, nesting: &Nesting, sizes: &[Size]) -> Wiring
         sizes: sizes.to_vec(),
     };
     let mut bundles = FxHashMap::default();
-    let (mut top_room, mut bottom_room) = (vec![GAP; count], vec![GAP; count]);
+    // The top has room for one port more, as a bundle may arrive in two lines.
+    let (mut top_room, mut bottom_room) = (vec![2 * GAP; count], vec![GAP; count]);
     for (edge, &is_back) in graph.edges.iter().zip(&nesting.is_back) {
         let is_fanned = graph.is_fan(edge.from) && !is_back;
         let shared_end = if is_fanned { edge.from } else { edge.to };

@@ -7,7 +7,7 @@ use std::fmt::{self, Display, Formatter};
 const STYLE: &str = "\
 text{fill:#1f2430;white-space:pre}
 .paper{fill:#fff}
-.loop rect{fill:#4f46e5;fill-opacity:.05}
+.loop rect{fill:#4f46e5;fill-opacity:.04}
 .loop text{fill:#4f46e5}
 .edge path{fill:none;stroke:#8791a5;stroke-width:1.3;stroke-linejoin:round}
 .edge .head{fill:#8791a5;stroke:none}
