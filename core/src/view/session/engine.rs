@@ -20,8 +20,9 @@ pub(super) struct Engine {
     pub source_map: Option<SourceMap>,
     /// The latest trace that can be shown. It outlives an input that does not parse.
     pub outcome: Option<Outcome>,
+    /// Holds until the input or the pipeline is set again.
+    pub is_cancelled: bool,
     is_input_new: bool,
-    is_cancelled: bool,
     /// The last input that parsed, with the document's frozen steps.
     base: Option<Trace>,
     thaw: Option<Thaw>,
@@ -70,7 +71,7 @@ impl Engine {
     }
 
     pub fn cancel(&mut self) {
-        self.is_cancelled = self.is_busy();
+        self.is_cancelled |= self.is_busy();
     }
 
     pub fn is_busy(&self) -> bool {

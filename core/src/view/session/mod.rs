@@ -182,7 +182,7 @@ impl Session {
     fn set_pipeline(&mut self, text: String, rewritten: bool) -> Reply {
         let error = match Pipeline::parse(&text) {
             Ok(pipeline) => {
-                if pipeline.to_string() != self.pipeline.to_string() {
+                if pipeline.to_string() != self.pipeline.to_string() || self.engine.is_cancelled {
                     self.engine.pipeline_changed();
                     self.forget_link();
                 }

@@ -1,0 +1,168 @@
+//! The `irstep` command, run as a user would. LLVM and Graphviz judge what it prints.
+
+#![cfg(feature = "cli")]
+
+use expect_test::expect;
+use std::io::{Seek, Write};
+use std::process::{Command, Stdio};
+
+const IRSTEP: &str = env!("CARGO_BIN_EXE_irstep");
+const SUM: &str = include_str!("views/fixtures/sum.ll");
+const FROZEN: &str = "tests/views/fixtures/v1-frozen.link";
+
+struct Output {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+fn command(program: &str, args: &[&str], stdin: &str) -> Command {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(stdin.as_bytes()).and_then(|()| file.rewind()).unwrap();
+    let mut command = Command::new(program);
+    command.args(args).stdin(file).env("NO_COLOR", "1");
+    command
+}
+
+fn run(program: &str, args: &[&str], stdin: &str) -> Output {
+    let output = command(program, args, stdin).output().unwrap_or_else(|e| panic!("{program}: {e}"));
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    let status = output.status.code().unwrap();
+    Output { status, stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+/// What a call prints that must succeed without a word.
+fn quietly(program: &str, args: &[&str], stdin: &str) -> String {
+    let Output { status, stdout, stderr } = run(program, args, stdin);
+    assert_eq!((status, stderr.as_str()), (0, ""), "{program} {args:?}");
+    stdout
+}
+
+#[test]
+fn opt_prints_each_step_as_ir_that_llvm_accepts() {
+    for (step, allocas) in [("0", 2), ("1", 2), ("2", 0), ("12", 0)] {
+        let ir = quietly(IRSTEP, &["opt", "-", "--passes", "basic", "--step", step], SUM);
+        assert_eq!(ir.matches("alloca").count(), allocas);
+        quietly("opt-22", &["-passes=verify", "-disable-output"], &ir);
+    }
+}
+
+#[test]
+fn opt_writes_one_function_to_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out.ll");
+    let input = format!("{SUM}define void @other() {{\n ret void\n}}");
+    let args = ["opt", "-", "--function", "sum", "-o", path.to_str().unwrap()];
+    assert_eq!(quietly(IRSTEP, &args, &input), "");
+    let ir = std::fs::read_to_string(path).unwrap();
+    assert!(ir.contains("@sum") && !ir.contains("@other"));
+    quietly("opt-22", &["-passes=verify", "-disable-output"], &ir);
+}
+
+#[test]
+fn trace_lists_every_step() {
+    let args = ["trace", "-", "-p", "mem2reg,fixpoint(constfold)"];
+    expect![[r#"
+        0  input      +0  -0
+        1  mem2reg    +6 -13           sum
+        2  constfold  +1  -2  round 1  sum
+        3  constfold  +0  -0  round 2  (fixed point)
+    "#]].assert_eq(&quietly(IRSTEP, &args, SUM));
+    let args = ["trace", "-", "-p", "mem2reg,dce", "--json"];
+    expect![[r#"
+        {"steps":[{"pass":"input","changed":[],"added":0,"removed":0},{"pass":"mem2reg","changed":["sum"],"added":6,"removed":13},{"pass":"dce","changed":[],"added":0,"removed":0}]}
+    "#]].assert_eq(&quietly(IRSTEP, &args, SUM));
+}
+
+#[test]
+fn cfg_marks_blocks_and_edges() {
+    let args = ["cfg", "-", "-p", "basic", "--function", "sum", "--step", "7"];
+    let svg = quietly(IRSTEP, &args, SUM);
+    assert!(svg.contains(r#"data-block="latch" data-change="removed""#));
+    assert!(svg.contains(r#"data-edge="body-&gt;loop" data-change="added""#));
+    let dot = quietly(IRSTEP, &[&args[..], &["--format", "dot"]].concat(), SUM);
+    let plain = quietly("dot", &["-Tplain"], &dot);
+    let count = |kind| plain.lines().filter(|line| line.starts_with(kind)).count();
+    assert_eq!((count("node"), count("edge")), (6, 8));
+}
+
+#[test]
+fn names_stay_text_in_svg_and_dot() {
+    let input = "define void @\"<script>\"() {\n\"\\22];&amp;<script>\\\\\":\n ret void\n}";
+    let svg = quietly(IRSTEP, &["cfg", "-", "--function", "<script>"], input);
+    assert!(svg.contains(r#"data-block="\22];&amp;amp;&lt;script&gt;\\""#) && !svg.contains("<script"));
+    let dot = quietly(IRSTEP, &["cfg", "-", "--function", "<script>", "--format", "dot"], input);
+    assert!(quietly("dot", &["-Tsvg"], &dot).contains(r">\22];&amp;amp;&lt;script&gt;\\</text>"));
+}
+
+#[test]
+fn every_command_takes_a_link_and_adds_passes_to_it() {
+    let base = "https://example.org/irstep/";
+    let link = quietly(IRSTEP, &["link", "-", "-p", "mem2reg", "--base", base], SUM);
+    assert!(link.starts_with(&format!("{base}#v1.")));
+    for call in [&["opt"][..], &["trace"], &["cfg", "--function", "sum"], &["link"]] {
+        let direct = quietly(IRSTEP, &[call, &["-", "-p", "mem2reg,constfold"]].concat(), SUM);
+        assert_eq!(quietly(IRSTEP, &[call, &[link.trim(), "-p", "constfold"]].concat(), ""), direct);
+        assert_eq!(quietly(IRSTEP, &[call, &["-", "-p", "constfold"]].concat(), &link), direct);
+    }
+    let longer = quietly(IRSTEP, &["link", FROZEN, "-p", "dce"], "");
+    let steps = quietly(IRSTEP, &["trace", longer.trim()], "");
+    assert!(longer.ends_with(".frozen\n") && steps.lines().last().unwrap().starts_with("13  dce"));
+}
+
+#[test]
+fn invalid_ir_exits_with_1_unless_it_is_repaired() {
+    let input = "define i32 @f() {\na:\n br label %b\nb:\n %p = phi i32 [1, %a], [2, %b]\n ret i32 %p\n}";
+    for call in [&["opt"][..], &["trace"], &["cfg", "--function", "f"]] {
+        let faulty = run(IRSTEP, &[call, &["-"]].concat(), input);
+        assert!(faulty.stderr.starts_with("error") && faulty.stderr.contains("<stdin>:5:2"));
+        assert_eq!((faulty.status, faulty.stdout.is_empty()), (1, false));
+        let repaired = run(IRSTEP, &[call, &["-", "-p", "basic"]].concat(), input);
+        assert_eq!((repaired.status, repaired.stderr.starts_with("warning")), (0, true));
+    }
+    quietly(IRSTEP, &["link", "-"], input);
+}
+
+#[test]
+fn a_reached_cap_is_a_warning() {
+    let output = run(IRSTEP, &["opt", "-", "-p", "fixpoint<1>(mem2reg)"], SUM);
+    assert_eq!((output.status, output.stderr.contains("reached its cap")), (0, true));
+}
+
+#[test]
+fn bad_input_and_wrong_calls_exit_with_2_and_say_why() {
+    let broken = SUM.replace("add i32", "ad i32");
+    let calls: [(&[&str], &str, &str); 10] = [
+        (&["opt", "-"], &broken, "<stdin>:23:10"),
+        (&["link", "-"], &broken, "<stdin>:15:10"),
+        (&["opt", "missing.ll"], "", "cannot read `missing.ll`"),
+        (&["opt", "-", "-o", "missing/out.ll"], SUM, "cannot write `missing/out.ll`"),
+        (&["opt", "-", "-p", "dce,mem2rg"], SUM, "--passes:1:5"),
+        (&["opt", "-", "--step", "1"], SUM, "the last is step 0"),
+        (&["cfg", "-", "--function", "main"], SUM, "the input defines sum"),
+        (&["cfg", "-", "--function", "putint"], SUM, "only declared"),
+        (&["cfg", "-"], SUM, "--function"),
+        (&["trace", "https://example.org/#v1.eJyr"], "", "cut short"),
+    ];
+    for (args, stdin, reason) in calls {
+        let Output { status, stdout, stderr } = run(IRSTEP, args, stdin);
+        assert_eq!((status, stdout.as_str()), (2, ""), "{args:?}");
+        assert!(stderr.contains(reason), "{args:?}: {stderr}");
+    }
+}
+
+#[test]
+fn the_help_lists_passes_and_presets() {
+    let help = quietly(IRSTEP, &["--help"], "");
+    assert!(irstep::passes::PASSES.iter().all(|pass| help.contains(pass.summary())));
+    assert!(help.contains("sccp") && help.contains("basic"));
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = command(IRSTEP, &["opt", "-"], SUM).stdout(writer).stderr(Stdio::piped()).output();
+    let output = output.unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+}

@@ -1,0 +1,124 @@
+use crate::SUM;
+use crate::diffs::between;
+use crate::page::{Page, diff_text, graph_text};
+use crate::programs::{programs, seeded, trace};
+use expect_test::expect_file;
+use irstep::document::{Document, FrozenSteps, StepName, TextMode, View};
+use irstep::text::print_module;
+use irstep::view::Request;
+use proptest::prelude::*;
+
+/// Links that the first release made. They are never regenerated.
+const LIVE_V1: &str = include_str!("fixtures/v1-live.link");
+const FROZEN_V1: &str = include_str!("fixtures/v1-frozen.link");
+
+#[test]
+fn a_live_link_of_version_1_opens_at_its_place() {
+    let document = Document::from_link(LIVE_V1).unwrap();
+    let step = StepName { pass: "simplifycfg".into(), occurrence: 1 };
+    assert_eq!((document.input.as_str(), document.place.step), (SUM, Some(step)));
+    let page = Page::at(LIVE_V1);
+    assert_eq!((page.step.function.as_deref(), page.pass()), (Some("sum"), "simplifycfg"));
+    assert_eq!(page.opened.unwrap().view.text, TextMode::SideBySide);
+}
+
+#[test]
+fn a_frozen_link_of_version_1_shows_what_it_showed() {
+    let mut page = Page::at(FROZEN_V1);
+    let mut shown = format!("opens at step {}\n", page.step.step);
+    for index in 0..page.outline.steps.len() {
+        page.ask(Request::ShowStep(index));
+        shown += &format!("== {index} {}\n", page.pass());
+        shown.extend(page.step.remarks.iter().map(|r| format!("{}: {}\n", r.kind.name(), r.text)));
+        if page.outline.steps[index].changed {
+            shown += &(diff_text(&page.step) + &graph_text(&page.step.graph));
+        }
+    }
+    expect_file!["fixtures/v1-frozen.txt"].assert_eq(&shown);
+}
+
+#[test]
+fn the_address_opens_the_same_view_with_presets_expanded() {
+    let mut page = Page::on(SUM, "basic");
+    page.send(Request::ShowStep(7)).send(Request::CompareFrom(Some(2)));
+    page.ask(Request::SetView(View { text: TextMode::After, hide_source: true }));
+    let other = Page::at(page.address.as_ref().unwrap());
+    assert_eq!((other.step.from, other.step.step), (2, 7));
+    assert_eq!((&other.step, &other.outline, &other.address), (&page.step, &page.outline, &page.address));
+    assert!(other.pipeline.text.contains("mem2reg") && other.problems.notices.is_empty());
+}
+
+#[test]
+fn a_live_link_that_showed_other_ir_says_so() {
+    let mut document = Document::from_link(&Page::on(SUM, "basic").address.unwrap()).unwrap();
+    document.input = document.input.replace("add i32 %0, 1", "add i32 %0, 2");
+    let mut page = Page::at(&document.to_link().unwrap());
+    assert!(page.problems.notices[0].contains("other IR"));
+    assert!(page.ask(Request::SetInput(SUM.into())).problems.notices.is_empty());
+}
+
+#[test]
+fn passes_follow_frozen_steps_and_an_edit_thaws_them() {
+    let mut page = Page::at(&Page::on(SUM, "mem2reg").freeze());
+    let passes = |page: &Page| page.outline.steps.iter().map(|s| s.pass.clone()).collect::<Vec<_>>();
+    page.ask(Request::SetPipeline("constfold".into()));
+    assert_eq!(passes(&page), ["input", "mem2reg", "constfold"]);
+    assert_eq!(page.outline, Page::on(SUM, "mem2reg,constfold").outline);
+    assert_eq!(Page::at(page.address.as_ref().unwrap()).outline, page.outline);
+    page.ask(Request::SetInput(SUM.replace("%n", "%count")));
+    assert_eq!((page.pipeline.text.as_str(), page.pipeline.rewritten), ("mem2reg,constfold", true));
+    assert!(page.address.unwrap().ends_with(".live"));
+}
+
+#[test]
+fn a_cut_link_is_refused_and_changes_nothing() {
+    let mut page = Page::on(SUM, "dce");
+    let address = page.address.clone();
+    page.ask(Request::OpenLink(LIVE_V1[..200].into())).ask(Request::ShowStep(0));
+    assert!(page.failure.unwrap().starts_with("This link is cut short"));
+    assert_eq!(page.address, address);
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn a_frozen_trace_shows_the_same_without_its_passes(input in programs()) {
+        let original = trace(&input, "hoist,rework,basic,rework");
+        let frozen = Some(Box::new(FrozenSteps::of(&original, "")));
+        let link = Document { frozen, ..Document::new(&input, "") }.to_link().unwrap();
+        let mut thawed = trace(&input, "");
+        Document::from_link(&link).unwrap().frozen.unwrap().thaw(&mut thawed).unwrap();
+        prop_assert_eq!(thawed.last(), original.last());
+        for step in 1..=original.last() {
+            prop_assert_eq!(between(&thawed, step - 1, step), between(&original, step - 1, step));
+            prop_assert_eq!(thawed.steps()[step].round, original.steps()[step].round);
+        }
+        let last = original.last();
+        prop_assert_eq!(between(&thawed, 0, last), between(&original, 0, last));
+        prop_assert_eq!(print_module(&thawed.module_at(last)), print_module(&original.module_at(last)));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn forged_steps_are_refused_or_shown(
+        at in any::<usize>(),
+        digits in prop::sample::select(&["0", "1", "7", "19", "4000000000", "4294967295"][..]),
+    ) {
+        let document = Document::from_link(FROZEN_V1).unwrap();
+        let mut json = serde_json::to_string(&document.frozen).unwrap();
+        let places: Vec<_> = json.match_indices(char::is_numeric).map(|(at, _)| at).collect();
+        let at = places[at % places.len()];
+        json.replace_range(at..=at, digits);
+        let Ok(frozen) = serde_json::from_str(&json) else { return Ok(()) };
+        let mut page = Page::default();
+        page.ask(Request::Open(Document { frozen, pipeline: "basic".into(), ..document }));
+        for step in [2, 3, 7] {
+            prop_assert!(!page.ask(Request::ShowStep(step)).step.rows.is_empty());
+        }
+        prop_assert!(page.failure.is_none_or(|failure| failure.contains("damaged")));
+    }
+}

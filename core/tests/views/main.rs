@@ -1,0 +1,9 @@
+//! Diffs, links and the session, as the page sees them.
+
+mod diffs;
+mod links;
+mod page;
+mod programs;
+mod session;
+
+const SUM: &str = include_str!("fixtures/sum.ll");

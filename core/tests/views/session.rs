@@ -1,0 +1,139 @@
+use crate::SUM;
+use crate::page::Page;
+use irstep::document::Document;
+use irstep::view::*;
+
+/// Enough copies of `@sum` to take several slices.
+fn many_functions(count: usize) -> String {
+    let (definition, declaration) = SUM.split_at(SUM.find("declare").unwrap());
+    let copies = (0..count).map(|index| definition.replace("@sum", &format!("@sum{index}")));
+    copies.collect::<String>() + declaration
+}
+
+#[test]
+fn a_document_opens_at_the_first_change() {
+    let page = Page::on(SUM, "basic");
+    assert_eq!((page.step.function.as_deref(), page.pass()), (Some("sum"), "mem2reg"));
+    assert_eq!(page.outline.steps[page.step.step].function, page.step.counts);
+    assert_eq!(page.outline.functions.len(), 1);
+    assert_eq!(page.outline.functions[0].changed_at, [2, 3, 7]);
+}
+
+#[test]
+fn rounds_and_their_ends_are_listed() {
+    let rounds = |pipeline| {
+        let steps = Page::on(SUM, pipeline).outline.steps;
+        let rounds = steps.iter().filter_map(|step| step.round);
+        rounds.map(|round| (round.number, round.starts, round.end)).collect::<Vec<_>>()
+    };
+    let settled = [(1, true, None), (1, false, None), (2, true, None), (2, false, Some(RoundEnd::FixedPoint))];
+    assert_eq!(rounds("fixpoint(mem2reg,dce)"), settled);
+    assert_eq!(rounds("fixpoint<1>(mem2reg)"), [(1, true, Some(RoundEnd::CapReached))]);
+}
+
+#[test]
+fn the_last_good_result_and_the_place_outlive_broken_text() {
+    let mut page = Page::on(SUM, "basic");
+    let shown = page.ask(Request::ShowStep(7)).step.clone();
+    page.ask(Request::SetInput(SUM.replace("add i32", "ad i32")));
+    assert!(page.problems.broken);
+    assert_eq!(page.problems.problems.iter().map(|p| p.range.line).collect::<Vec<_>>(), [15, 23]);
+    assert_eq!(page.step, shown);
+    page.ask(Request::SetInput(String::new())).ask(Request::SetInput(SUM.into()));
+    assert_eq!((page.problems.broken, page.step), (false, shown));
+}
+
+#[test]
+fn the_place_follows_its_pass_through_pipeline_edits() {
+    let mut page = Page::on(SUM, "mem2reg,constfold");
+    page.ask(Request::ShowStep(2));
+    page.ask(Request::SetPipeline("dce,mem2reg,constfol".into()));
+    let error = page.pipeline.error.clone().unwrap();
+    assert_eq!((error.range.start, error.range.end, page.step.step), (12, 20, 2));
+    page.ask(Request::SetPipeline("dce".into()));
+    page.ask(Request::SetPipeline("dce,mem2reg,constfold".into()));
+    assert_eq!((page.step.step, page.pass()), (3, "constfold"));
+}
+
+#[test]
+fn the_picker_adds_removes_and_moves_across_groups() {
+    use PipelineEdit::*;
+    let after = |edit| {
+        let mut page = Page::on("", "mem2reg,fixpoint<3>(cse,dce)");
+        page.ask(Request::EditPipeline(edit)).pipeline.text.clone()
+    };
+    assert_eq!(after(Add("sccp".into())), "mem2reg,fixpoint<3>(cse,dce),constprop");
+    assert_eq!(after(Remove(1)), "mem2reg");
+    assert_eq!(after(Remove(2)), "mem2reg,fixpoint<3>(dce)");
+    assert_eq!(after(MoveDown(0)), "fixpoint<3>(mem2reg,cse,dce)");
+    assert_eq!(after(MoveUp(1)), "fixpoint<3>(cse,dce),mem2reg");
+    assert_eq!(after(MoveUp(3)), "mem2reg,fixpoint<3>(dce,cse)");
+    assert_eq!(after(MoveDown(3)), "mem2reg,fixpoint<3>(cse),dce");
+    for idle in [MoveUp(0), MoveDown(1), Remove(9)] {
+        assert_eq!(after(idle), "mem2reg,fixpoint<3>(cse,dce)");
+    }
+}
+
+#[test]
+fn a_fault_that_the_pipeline_repairs_is_a_warning() {
+    let input = "define i32 @f() {\na:\n br label %b\nb:\n %p = phi i32 [1, %a], [2, %b]\n ret i32 %p\n}";
+    for (pipeline, severity) in [("", Severity::Error), ("basic", Severity::Warning)] {
+        let Problems { problems, broken, .. } = Page::on(input, pipeline).problems;
+        assert_eq!((problems[0].severity, problems[0].range.line, broken), (severity, 5, false));
+    }
+}
+
+#[test]
+fn optnone_is_mentioned_once() {
+    let input = many_functions(3).replace("%n) {", "%n) #0 {") + "attributes #0 = { noinline optnone }";
+    let notices = Page::on(&input, "basic").problems.notices;
+    assert!(matches!(&notices[..], [notice] if notice.contains("`optnone`")));
+}
+
+#[test]
+fn the_shown_function_comes_first_and_the_rest_can_be_cancelled() {
+    let mut page = Page::default();
+    page.send(Request::Open(Document::new(many_functions(1200), "basic")));
+    page.wait_until(|page| page.step.function.is_some());
+    assert_eq!((page.outline.complete, page.pass()), (false, "mem2reg"));
+    page.send(Request::ShowFunction("sum900".into()));
+    page.wait_until(|page| page.step.function.as_deref() == Some("sum900"));
+    assert!(!page.outline.complete && page.step.counts.removed > 0);
+
+    page.wait_until(|page| page.progress.as_ref().is_some_and(|p| p.label.contains("constfold")));
+    page.ask(Request::Cancel);
+    assert_eq!(page.problems.notices, ["Cancelled after step 2."]);
+    assert_eq!(page.outline.steps.last().unwrap().functions_changed, 1200);
+    page.ask(Request::SetPipeline("basic".into()));
+    assert_eq!((page.outline.steps.len(), page.problems.notices.len()), (13, 0));
+}
+
+#[test]
+fn a_large_file_is_shown_in_part_and_may_not_fit_the_address() {
+    let mut state = 1u64;
+    let noise = |_| {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1);
+        format!("; {state:064b} {state:x}\n")
+    };
+    let text = SUM.to_owned() + &(0..36_000).map(noise).collect::<String>();
+    let mut page = Page::default();
+    let replies = page.session.open_file(text.clone().into_bytes());
+    page.receive(replies).ask(Request::Share { frozen: false });
+    let opened = page.opened.unwrap();
+    assert_eq!(opened.excerpt_of, Some(text.len()));
+    assert!(text.starts_with(&opened.text) && opened.text.len() < MAX_EDITABLE_BYTES);
+    assert_eq!((page.address, page.step.function.as_deref()), (None, Some("sum")));
+    assert_eq!(Document::from_link(&page.shared.unwrap()).unwrap().input, text);
+}
+
+#[test]
+fn exports_are_of_the_shown_step() {
+    let mut page = Page::on(&many_functions(2), "mem2reg");
+    let mut export = |export| page.ask(Request::Export(export)).exported.take().unwrap();
+    let count = |exported: Exported, word| exported.text.matches(word).count();
+    assert_eq!(count(export(Export::Module { before: true }), "alloca"), 4);
+    assert_eq!(count(export(Export::Module { before: false }), "phi"), 4);
+    assert_eq!(count(export(Export::Function { before: false }), "phi"), 2);
+    assert_eq!(export(Export::Svg).file_name, "sum0-1-mem2reg.svg");
+    assert_eq!(count(export(Export::Svg), "data-block="), 6);
+}
