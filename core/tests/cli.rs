@@ -25,7 +25,8 @@ fn command(program: &str, args: &[&str], stdin: &str) -> Command {
 }
 
 fn run(program: &str, args: &[&str], stdin: &str) -> Output {
-    let output = command(program, args, stdin).output().unwrap_or_else(|e| panic!("{program}: {e}"));
+    let output =
+        command(program, args, stdin).output().unwrap_or_else(|e| panic!("{program}: {e}"));
     let text = |bytes| String::from_utf8(bytes).unwrap();
     let status = output.status.code().unwrap();
     Output { status, stdout: text(output.stdout), stderr: text(output.stderr) }
@@ -67,7 +68,8 @@ fn trace_lists_every_step() {
         1  mem2reg    +6 -13           sum
         2  constfold  +1  -2  round 1  sum
         3  constfold  +0  -0  round 2  (fixed point)
-    "#]].assert_eq(&quietly(IRSTEP, &args, SUM));
+    "#]]
+    .assert_eq(&quietly(IRSTEP, &args, SUM));
     let args = ["trace", "-", "-p", "mem2reg,dce", "--json"];
     expect![[r#"
         {"steps":[{"pass":"input","changed":[],"added":0,"removed":0},{"pass":"mem2reg","changed":["sum"],"added":6,"removed":13},{"pass":"dce","changed":[],"added":0,"removed":0}]}
@@ -90,7 +92,9 @@ fn cfg_marks_blocks_and_edges() {
 fn names_stay_text_in_svg_and_dot() {
     let input = "define void @\"<script>\"() {\n\"\\22];&amp;<script>\\\\\":\n ret void\n}";
     let svg = quietly(IRSTEP, &["cfg", "-", "--function", "<script>"], input);
-    assert!(svg.contains(r#"data-block="\22];&amp;amp;&lt;script&gt;\\""#) && !svg.contains("<script"));
+    assert!(
+        svg.contains(r#"data-block="\22];&amp;amp;&lt;script&gt;\\""#) && !svg.contains("<script")
+    );
     let dot = quietly(IRSTEP, &["cfg", "-", "--function", "<script>", "--format", "dot"], input);
     assert!(quietly("dot", &["-Tsvg"], &dot).contains(r">\22];&amp;amp;&lt;script&gt;\\</text>"));
 }
@@ -102,7 +106,10 @@ fn every_command_takes_a_link_and_adds_passes_to_it() {
     assert!(link.starts_with(&format!("{base}#v1.")));
     for call in [&["opt"][..], &["trace"], &["cfg", "--function", "sum"], &["link"]] {
         let direct = quietly(IRSTEP, &[call, &["-", "-p", "mem2reg,constfold"]].concat(), SUM);
-        assert_eq!(quietly(IRSTEP, &[call, &[link.trim(), "-p", "constfold"]].concat(), ""), direct);
+        assert_eq!(
+            quietly(IRSTEP, &[call, &[link.trim(), "-p", "constfold"]].concat(), ""),
+            direct
+        );
         assert_eq!(quietly(IRSTEP, &[call, &["-", "-p", "constfold"]].concat(), &link), direct);
     }
     let longer = quietly(IRSTEP, &["link", FROZEN, "-p", "dce"], "");
@@ -112,7 +119,8 @@ fn every_command_takes_a_link_and_adds_passes_to_it() {
 
 #[test]
 fn invalid_ir_exits_with_1_unless_it_is_repaired() {
-    let input = "define i32 @f() {\na:\n br label %b\nb:\n %p = phi i32 [1, %a], [2, %b]\n ret i32 %p\n}";
+    let input =
+        "define i32 @f() {\na:\n br label %b\nb:\n %p = phi i32 [1, %a], [2, %b]\n ret i32 %p\n}";
     for call in [&["opt"][..], &["trace"], &["cfg", "--function", "f"]] {
         let faulty = run(IRSTEP, &[call, &["-"]].concat(), input);
         assert!(faulty.stderr.starts_with("error") && faulty.stderr.contains("<stdin>:5:2"));

@@ -44,7 +44,8 @@ fn a_merged_block_is_named_and_its_lines_are_moved() {
           exit:
             ret i32 %s.0
           }
-    "#]].assert_eq(&diff_text(&step));
+    "#]]
+    .assert_eq(&diff_text(&step));
     expect![[r#"
         entry (same)
             br %loop
@@ -74,12 +75,14 @@ fn a_merged_block_is_named_and_its_lines_are_moved() {
           -> loop removed
         exit (same)
             ret %s.0
-    "#]].assert_eq(&graph_text(&step.graph));
+    "#]]
+    .assert_eq(&graph_text(&step.graph));
 }
 
 #[test]
 fn a_hoisted_instruction_is_moved_in_text_and_graph() {
-    let input = "define i32 @f(i32 %n) {\na:\n br label %b\nb:\n %m = mul i32 %n, 3\n ret i32 %m\n}";
+    let input =
+        "define i32 @f(i32 %n) {\na:\n br label %b\nb:\n %m = mul i32 %n, 3\n ret i32 %m\n}";
     let step = last_step(input, "hoist");
     expect![[r#"
           define i32 @f(i32 %n) {
@@ -97,7 +100,8 @@ fn a_hoisted_instruction_is_moved_in_text_and_graph() {
         b (changed)
           < %m = mul %n, 3
             ret %m
-    "#]].assert_eq(&(diff_text(&step) + &graph_text(&step.graph)));
+    "#]]
+    .assert_eq(&(diff_text(&step) + &graph_text(&step.graph)));
     let moved = step.rows.iter().filter(|row| row.change == Change::Moved);
     assert_eq!(moved.map(|row| row.side).collect::<Vec<_>>(), [Side::After, Side::Before]);
 }
@@ -146,7 +150,8 @@ fn of_a_switch_only_the_changed_case_differs() {
         d (same)
             call @f(2)
             ret
-    "#]].assert_eq(&(diff_text(&step) + &graph_text(&step.graph)));
+    "#]]
+    .assert_eq(&(diff_text(&step) + &graph_text(&step.graph)));
 }
 
 #[test]
@@ -158,7 +163,8 @@ fn a_numbered_value_keeps_its_number() {
 
 #[test]
 fn a_fault_is_marked_in_text_graph_and_remarks() {
-    let step = last_step("define i32 @f() {\n %a = add i32 %b, 1\n %b = add i32 1, 1\n ret i32 %a\n}", "");
+    let step =
+        last_step("define i32 @f() {\n %a = add i32 %b, 1\n %b = add i32 1, 1\n ret i32 %a\n}", "");
     let faulty: Vec<_> = step.rows.iter().filter(|row| row.fault).map(|row| row.anchor).collect();
     assert_eq!(faulty, [step.graph.blocks[0].lines[0].anchor]);
     assert_eq!(faulty, step.remarks[0].anchors);
@@ -175,7 +181,8 @@ fn check_side(view: &StepView, trace: &Trace, step: usize, hidden: (Side, Change
     assert_eq!(text, printer.text().replace("\n\n", "\n"));
 
     let pairs = side_by_side(&view.rows).into_iter();
-    let column = pairs.filter_map(|(left, right)| if hidden.0 == Side::After { left } else { right });
+    let column =
+        pairs.filter_map(|(left, right)| if hidden.0 == Side::After { left } else { right });
     assert_eq!(column.map(|index| &view.rows[index]).collect::<Vec<_>>(), rows);
 
     let blocks = view.graph.blocks.iter().filter(|block| block.change != hidden.1);
@@ -183,9 +190,9 @@ fn check_side(view: &StepView, trace: &Trace, step: usize, hidden: (Side, Change
     assert_eq!(blocks.map(|block| block.id).collect::<BTreeSet<_>>(), ids);
     let id = |index: u32| view.graph.blocks[index as usize].id;
     let drawn = view.graph.edges.iter().filter(|edge| edge.change != hidden.1);
-    let edges = function.blocks().flat_map(|from| {
-        function.successors(from).map(move |to| (from.as_u32(), to.as_u32()))
-    });
+    let edges = function
+        .blocks()
+        .flat_map(|from| function.successors(from).map(move |to| (from.as_u32(), to.as_u32())));
     let drawn: BTreeSet<_> = drawn.map(|edge| (id(edge.from), id(edge.to))).collect();
     assert_eq!(drawn, edges.collect());
 }

@@ -44,7 +44,10 @@ fn the_address_opens_the_same_view_with_presets_expanded() {
     page.ask(Request::SetView(View { text: TextMode::After, hide_source: true }));
     let other = Page::at(page.address.as_ref().unwrap());
     assert_eq!((other.step.from, other.step.step), (2, 7));
-    assert_eq!((&other.step, &other.outline, &other.address), (&page.step, &page.outline, &page.address));
+    assert_eq!(
+        (&other.step, &other.outline, &other.address),
+        (&page.step, &page.outline, &page.address)
+    );
     assert!(other.pipeline.text.contains("mem2reg") && other.problems.notices.is_empty());
 }
 
@@ -60,7 +63,8 @@ fn a_live_link_that_showed_other_ir_says_so() {
 #[test]
 fn passes_follow_frozen_steps_and_an_edit_thaws_them() {
     let mut page = Page::at(&Page::on(SUM, "mem2reg").freeze());
-    let passes = |page: &Page| page.outline.steps.iter().map(|s| s.pass.clone()).collect::<Vec<_>>();
+    let passes =
+        |page: &Page| page.outline.steps.iter().map(|s| s.pass.clone()).collect::<Vec<_>>();
     page.ask(Request::SetPipeline("constfold".into()));
     assert_eq!(passes(&page), ["input", "mem2reg", "constfold"]);
     assert_eq!(page.outline, Page::on(SUM, "mem2reg,constfold").outline);
@@ -84,7 +88,7 @@ proptest! {
 
     #[test]
     fn a_frozen_trace_shows_the_same_without_its_passes(input in programs()) {
-        let original = trace(&input, "hoist,rework,basic,rework");
+        let original = trace(&input, "hoist,rework,basic,stamp,rework");
         let frozen = Some(Box::new(FrozenSteps::of(&original, "")));
         let link = Document { frozen, ..Document::new(&input, "") }.to_link().unwrap();
         let mut thawed = trace(&input, "");
@@ -113,7 +117,7 @@ proptest! {
         let places: Vec<_> = json.match_indices(char::is_numeric).map(|(at, _)| at).collect();
         let at = places[at % places.len()];
         json.replace_range(at..=at, digits);
-        let Ok(frozen) = serde_json::from_str(&json) else { return Ok(()) };
+        let frozen = serde_json::from_str(&json).map_err(|e| TestCaseError::reject(e.to_string()))?;
         let mut page = Page::default();
         page.ask(Request::Open(Document { frozen, pipeline: "basic".into(), ..document }));
         for step in [2, 3, 7] {

@@ -15,6 +15,7 @@ pub fn trace(input: &str, pipeline: &str) -> Trace {
     let own = [
         Pass::new("hoist", "Moves every `mul` to the entry block", hoist),
         Pass::new("rework", "Splits an edge, renames a value and declares a function", rework),
+        Pass::new("stamp", "Changes the module outside its functions", stamp),
     ];
     let mut trace = Trace::new(irstep::text::parse(input).module.expect("the input parses"));
     Pipeline::parse_with(pipeline, &own).unwrap().run(&mut trace);
@@ -40,6 +41,11 @@ fn rework(func: &mut Function, cx: &mut PassContext) {
     cx.module.declare(Header::new(name, Type::VOID, &[]));
 }
 
+fn stamp(_: &mut Function, cx: &mut PassContext) {
+    let line = cx.module.symbol("source_filename = \"stamped.c\"");
+    std::sync::Arc::make_mut(&mut cx.module.decls).preamble.push(line);
+}
+
 /// A function with any control flow, as a compiler without optimisation would write it.
 pub fn programs() -> impl Strategy<Value = String> {
     let block = (0..6u8, 0..3u8, any::<[usize; 3]>());
@@ -48,7 +54,8 @@ pub fn programs() -> impl Strategy<Value = String> {
         text += "  store i32 %n, ptr %p\n  br label %b0\n";
         for (id, (exit, operand, targets)) in blocks.iter().enumerate() {
             let [a, b, c] = targets.map(|target| format!("label %b{}", target % blocks.len()));
-            text += &format!("b{id}:\n  %x{id} = load i32, ptr %p\n  %m{id} = mul i32 %n, {operand}\n");
+            text +=
+                &format!("b{id}:\n  %x{id} = load i32, ptr %p\n  %m{id} = mul i32 %n, {operand}\n");
             text += &format!("  %y{id} = add i32 %x{id}, %m{id}\n  store i32 %y{id}, ptr %p\n");
             text += &match exit {
                 0 => format!("  ret i32 %y{id}\n"),

@@ -26,7 +26,12 @@ fn rounds_and_their_ends_are_listed() {
         let rounds = steps.iter().filter_map(|step| step.round);
         rounds.map(|round| (round.number, round.starts, round.end)).collect::<Vec<_>>()
     };
-    let settled = [(1, true, None), (1, false, None), (2, true, None), (2, false, Some(RoundEnd::FixedPoint))];
+    let settled = [
+        (1, true, None),
+        (1, false, None),
+        (2, true, None),
+        (2, false, Some(RoundEnd::FixedPoint)),
+    ];
     assert_eq!(rounds("fixpoint(mem2reg,dce)"), settled);
     assert_eq!(rounds("fixpoint<1>(mem2reg)"), [(1, true, Some(RoundEnd::CapReached))]);
 }
@@ -76,7 +81,8 @@ fn the_picker_adds_removes_and_moves_across_groups() {
 
 #[test]
 fn a_fault_that_the_pipeline_repairs_is_a_warning() {
-    let input = "define i32 @f() {\na:\n br label %b\nb:\n %p = phi i32 [1, %a], [2, %b]\n ret i32 %p\n}";
+    let input =
+        "define i32 @f() {\na:\n br label %b\nb:\n %p = phi i32 [1, %a], [2, %b]\n ret i32 %p\n}";
     for (pipeline, severity) in [("", Severity::Error), ("basic", Severity::Warning)] {
         let Problems { problems, broken, .. } = Page::on(input, pipeline).problems;
         assert_eq!((problems[0].severity, problems[0].range.line, broken), (severity, 5, false));
@@ -85,7 +91,8 @@ fn a_fault_that_the_pipeline_repairs_is_a_warning() {
 
 #[test]
 fn optnone_is_mentioned_once() {
-    let input = many_functions(3).replace("%n) {", "%n) #0 {") + "attributes #0 = { noinline optnone }";
+    let input =
+        many_functions(3).replace("%n) {", "%n) #0 {") + "attributes #0 = { noinline optnone }";
     let notices = Page::on(&input, "basic").problems.notices;
     assert!(matches!(&notices[..], [notice] if notice.contains("`optnone`")));
 }
