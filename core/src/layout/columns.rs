@@ -80,8 +80,9 @@ impl Placer<'_> {
         let layer = self.layers.of[node];
         let span = layer..self.layers.last[node] + 1;
         let indent = if self.nesting.is_header[node] { GAP } else { 0 };
-        // Clearing the whole branch keeps it under its first node, in one column.
-        let branch = layer..span.end.max(self.branches[node].last_layer + 1);
+        // Clearing all that its branch runs beside keeps the branch in one column.
+        let Branch { last_layer, beside_until, .. } = self.branches[node];
+        let branch = layer..span.end.max(last_layer.min(beside_until) + 1);
         let free = self.skyline.highest(branch.clone());
         self.skyline.set(branch, free);
         let least = free + indent;
@@ -180,6 +181,8 @@ fn shifts(graph: &Digraph, nesting: &Nesting, layers: &Layers, wiring: &Wiring) 
 struct Branch {
     rejoin: Option<usize>,
     last_layer: i32,
+    /// The last layer of the branches that left the same node earlier.
+    beside_until: i32,
 }
 
 fn branches(nesting: &Nesting, layers: &Layers) -> Vec<Branch> {
@@ -194,13 +197,16 @@ fn branches(nesting: &Nesting, layers: &Layers) -> Vec<Branch> {
         let mut last_layer = 0;
         while let Some(ended) = open.pop_if(|open: &mut usize| place_of[*open] > earliest) {
             last_layer = branches[ended].last_layer.max(last_layer);
-            branches[ended] = Branch { rejoin: node, last_layer };
+            branches[ended] = Branch { rejoin: node, last_layer, ..branches[ended] };
         }
         if let Some(&outer) = open.last() {
-            branches[outer].last_layer = branches[outer].last_layer.max(last_layer);
+            last_layer = branches[outer].last_layer.max(last_layer);
+            branches[outer].last_layer = last_layer;
         }
         if let Some(node) = node {
-            (place_of[node], branches[node].last_layer) = (place, layers.of[node]);
+            place_of[node] = place;
+            branches[node] =
+                Branch { rejoin: None, last_layer: layers.of[node], beside_until: last_layer };
             open.push(node);
         }
     }
