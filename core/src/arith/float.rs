@@ -5,6 +5,7 @@
 
 use super::{Fault, poison_if};
 use crate::ir::{Flags, FloatKind, Int, Opcode, Predicate};
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended};
 use rustc_apfloat::{Float, FloatConvert, Round, Status};
@@ -141,18 +142,13 @@ pub fn resize(flags: Flags, value: Real, to: FloatKind) -> Option<Result<u128, F
 
 /// Applies `fptosi` or `fptoui`. None past 128 bits.
 pub fn to_int(value: Real, is_signed: bool, width: u32) -> Option<Result<Int, Fault>> {
-    let (bits, mut is_exact) = ((width <= 128).then_some(width as usize)?, false);
-    let converted = match is_signed {
-        true => value.0.to_i128_r(bits, Round::TowardZero, &mut is_exact),
-        false => {
-            value.0.to_u128_r(bits, Round::TowardZero, &mut is_exact).map(|value| value as i128)
-        }
-    };
-    let fits = poison_if(
-        converted.status.contains(Status::INVALID_OP),
-        "the number does not fit in the integer",
-    );
-    Some(fits.map(|()| Int::new(width, converted.value)))
+    let magnitude = value.0.abs().to_u128_r(128, Round::TowardZero, &mut false);
+    let exact = BigInt::from(magnitude.value) * if value.0.is_negative() { -1 } else { 1 };
+    let result = Int::from_big(width, &exact);
+    let fits = !magnitude.status.contains(Status::INVALID_OP)
+        && exact == if is_signed { result.signed() } else { result.unsigned() };
+    (width <= 128)
+        .then(|| poison_if(!fits, "the number does not fit in the integer").map(|()| result))
 }
 
 /// Applies `sitofp` or `uitofp`. None past 128 bits.

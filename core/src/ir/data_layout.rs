@@ -175,7 +175,13 @@ impl Declarations {
         match &pool[ty] {
             TypeData::Named(name) => self.structs.get(name).is_some_and(|def| def.sized),
             TypeData::Array { element, .. } => self.is_sized(pool, *element),
-            TypeData::Struct { fields, .. } => fields.iter().all(|&ty| self.is_sized(pool, ty)),
+            TypeData::Struct { fields, .. } => {
+                let is_scalable = |ty| matches!(pool.lanes(ty), Some((_, true)));
+                // Scalable vectors can only share a struct with their like.
+                fields.iter().all(|&ty| self.is_sized(pool, ty))
+                    && (!fields.iter().any(|&ty| is_scalable(ty))
+                        || fields.iter().all(|&ty| ty == fields[0]))
+            }
             TypeData::Void
             | TypeData::Label
             | TypeData::Metadata

@@ -6,7 +6,7 @@ mod exceptions;
 
 use crate::analysis::{Cfg, DomTree, Dominance};
 use crate::ir::{
-    Block, Detail, Flags, Function, Inst, Module, Opcode, Place, Type, Typing, Use, Value,
+    Block, Detail, Flags, Function, Inst, Module, Opcode, Place, Type, TypeData, Typing, Use, Value,
 };
 use crate::text::{FunctionPrinter, Numbering, Printer};
 use rustc_hash::FxHashSet;
@@ -78,16 +78,20 @@ impl Verifier<'_> {
         let header = self.func.header();
         let is_intrinsic = self.module[header.name].starts_with("llvm.");
         let mut types = header.params.iter().map(|param| param.ty).chain([header.ret]);
-        let message =
-            match types.find(|&ty| matches!(ty, Type::TOKEN | Type::METADATA | Type::LABEL)) {
-                _ if is_intrinsic && !self.func.is_declaration() => {
-                    "an `llvm.` intrinsic cannot have a body".into()
-                }
-                Some(ty) if !is_intrinsic && !header.inferred => {
-                    format!("only an intrinsic may take or return {}", self.type_name(ty))
-                }
-                _ => return,
-            };
+        let message = match types.find(|&ty| {
+            matches!(
+                self.module[ty],
+                TypeData::Token | TypeData::Metadata | TypeData::Label | TypeData::X86Amx
+            )
+        }) {
+            _ if is_intrinsic && !self.func.is_declaration() => {
+                "an `llvm.` intrinsic cannot have a body".into()
+            }
+            Some(ty) if !is_intrinsic && !header.inferred => {
+                format!("only an intrinsic may take or return {}", self.type_name(ty))
+            }
+            _ => return,
+        };
         self.add(Place::Header, message, false);
     }
 
@@ -205,6 +209,7 @@ impl Verifier<'_> {
             }
             _ => {}
         }
+        self.intrinsics(inst);
         if data.opcode.is_terminator()
             && func.successors(block).any(|target| Some(target) == func.entry())
         {
@@ -215,6 +220,45 @@ impl Verifier<'_> {
         }
         if data.opcode.is_terminator() || data.opcode.is_pad() {
             self.exceptions(inst, block);
+        }
+    }
+
+    /// An intrinsic has no address, so it can only be called, and only as what it is.
+    fn intrinsics(&mut self, inst: Inst) {
+        let module = self.module;
+        let site = if let Detail::Call(site) = self.func[inst].detail {
+            Some(&module[site])
+        } else {
+            None
+        };
+        let operands = self.func.operands(inst).iter().enumerate();
+        // An operand bundle may name an intrinsic.
+        for (index, &operand) in
+            operands.take(site.map_or(usize::MAX, |site| 1 + site.arg_attrs.len()))
+        {
+            let name =
+                module.global_name(operand).filter(|&name| module[name].starts_with("llvm."));
+            let Some(header) = name.and_then(|_| module.callee(operand)) else { continue };
+            match site.filter(|_| index == 0).and_then(|site| module.signature(site.ty)) {
+                None => self.report(
+                    inst,
+                    format!("the intrinsic {} can only be called", self.name(operand)),
+                ),
+                Some((ret, params, _))
+                    if !header.inferred
+                        && (ret != header.ret
+                            || !header.params.iter().map(|param| &param.ty).eq(params)) =>
+                {
+                    self.report(
+                        inst,
+                        format!(
+                            "this call does not have the type that {} is declared with",
+                            self.name(operand)
+                        ),
+                    );
+                }
+                Some(_) => {}
+            }
         }
     }
 

@@ -35,6 +35,20 @@ struct Pending {
 }
 
 impl Body {
+    pub fn is_variadic(&self) -> bool {
+        self.func.header().variadic
+    }
+
+    /// Takes constants out of the instruction that is being read.
+    pub fn remove_operands(&mut self, range: Range<usize>) {
+        let user = Inst::from_u32(self.func.inst_bound() as u32);
+        for pending in self.pending.iter_mut().rev().take_while(|pending| pending.user == user) {
+            pending.index -= if pending.index >= range.end { range.len() } else { 0 };
+        }
+        self.operands.drain(range.clone());
+        self.types.drain(range);
+    }
+
     pub fn push(&mut self, value: impl Into<Value>, ty: Type) {
         self.operands.push(value.into());
         self.types.push(ty);

@@ -4,8 +4,8 @@ use super::attribute::Site;
 use super::body::Body;
 use super::{Parse, Parser};
 use crate::ir::{
-    AttrArg, Attribute, CallSiteData, ConstKind, DebugArg, DebugRecordData, Detail, InstData,
-    Opcode, Type, TypeData,
+    AttrArg, Attribute, CallSiteData, ConstKind, DebugArg, DebugRecordData, Detail, Flags,
+    InstData, Opcode, Type, TypeData,
 };
 use crate::text::Token;
 
@@ -56,6 +56,13 @@ impl Parser<'_> {
                 })
             }
         };
+        let is_variadic = self.pool.signature(ty).is_some_and(|(.., variadic)| variadic);
+        if forwards_varargs
+            != (data.flags.contains(Flags::MUSTTAIL) && body.is_variadic() && is_variadic)
+        {
+            let message = "the arguments end with `...` in a `musttail` call between variadic functions, and only there";
+            return self.fail(self.last_end - 1..self.last_end, message);
+        }
         self.mentions.access(&self.pool, body.operands[0], ty);
         let attrs = self.decorations(Site::Attributes)?;
 
@@ -70,19 +77,23 @@ impl Parser<'_> {
             })?;
         }
         let (arg_attrs, bundles) = (arg_attrs.into(), bundles.into());
-        let site =
+        let mut site =
             CallSiteData { ty, convention, ret_attrs, arg_attrs, attrs, bundles, forwards_varargs };
+        if data.opcode != Opcode::Call {
+            self.expect_word("to")?;
+            self.label(body)?;
+        }
+        if data.opcode == Opcode::Invoke {
+            self.expect_word("unwind")?;
+            self.label(body)?;
+        } else if data.opcode == Opcode::CallBr {
+            let before = body.operands.len();
+            self.labels(body)?;
+            let labels = body.operands.len() - before;
+            self.drop_label_arguments(body, &mut site, labels);
+        }
         data.detail = Detail::Call(self.pool.call_site(site));
-        if data.opcode == Opcode::Call {
-            return Ok(());
-        }
-        self.expect_word("to")?;
-        self.label(body)?;
-        if data.opcode == Opcode::CallBr {
-            return self.labels(body);
-        }
-        self.expect_word("unwind")?;
-        self.label(body)
+        Ok(())
     }
 
     /// `@llvm.dbg.value(metadata ...)`, as LLVM 14 to 18 write it.

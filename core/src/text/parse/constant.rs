@@ -180,6 +180,13 @@ impl Parser<'_> {
                 self.list(Token::CloseParen, |parser| {
                     parser.typed_constant().map(|part| parts.push(part))
                 })?;
+                let types: Vec<Type> = parts.iter().map(|&part| self.pool[part].ty).collect();
+                if types.len() < 2
+                    || ![ty, Type::I32, Type::I64, Type::PTR, Type::PTR].starts_with(&types)
+                    || self.pool.as_int(parts[1]).is_none()
+                {
+                    return self.fail(self.since(start), "`ptrauth` expects a pointer, an `i32` key, and then perhaps an `i64` and pointers");
+                }
                 ConstKind::PtrAuth(parts.into())
             }
             "asm" => {

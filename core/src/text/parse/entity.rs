@@ -27,8 +27,11 @@ impl Parser<'_> {
                 self.skip_stray_text();
                 continue;
             }
-            has_ir = true;
-            if self.entity().is_err() {
+            // Other languages have lines such as `!t = i32` too.
+            has_ir |= self.token != Token::MetadataName;
+            if self.entity().is_ok() {
+                has_ir = true;
+            } else {
                 self.recover_at_top(start.max(self.last_end));
             }
         }
@@ -198,7 +201,7 @@ impl Parser<'_> {
         let linkage = self.decorations(Site::Linkage)?;
         let kind = self.keyword(GlobalKind::from_keyword, "`global` or `constant`")?;
         let is_variable = matches!(kind, GlobalKind::Variable | GlobalKind::Constant);
-        let ty = if is_variable { self.value_type()? } else { self.ty()? };
+        let ty = if is_variable { self.element_type()? } else { self.ty()? };
         let is_external = self.pool[linkage].iter().any(|attribute| {
             matches!(attribute, crate::ir::Attribute::Named(word, _) if matches!(&self.pool[*word], "external" | "extern_weak"))
         });

@@ -24,7 +24,13 @@ impl Parser<'_> {
     }
 
     pub(super) fn ty(&mut self) -> Parse<Type> {
+        let is_opaque_pointer = self.word() == "ptr";
         let mut ty = self.base_type()?;
+        if is_opaque_pointer && self.token == Token::Star {
+            self.warn("ptr*", self.span.clone(), |_| {
+                "LLVM has no `ptr*`; it is read as `ptr`".into()
+            });
+        }
         let mut pointee = None;
         loop {
             if self.token == Token::Star || self.word() == "addrspace" && self.star_follows() {
@@ -152,12 +158,18 @@ impl Parser<'_> {
         Ok(self.pool.intern_type(data))
     }
 
-    fn element_type(&mut self) -> Parse<Type> {
+    /// A type that memory can hold.
+    pub(super) fn element_type(&mut self) -> Parse<Type> {
         let start = self.span.start;
         let ty = self.value_type()?;
-        if matches!(ty, Type::LABEL | Type::METADATA | Type::TOKEN) {
-            return self
-                .fail(self.since(start), format!("`{}` cannot be an element", self.show(ty)));
+        if matches!(
+            self.pool[ty],
+            TypeData::Label | TypeData::Metadata | TypeData::Token | TypeData::X86Amx
+        ) {
+            return self.fail(
+                self.since(start),
+                format!("no aggregate or global can hold a `{}`", self.show(ty)),
+            );
         }
         Ok(ty)
     }
@@ -179,7 +191,7 @@ impl Parser<'_> {
         let start = self.span.start;
         let element = self.ty()?;
         match self.pool[element] {
-            TypeData::Int(_) | TypeData::Float(_) | TypeData::Ptr(_) | TypeData::Target { .. } => {
+            TypeData::Int(_) | TypeData::Float(_) | TypeData::Ptr(_) => {
                 Ok(TypeData::Vector { len: len.get(), element, scalable })
             }
             _ => self.fail(self.since(start), "a vector holds integers, floats or pointers"),

@@ -1,13 +1,52 @@
-//! Turns the constant expressions that LLVM has since retired into instructions, so that what we
-//! print is accepted today. One in a global's initialiser has no such form, and stays.
+//! Rewrites what LLVM has since retired, so that what we print is accepted today.
 
 use super::Parser;
+use super::body::Body;
 use crate::ir::{
-    Builder, Const, ConstKind, Detail, Inst, InstData, Module, Opcode, Position, Type, Use, Value,
+    Builder, CallSiteData, Const, ConstKind, Detail, Inst, InstData, Module, Opcode, Position,
+    Type, TypeData, Use, Value,
 };
 use rustc_hash::FxHashMap;
 
 impl Parser<'_> {
+    /// LLVM 14 passes the `labels` of an `asm goto` as its last arguments too. Later ones only mark
+    /// their constraints with `!`.
+    pub(super) fn drop_label_arguments(
+        &mut self,
+        body: &mut Body,
+        site: &mut CallSiteData,
+        labels: usize,
+    ) -> Option<()> {
+        let kind = |value: &Value| value.as_const().map(|constant| &self.pool[constant].kind);
+        let &ConstKind::Asm(asm) = kind(&body.operands[0])? else { return None };
+        let kept = site.arg_attrs.len().checked_sub(labels)?;
+        let dropped = 1 + kept..1 + kept + labels;
+        let (template, constraints) = self.pool[asm].strip_suffix('"')?.rsplit_once('"')?;
+        let are_labels = body.operands[dropped.clone()]
+            .iter()
+            .all(|arg| matches!(kind(arg), Some(ConstKind::BlockAddress { .. })));
+        if !are_labels || constraints.contains('!') {
+            return None;
+        }
+        let mut constraints: Vec<String> = constraints.split(',').map(str::to_owned).collect();
+        let inputs = constraints.iter_mut().rev().filter(|constraint| !constraint.starts_with('~'));
+        inputs.take(labels).for_each(|constraint| constraint.insert(0, '!'));
+        let asm = format!("{template}\"{}\"", constraints.join(","));
+        let (ret, params, variadic) = self.pool.signature(site.ty)?;
+        site.ty = self.pool.intern_type(TypeData::Function {
+            ret,
+            params: params.get(..kept)?.into(),
+            variadic,
+        });
+        site.arg_attrs = site.arg_attrs[..kept].into();
+        let asm = ConstKind::Asm(self.pool.symbol(&asm));
+        body.operands[0] = self.pool.constant(body.types[0], asm).into();
+        body.remove_operands(dropped);
+        Some(())
+    }
+
+    /// Turns retired constant expressions into instructions. One in a global's initialiser has no
+    /// such form, and stays.
     pub(super) fn expand_retired_exprs(&mut self) {
         let mut module =
             Module { pool: std::mem::take(&mut self.pool).into(), ..Module::default() };

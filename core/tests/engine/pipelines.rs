@@ -1,0 +1,88 @@
+//! Pipeline syntax, rounds, and what a trace stores.
+
+use crate::{random_programs, trace};
+use irstep::pipeline::{Pipeline, Runner};
+use irstep::text::print_module;
+use irstep::trace::{FixpointEnd, Round};
+use std::sync::Arc;
+
+const TWO_ROUNDS: &str = "define i32 @f() {
+entry:
+  br i1 true, label %a, label %b
+a:
+  br label %b
+b:
+  %x = phi i32 [ 1, %a ], [ 2, %entry ]
+  %y = add i32 %x, 1
+  ret i32 %y
+}";
+
+#[test]
+fn presets_aliases_and_groups_are_spelled_out() {
+    let spelled = |text| Pipeline::parse(text).unwrap().to_string();
+    assert_eq!(
+        spelled("basic"),
+        "sanitize-phis,mem2reg,fixpoint<10>(constfold,constprop,cse,dce,simplifycfg)"
+    );
+    assert_eq!(
+        spelled(" function( sccp , loop(early-cse)), fixpoint(dce),"),
+        "constprop,cse,fixpoint<10>(dce)"
+    );
+    assert_eq!(spelled(""), "");
+}
+
+#[test]
+fn a_wrong_pipeline_gets_the_place_and_the_cause() {
+    let cases = [
+        ("dce,mem2rge", "mem2rge", "did you mean `mem2reg`?"),
+        ("dce cse", "c", "expected `,`"),
+        ("fixpoint<0>(dce)", "fixpoint<0>", "the most rounds"),
+        ("fixpoint<3>(dce", "", "the pipeline ends"),
+        ("dce<fast>", "dce<fast>", "takes no options"),
+        ("fixpoint<999>(fixpoint<999>(dce))", "fixpoint<999>(fixpoint<999>(dce))", "limit"),
+    ];
+    for (text, place, cause) in cases {
+        let error = Pipeline::parse(text).unwrap_err();
+        assert!(
+            &text[error.span.clone()] == place && error.message.contains(cause),
+            "{text}: {error:?}"
+        );
+    }
+}
+
+#[test]
+fn a_fixpoint_ends_after_an_idle_round_or_reports_its_cap() {
+    let last_round = |pipeline| trace(TWO_ROUNDS, pipeline).steps().last().unwrap().round;
+    assert_eq!(
+        last_round("fixpoint<9>(constfold,simplifycfg)"),
+        Some(Round { number: 3, end: Some(FixpointEnd::Settled) })
+    );
+    assert_eq!(
+        last_round("fixpoint<2>(constfold,simplifycfg)"),
+        Some(Round { number: 2, end: Some(FixpointEnd::Capped(2)) })
+    );
+    assert_eq!(trace(TWO_ROUNDS, "fixpoint<9>(constfold,simplifycfg)").steps().len(), 7);
+}
+
+#[test]
+fn a_step_shares_the_blocks_that_it_did_not_change() {
+    let trace = trace(TWO_ROUNDS, "dce,constprop");
+    let name = trace.function_names().next().unwrap();
+    let [input, idle, changed] = [0, 1, 2].map(|step| trace.packed_at(step, name).unwrap());
+    assert!(Arc::ptr_eq(input, idle));
+    let shared: Vec<_> =
+        input.blocks().iter().zip(changed.blocks()).map(|(a, b)| Arc::ptr_eq(a, b)).collect();
+    assert_eq!(shared, [true, true, false]);
+}
+
+#[test]
+fn running_in_slices_gives_the_same_steps() {
+    let ir = random_programs::program(3, 10);
+    let (whole, mut sliced) = (trace(&ir, "basic"), trace(&ir, ""));
+    let mut runner = Runner::new(&Pipeline::parse("basic").unwrap(), &sliced);
+    assert!(std::iter::from_fn(|| runner.advance(&mut sliced, 50)).count() > 20);
+    assert_eq!(sliced.last(), whole.last());
+    for step in 0..=whole.last() {
+        assert_eq!(print_module(&sliced.module_at(step)), print_module(&whole.module_at(step)));
+    }
+}
