@@ -88,6 +88,19 @@ pub struct View {
     pub text: TextMode,
     #[serde(skip_serializing_if = "is_default")]
     pub hide_source: bool,
+    /// By default, the page picks the part of the graph to show.
+    #[serde(skip_serializing_if = "is_default")]
+    pub camera: Option<Camera>,
+}
+
+/// The part of the graph that is in view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Camera {
+    /// The point of the graph at the centre.
+    pub x: i32,
+    pub y: i32,
+    /// In thousandths.
+    pub zoom: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

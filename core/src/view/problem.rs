@@ -10,6 +10,8 @@ pub struct Problems {
     pub notices: Vec<String>,
     /// The input does not parse. No outline or step follows, so the last good ones stay.
     pub broken: bool,
+    /// The passes were cancelled, so the outline lacks the later steps.
+    pub cancelled: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@ use crate::diffs::between;
 use crate::page::{Page, diff_text, graph_text};
 use crate::programs::{programs, seeded, trace};
 use expect_test::expect_file;
-use irstep::document::{Document, FrozenSteps, StepName, TextMode, View};
+use irstep::document::{Camera, Document, FrozenSteps, StepName, TextMode, View};
 use irstep::text::print_module;
 use irstep::view::Request;
 use proptest::prelude::*;
@@ -41,7 +41,8 @@ fn a_frozen_link_of_version_1_shows_what_it_showed() {
 fn the_address_opens_the_same_view_with_presets_expanded() {
     let mut page = Page::on(SUM, "basic");
     page.send(Request::ShowStep(7)).send(Request::CompareFrom(Some(2)));
-    page.ask(Request::SetView(View { text: TextMode::After, hide_source: true }));
+    let camera = Some(Camera { x: 120, y: 340, zoom: 750 });
+    page.ask(Request::SetView(View { text: TextMode::After, hide_source: true, camera }));
     let other = Page::at(page.address.as_ref().unwrap());
     assert_eq!((other.step.from, other.step.step), (2, 7));
     assert_eq!(

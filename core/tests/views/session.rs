@@ -109,10 +109,10 @@ fn the_shown_function_comes_first_and_the_rest_can_be_cancelled() {
 
     page.wait_until(|page| page.progress.as_ref().is_some_and(|p| p.label.contains("constfold")));
     page.ask(Request::Cancel);
-    assert_eq!(page.problems.notices, ["Cancelled after step 2."]);
+    assert_eq!((page.problems.cancelled, page.outline.steps.len()), (true, 3));
     assert_eq!(page.outline.steps.last().unwrap().functions_changed, 1200);
     page.ask(Request::SetPipeline("basic".into()));
-    assert_eq!((page.outline.steps.len(), page.problems.notices.len()), (13, 0));
+    assert_eq!((page.outline.steps.len(), page.problems.cancelled), (13, false));
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn a_large_file_is_shown_in_part_and_may_not_fit_the_address() {
     };
     let text = SUM.to_owned() + &(0..36_000).map(noise).collect::<String>();
     let mut page = Page::default();
-    let replies = page.session.open_file(text.clone().into_bytes());
+    let replies = page.session.open_file(text.clone());
     page.receive(replies).ask(Request::Share { frozen: false });
     let opened = page.opened.unwrap();
     assert_eq!(opened.excerpt_of, Some(text.len()));

@@ -18,7 +18,7 @@ impl Session {
 
     pub(super) fn problems(&self) -> Problems {
         let mut diagnostics = self.engine.diagnostics.clone();
-        let mut notices = Vec::new();
+        let (mut notices, mut cancelled) = (Vec::new(), false);
         if let (Some(source_map), Some(outcome)) = (&self.engine.source_map, &self.engine.outcome) {
             let trace = &outcome.trace;
             diagnostics.extend(input_diagnostics(trace, source_map, trace.last()));
@@ -28,9 +28,7 @@ impl Session {
                         .to_owned(),
                 );
             }
-            if outcome.extent == Extent::Cancelled {
-                notices.push(format!("Cancelled after step {}.", trace.last()));
-            }
+            cancelled = outcome.extent == Extent::Cancelled;
             if let Some(frozen) = &self.document.frozen {
                 let pipeline = &frozen.pipeline;
                 let source = if pipeline.is_empty() { "" } else { &format!(" of `{pipeline}`") };
@@ -51,7 +49,7 @@ impl Session {
             diagnostics.truncate(MAX_PROBLEMS);
         }
         let problems = locate(&self.document.input, &diagnostics);
-        Problems { problems, notices, broken: self.engine.source_map.is_none() }
+        Problems { problems, notices, broken: self.engine.source_map.is_none(), cancelled }
     }
 
     pub(super) fn address(&mut self) -> Reply {

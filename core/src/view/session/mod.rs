@@ -8,7 +8,7 @@ use super::show::{self, locate};
 use super::{MAX_EDITABLE_BYTES, Opened, PipelineView, Reply, Request};
 use crate::document::{Cursor, Document, LinkError, LinkPart, StepName, VERSION, is_link};
 use crate::pipeline::Pipeline;
-use crate::text::{Diagnostic, decode};
+use crate::text::Diagnostic;
 use engine::{Engine, Event, Extent};
 use std::collections::VecDeque;
 use std::mem::take;
@@ -101,9 +101,8 @@ impl Session {
         Vec::new()
     }
 
-    /// Opens a file of IR under the present pipeline, or a file that holds a link.
-    pub fn open_file(&mut self, bytes: Vec<u8>) -> Vec<Reply> {
-        let text = decode(&bytes).into_owned();
+    /// Opens a file's text: IR, under the present pipeline, or a link.
+    pub fn open_file(&mut self, text: String) -> Vec<Reply> {
         if is_link(&text) {
             return self.open(Document::from_link(&text));
         }
