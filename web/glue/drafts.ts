@@ -1,0 +1,21 @@
+import { createStore, del, promisifyRequest, values } from "idb-keyval";
+
+// A draft is stored as JSON text, which carries its own version.
+const store = createStore("irstep", "drafts");
+
+export async function readDrafts(): Promise<string[]> {
+  return values<string>(store);
+}
+
+/** Stores a draft and, in the same transaction, drops the one that it continues. */
+export async function writeDraft(id: string, json: string, continues?: string): Promise<void> {
+  await store("readwrite", (drafts) => {
+    drafts.put(json, id);
+    if (continues !== undefined) drafts.delete(continues);
+    return promisifyRequest(drafts.transaction);
+  });
+}
+
+export async function deleteDraft(id: string): Promise<void> {
+  await del(id, store);
+}

@@ -1,0 +1,58 @@
+import { HighlightStyle, StreamLanguage, type StringStream, syntaxHighlighting } from "@codemirror/language";
+import type { Extension } from "@codemirror/state";
+import { Tag } from "@lezer/highlight";
+
+// The editor colours text as it is typed, so it cannot wait for the engine. The names are those of
+// the engine's `Token`, which lets one style sheet serve the editor and the diff.
+const TOKENS = [
+  "opcode", "keyword", "type", "local", "global", "label", "constant", "string", "metadata", "comment",
+] as const;
+type Token = (typeof TOKENS)[number];
+
+const SHAPES: [RegExp, Token][] = [
+  [/^;.*/, "comment"],
+  [/^%("[^"]*"?|[-\w.$]*)/, "local"],
+  [/^@("[^"]*"?|[-\w.$]*)/, "global"],
+  [/^[!#]("[^"]*"?|[-\w.$]*)/, "metadata"],
+  [/^c?"[^"]*"?/, "string"],
+  [/^(i\d+|void|ptr|label|token|metadata|half|b?float|double|(ppc_)?fp128|x86_fp80|x86_amx)\b/, "type"],
+  [/^(-?\d[-+\w.]*|(true|false|null|none|undef|poison|zeroinitializer)\b)/, "constant"],
+];
+
+interface LineState {
+  atStart: boolean;
+  expectsOpcode: boolean;
+}
+
+function nextToken(stream: StringStream, state: LineState): Token | null {
+  if (stream.sol()) state.atStart = state.expectsOpcode = true;
+  if (stream.eatSpace()) return null;
+  const atStart = state.atStart;
+  state.atStart = false;
+  if (atStart && stream.match(/^("[^"]*"|[-\w.$]+)(?=:)/)) return "label";
+  const shape = SHAPES.find(([pattern]) => stream.match(pattern));
+  if (shape) return shape[1];
+  if (!stream.match(/^[\w.$]+/)) {
+    stream.next();
+    return null;
+  }
+  const token = state.expectsOpcode ? "opcode" : "keyword";
+  state.expectsOpcode &&= /^(must|no)?tail$/.test(stream.current());
+  return token;
+}
+
+const tags = TOKENS.map((token) => [token, Tag.define()] as const);
+
+export const llvmIr: Extension = [
+  StreamLanguage.define<LineState>({
+    startState: () => ({ atStart: true, expectsOpcode: true }),
+    // The prefix keeps the names apart from those that CodeMirror predefines.
+    token: (stream, state) => {
+      const token = nextToken(stream, state);
+      return token && `ir_${token}`;
+    },
+    tokenTable: Object.fromEntries(tags.map(([token, tag]) => [`ir_${token}`, tag])),
+    languageData: { commentTokens: { line: ";" } },
+  }),
+  syntaxHighlighting(HighlightStyle.define(tags.map(([token, tag]) => ({ tag, class: `t-${token}` })))),
+];

@@ -1,0 +1,124 @@
+//! Owns the state, and carries out the effects that it asks for.
+
+use crate::browser::{self, drafts::Drafts, engine::Engine, glue};
+use crate::components::workspace;
+use crate::examples::EXAMPLES;
+use crate::state::{Action, Effect, Source, State};
+use gloo_events::EventListener;
+use gloo_timers::callback::Timeout;
+use wasm_bindgen::{JsValue, UnwrapThrowExt};
+use yew::prelude::*;
+
+const CANCEL_MILLISECONDS: u32 = 1500;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub stored: Drafts,
+}
+
+pub struct App {
+    state: State,
+    drafts: Drafts,
+    engine: Option<Engine>,
+    dispatch: Callback<Action>,
+    _address_listener: EventListener,
+}
+
+impl Component for App {
+    type Message = Action;
+    type Properties = Props;
+
+    fn create(context: &Context<Self>) -> App {
+        let dispatch = context.link().callback(std::convert::identity);
+        let link = context.link().clone();
+        let _address_listener =
+            EventListener::new(&gloo_utils::window(), "hashchange", move |_| {
+                if let Some(fragment) = browser::fragment() {
+                    link.send_message(Action::Arrive(Source::Link(fragment)));
+                }
+            });
+        let drafts = context.props().stored.clone();
+        let source = match (browser::fragment(), drafts.all.first()) {
+            (Some(fragment), _) => Source::Link(fragment),
+            (None, Some(draft)) => draft.document.clone().into(),
+            (None, None) => EXAMPLES[0].document().into(),
+        };
+        let mut app =
+            App { state: State::new(), drafts, engine: None, dispatch, _address_listener };
+        app.run(Action::Arrive(source));
+        app
+    }
+
+    fn update(&mut self, _: &Context<Self>, action: Action) -> bool {
+        self.run(action);
+        true
+    }
+
+    fn view(&self, _: &Context<Self>) -> Html {
+        workspace(&self.state, &self.drafts, &self.dispatch)
+    }
+}
+
+impl App {
+    fn run(&mut self, action: Action) {
+        for effect in self.state.apply(action) {
+            self.perform(effect);
+        }
+    }
+
+    fn perform(&mut self, effect: Effect) {
+        match effect {
+            Effect::Send(request) => {
+                self.send(serde_json::to_string(&request).unwrap_throw().into())
+            }
+            Effect::SendFile(file) => self.send(file.into()),
+            Effect::StopEngine => self.engine = None,
+            Effect::AwaitCancel(message) => {
+                let dispatch = self.dispatch.clone();
+                let remind = move || dispatch.emit(Action::CancelIsDue(message));
+                Timeout::new(CANCEL_MILLISECONDS, remind).forget();
+            }
+            Effect::Opened => self.drafts.opened(&self.state.document.input),
+            Effect::UpdateDraft
+                if self.drafts.current.is_none() || self.state.document.input.is_empty() => {}
+            Effect::SaveDraft | Effect::UpdateDraft => {
+                let saving = self.drafts.save(self.state.document.clone());
+                self.report(saving, None);
+            }
+            Effect::DeleteDraft(id) => {
+                let deleting = self.drafts.delete(id);
+                self.report(deleting, None);
+            }
+            Effect::PushAddress => glue::push_address(),
+            // The glue tries again by itself if the browser refuses.
+            Effect::WriteAddress(fragment) => drop(glue::write_address(&fragment)),
+            Effect::Copy { text, confirmation } => {
+                self.report(async move { browser::copy(&text).await }, Some(confirmation));
+            }
+            Effect::Download(file) => glue::download(&file.file_name, &file.media_type, &file.text),
+        }
+    }
+
+    fn send(&mut self, message: JsValue) {
+        let dispatch = &self.dispatch;
+        let start =
+            || Engine::start(dispatch.reform(Action::Receive), dispatch.reform(Action::EngineDied));
+        self.engine.get_or_insert_with(start).send(message);
+    }
+
+    /// Runs a job, and tells the user how it ended.
+    fn report(
+        &self,
+        job: impl Future<Output = Result<(), String>> + 'static,
+        confirmation: Option<&'static str>,
+    ) {
+        let dispatch = self.dispatch.clone();
+        wasm_bindgen_futures::spawn_local(async move {
+            match (job.await, confirmation) {
+                (Err(reason), _) => dispatch.emit(Action::Alert(reason)),
+                (Ok(()), Some(confirmation)) => dispatch.emit(Action::Confirm(confirmation)),
+                (Ok(()), None) => {}
+            }
+        });
+    }
+}

@@ -1,0 +1,57 @@
+//! The worker that hosts the engine.
+
+use gloo_events::EventListener;
+use irstep_web::Batch;
+use std::{cell::RefCell, rc::Rc};
+use wasm_bindgen::prelude::*;
+use web_sys::{ErrorEvent, MessageEvent, Worker};
+use yew::Callback;
+
+/// Dropping it ends the worker, whatever that is doing.
+pub struct Engine {
+    worker: Worker,
+    /// Messages wait here until the worker listens: it would miss those sent while it loads.
+    waiting: Rc<RefCell<Option<Vec<JsValue>>>>,
+    _listeners: [EventListener; 2],
+}
+
+impl Engine {
+    pub fn start(on_batch: Callback<Batch>, on_death: Callback<String>) -> Engine {
+        let worker = Worker::new("start-worker.js").unwrap_throw();
+        let waiting = Rc::new(RefCell::new(Some(Vec::new())));
+        let errors = EventListener::new(&worker, "error", {
+            let on_death = on_death.clone();
+            move |event| {
+                let message = event.dyn_ref().map(ErrorEvent::message);
+                on_death.emit(message.unwrap_or_else(|| "it could not be loaded".into()));
+            }
+        });
+        let messages = EventListener::new(&worker, "message", {
+            let (worker, waiting) = (worker.clone(), waiting.clone());
+            move |event| {
+                for message in waiting.take().into_iter().flatten() {
+                    worker.post_message(&message).unwrap_throw();
+                }
+                let json = event.unchecked_ref::<MessageEvent>().data().as_string();
+                match serde_json::from_str(&json.unwrap_or_default()) {
+                    Ok(batch) => on_batch.emit(batch),
+                    Err(error) => on_death.emit(format!("its reply makes no sense: {error}")),
+                }
+            }
+        });
+        Engine { worker, waiting, _listeners: [errors, messages] }
+    }
+
+    pub fn send(&self, message: JsValue) {
+        match &mut *self.waiting.borrow_mut() {
+            Some(waiting) => waiting.push(message),
+            None => self.worker.post_message(&message).unwrap_throw(),
+        }
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.worker.terminate();
+    }
+}

@@ -1,0 +1,19 @@
+//! The page's markup. A component takes what it shows as properties, and emits actions.
+
+mod banners;
+mod details;
+mod divider;
+mod graph;
+mod hooks;
+mod menu;
+mod shortcuts;
+mod source;
+mod steps;
+mod text;
+mod toolbar;
+mod widgets;
+mod workspace;
+
+pub use workspace::workspace;
+
+type Dispatch = yew::Callback<crate::state::Action>;

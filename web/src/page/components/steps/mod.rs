@@ -1,0 +1,126 @@
+//! The list of steps.
+
+mod fold;
+
+use super::widgets::{Icon, emit_some, line_counts, plural};
+use super::{Dispatch, hooks::use_selected_in_view};
+use crate::shared::Shared;
+use crate::state::{Action, Move};
+use fold::Line;
+use irstep::view::{Outline, RoundEnd};
+use yew::prelude::*;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub outline: Shared<Outline>,
+    pub current: usize,
+    /// The step that the user chose to compare with.
+    pub from: Option<usize>,
+    pub dispatch: Dispatch,
+}
+
+#[component]
+pub fn StepsPane(props: &Props) -> Html {
+    let steps = &props.outline.steps;
+    let list = use_node_ref();
+    use_selected_in_view(&list, (props.current, steps.len()));
+
+    let go = |icon: Icon, label: &'static str, to: Move| {
+        let leads_somewhere = to.target(props.current, steps).is_some();
+        icon.button(label, leads_somewhere.then(|| props.dispatch.reform(move |_| Action::Go(to))))
+    };
+    let onkeydown = emit_some(&props.dispatch, |event: KeyboardEvent| {
+        let to = match event.key().as_str() {
+            "ArrowUp" => Move::Previous,
+            "ArrowDown" => Move::Next,
+            "Home" => Move::To(0),
+            "End" => Move::Last,
+            _ => return None,
+        };
+        event.prevent_default();
+        Some(Action::Go(to))
+    });
+    let lines = fold::lines(steps, &[props.current, props.from.unwrap_or(0)]);
+    html! {
+        <section class="pane steps result" aria-label="Trace">
+            <header>
+                <h2>{"Steps"}</h2>
+                <div class="stepper">
+                    { go(Icon::DoubleLeft, "Previous change", Move::PreviousChange) }
+                    { go(Icon::Left, "Previous step", Move::Previous) }
+                    <span>{ format!("{} / {}", props.current, steps.len().saturating_sub(1)) }</span>
+                    { go(Icon::Right, "Next step", Move::Next) }
+                    { go(Icon::DoubleRight, "Next change", Move::NextChange) }
+                </div>
+            </header>
+            <div
+                role="listbox" aria-label="Steps" tabindex="0" ref={list} {onkeydown}
+                aria-activedescendant={format!("step-{}", props.current)}
+            >
+                { for lines.into_iter().map(|line| draw(props, line)) }
+            </div>
+        </section>
+    }
+}
+
+fn draw(props: &Props, line: Line) -> Html {
+    match line {
+        Line::Round(number) => {
+            html! { <div class="round" aria-hidden="true">{ format!("Round {number}") }</div> }
+        }
+        Line::Step(index) => step(props, index),
+        Line::Folded(run) => {
+            let passes: Vec<_> =
+                props.outline.steps[run.clone()].iter().map(|step| &*step.pass).collect();
+            let onclick = props.dispatch.reform(move |_| Action::Go(Move::To(run.start)));
+            html! {
+                <div role="option" aria-selected="false" class="unchanged" title={passes.join(", ")} {onclick}>
+                    <span class="mark" aria-hidden="true" data-mark="…" />
+                    { format!("{} without change", passes.len()) }
+                </div>
+            }
+        }
+        Line::End(RoundEnd::FixedPoint) => {
+            html! { <div class="round end" role="presentation">{"Fixed point reached"}</div> }
+        }
+        Line::End(RoundEnd::CapReached) => {
+            html! { <div class="round end capped" role="presentation">{"Cap reached, still changing"}</div> }
+        }
+    }
+}
+
+fn step(props: &Props, index: usize) -> Html {
+    let step = &props.outline.steps[index];
+    let onclick = props.dispatch.reform(move |event: MouseEvent| match event.shift_key() {
+        true => Action::CompareFrom(Some(index)),
+        false => Action::Go(Move::To(index)),
+    });
+    let (class, mark) = match () {
+        _ if step.has_error => ("faulty", "!"),
+        _ if index == 0 => ("input", ""),
+        _ if step.changed => ("changing", "•"),
+        _ => ("unchanged", ""),
+    };
+    let note = |text: String| html! { <span class="counts">{ text }</span> };
+    let figures = match () {
+        _ if index == 0 => note(format!("{} instr.", step.instructions)),
+        _ if step.changed => line_counts(step.function),
+        _ if step.missed > 0 => note(format!("{} missed", step.missed)),
+        _ => Html::default(),
+    };
+    let title = (index > 0).then(|| {
+        let (functions, lines) = (plural(step.functions_changed as usize, "function"), step.module);
+        format!(
+            "Step {index} changes {functions}: +{} -{} lines in all",
+            lines.added, lines.removed
+        )
+    });
+    html! {
+        <div role="option" id={format!("step-{index}")} aria-selected={(index == props.current).to_string()} {class} {title} {onclick}>
+            <span class="mark" aria-hidden={(!step.has_error).to_string()} data-mark={mark} />
+            <span class="name">{ if index == 0 { "Input" } else { &step.pass } }</span>
+            if props.from == Some(index) { <span class="badge note">{"from"}</span> }
+            {" "}{ figures }
+        </div>
+    }
+}

@@ -1,0 +1,77 @@
+//! The function as text: a unified diff, side by side, before or after.
+
+mod compare;
+mod rows;
+
+use super::{Dispatch, widgets::tab};
+use crate::{shared::Shared, state::Action, state::Selection};
+use compare::CompareBar;
+use irstep::document::TextMode;
+use irstep::view::{Export, Outline, Side, StepView, side_by_side};
+use rows::{Listing, Rows};
+use yew::prelude::*;
+
+const MODES: [(TextMode, &str); 4] = [
+    (TextMode::Unified, "Diff"),
+    (TextMode::SideBySide, "Side by side"),
+    (TextMode::Before, "Before"),
+    (TextMode::After, "After"),
+];
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub step: Shared<StepView>,
+    pub outline: Shared<Outline>,
+    pub mode: TextMode,
+    pub selection: Shared<Selection>,
+    pub dispatch: Dispatch,
+}
+
+#[component]
+pub fn TextPane(props: &Props) -> Html {
+    let Props { step, outline, mode, selection, dispatch } = props;
+    let listing = use_memo((step.clone(), *mode), |(step, mode)| Shared::from(list(step, *mode)));
+    let mode_tab = |(choice, label): (TextMode, &'static str)| {
+        tab(label, choice == *mode, dispatch.reform(move |_| Action::SetTextMode(choice)))
+    };
+    let before = *mode == TextMode::Before;
+    let export = |label: &str, what: &str, export: Export| {
+        let title =
+            format!("{label} {what}, {} the change", if before { "before" } else { "after" });
+        let onclick = dispatch.reform(move |_| Action::Export(export));
+        html! { <button class="quiet" {title} disabled={outline.steps.is_empty()} {onclick}>{ label }</button> }
+    };
+    html! {
+        <section class="pane text result" aria-label="IR">
+            <header>
+                <div role="tablist" aria-label="Form of the IR">{ for MODES.map(mode_tab) }</div>
+                { export("Copy", "this function", Export::Function { before }) }
+                { export("Download", "the whole module", Export::Module { before }) }
+            </header>
+            if step.function.is_some() {
+                <CompareBar {step} {outline} {selection} {dispatch} />
+                <Rows listing={&*listing} {selection} {dispatch} />
+            } else if !outline.steps.is_empty() {
+                <p class="empty">{"The input defines no function."}</p>
+            }
+        </section>
+    }
+}
+
+fn list(step: &Shared<StepView>, mode: TextMode) -> Listing {
+    let rows = &step.rows;
+    let without = |side: Option<Side>| {
+        (0..rows.len()).filter(|&index| Some(rows[index].side) != side).map(Some).collect()
+    };
+    let columns = match mode {
+        TextMode::Unified => vec![without(None)],
+        TextMode::Before => vec![without(Some(Side::After))],
+        TextMode::After => vec![without(Some(Side::Before))],
+        TextMode::SideBySide => {
+            let (left, right) = side_by_side(rows).into_iter().unzip();
+            vec![left, right]
+        }
+    };
+    let width = rows.iter().map(|row| row.text.len()).max().unwrap_or(0);
+    Listing { step: step.clone(), columns, width }
+}

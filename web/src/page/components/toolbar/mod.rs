@@ -1,0 +1,13 @@
+//! The controls along the top of the page.
+
+mod examples;
+mod functions;
+mod passes;
+mod pipeline;
+mod share;
+
+pub use examples::{ExamplesMenu, OpenButton};
+pub use functions::FunctionPicker;
+pub use passes::PassPicker;
+pub use pipeline::PipelineField;
+pub use share::ShareMenu;

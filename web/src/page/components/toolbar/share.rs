@@ -1,0 +1,58 @@
+//! Makes a permalink, live or frozen.
+
+use crate::components::widgets::set;
+use crate::components::{Dispatch, menu::Menu};
+use crate::{browser, shared::Shared, state::Action};
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+#[derive(Clone, PartialEq, Properties)]
+pub struct Props {
+    /// The fragment that the engine made, if it has made one.
+    pub link: Option<Shared<String>>,
+    pub busy: bool,
+    pub dispatch: Dispatch,
+}
+
+#[component]
+pub fn ShareMenu(props: &Props) -> Html {
+    html! { <Menu label="Share" class="share to-left"><SharePanel ..props.clone() /></Menu> }
+}
+
+#[component]
+fn SharePanel(props: &Props) -> Html {
+    let frozen = use_state_eq(|| false);
+    use_effect_with((*frozen, props.dispatch.clone()), |(frozen, dispatch)| {
+        dispatch.emit(Action::Share { frozen: *frozen });
+    });
+    let kind = |is_frozen: bool, title: &str, summary: &str| {
+        html! {
+            <label class="kind">
+                <input type="radio" name="link" checked={*frozen == is_frozen} onchange={set(&frozen, is_frozen)} />
+                <span>{ title }<small>{ summary }</small></span>
+            </label>
+        }
+    };
+    let url = props.link.as_ref().map(|fragment| browser::link_to(fragment));
+    let copy = url.clone().map(|url| props.dispatch.reform(move |_| Action::CopyLink(url.clone())));
+    let size = match &url {
+        Some(url) => format!(
+            "{:.1} kB, all in the link itself. Nothing is uploaded.",
+            url.len() as f64 / 1e3
+        ),
+        None if props.busy => "Making the link…".into(),
+        None => "This link cannot be made.".into(),
+    };
+    let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
+    html! {
+        <>
+            { kind(false, "Live link", "Short. Runs the passes again when it is opened.") }
+            { kind(true, "Frozen link", "Stores every step, so later releases show the same.") }
+            <div class="link">
+                <input type="text" readonly=true aria-label="Permalink" value={url.unwrap_or_default()} {onfocus} />
+                <button class="primary" disabled={copy.is_none()} onclick={copy}>{"Copy link"}</button>
+            </div>
+            <small>{ size }</small>
+        </>
+    }
+}

@@ -1,0 +1,103 @@
+//! Hands each part of the page its share of the state.
+
+use super::banners::{Banners, ProgressBar, toast};
+use super::divider::{Divider, Edge};
+use super::toolbar::*;
+use super::widgets::emit_some;
+use super::{Dispatch, details::Details, graph::GraphPane, shortcuts::Shortcuts};
+use super::{source::SourcePane, steps::StepsPane, text::TextPane};
+use crate::browser::drafts::Drafts;
+use crate::state::{Action, Source, State};
+use irstep::document::TextMode;
+use yew::prelude::*;
+
+pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
+    let view = &state.document.view;
+    let busy = state.is_busy();
+    let layout = classes!(
+        view.hide_source.then_some("without-source"),
+        (view.text == TextMode::SideBySide).then_some("wide-text"),
+        state.problems.broken.then_some("outdated"),
+    );
+    let ondragover = |event: DragEvent| {
+        if event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
+            event.prevent_default();
+        }
+    };
+    let ondrop = emit_some(dispatch, |event: DragEvent| {
+        let file = event.data_transfer()?.files()?.get(0)?;
+        event.prevent_default();
+        Some(Action::Open(Source::File(file)))
+    });
+    html! {
+        <div class="app" {ondragover} {ondrop}>
+            <Shortcuts {dispatch} />
+            { toolbar(state, drafts, dispatch) }
+            <Banners
+                alert={state.alert.clone()}
+                pipeline={&state.pipeline}
+                notices={state.notices()}
+                stopped={state.is_stopped()}
+                {dispatch}
+            />
+            <main class={layout} aria-busy={busy.to_string()}>
+                <SourcePane
+                    opened={&state.opened}
+                    problems={&state.problems}
+                    selection={state.source_selection.clone()}
+                    hidden={view.hide_source}
+                    draft={drafts.set_aside()}
+                    {dispatch}
+                />
+                <Divider area="source" edge={Edge::Right} />
+                <StepsPane
+                    outline={&state.outline}
+                    current={state.current_step()}
+                    from={state.step.place.from.is_some().then_some(state.step.from)}
+                    {dispatch}
+                />
+                <TextPane
+                    step={&state.step}
+                    outline={&state.outline}
+                    mode={view.text}
+                    selection={&state.selection}
+                    {dispatch}
+                />
+                <GraphPane step={&state.step} camera={view.camera} selection={&state.selection} {dispatch} />
+                <Divider area="graph" edge={Edge::Left} />
+                <Details
+                    step={&state.step}
+                    outline={&state.outline}
+                    catalog={&state.catalog}
+                    problems={&state.problems}
+                    selection={&state.selection}
+                    {dispatch}
+                />
+                <Divider area="details" edge={Edge::Top} />
+            </main>
+            if busy {
+                <ProgressBar progress={state.progress.clone()} {dispatch} />
+            }
+            <div>{ for state.confirmation.map(toast) }</div>
+        </div>
+    }
+}
+
+fn toolbar(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
+    html! {
+        <header class="toolbar">
+            <h1>{"ir"}<span>{"step"}</span></h1>
+            <ExamplesMenu drafts={drafts.clone()} {dispatch} />
+            <OpenButton {dispatch} />
+            <PipelineField
+                text={state.document.pipeline.clone()}
+                invalid={state.pipeline.error.is_some()}
+                catalog={&state.catalog}
+                {dispatch}
+            />
+            <PassPicker pipeline={&state.pipeline} catalog={&state.catalog} {dispatch} />
+            <FunctionPicker outline={&state.outline} step={&state.step} {dispatch} />
+            <ShareMenu link={state.link.clone()} busy={state.is_busy()} {dispatch} />
+        </header>
+    }
+}

@@ -1,0 +1,20 @@
+//! The playground's page. It holds no compiler logic: it asks the worker, and draws the replies.
+//!
+//! `components` draw the `state` and emit actions. The state turns an action into effects, and
+//! `app` carries them out through `browser`.
+
+mod app;
+mod browser;
+mod components;
+mod examples;
+mod shared;
+mod state;
+
+use browser::drafts::Drafts;
+
+fn main() {
+    wasm_bindgen_futures::spawn_local(async {
+        let props = app::Props { stored: Drafts::read().await };
+        yew::Renderer::<app::App>::with_props(props).render();
+    });
+}
