@@ -1,0 +1,24 @@
+import { defineConfig } from "@playwright/test";
+import { execFileSync } from "node:child_process";
+
+const chromium = execFileSync("which", [process.env.CHROMIUM ?? "chromium"], { encoding: "utf8" }).trim();
+const port = Number(process.env.E2E_PORT ?? 8391);
+
+export default defineConfig({
+  outputDir: "../target/e2e",
+  forbidOnly: true,
+  fullyParallel: true,
+  reporter: "list",
+  // These only end a hang: no test asserts a speed.
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
+  use: {
+    // From a sub-path, as on most static hosts.
+    baseURL: `http://127.0.0.1:${port}/dist/`,
+    viewport: { width: 1440, height: 860 },
+    permissions: ["clipboard-read", "clipboard-write"],
+    screenshot: "only-on-failure",
+    launchOptions: { executablePath: chromium },
+  },
+  webServer: { command: `npx sirv . --dev --quiet --host 127.0.0.1 --port ${port}`, cwd: "..", port },
+});

@@ -1,0 +1,24 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { dirname, join } from "node:path";
+import { readdirSync } from "node:fs";
+
+const OUTPUT = { encoding: "utf8", maxBuffer: 1 << 28 } as const;
+
+/** What LLVM has to say against a module; empty if it accepts it. */
+export function llvmErrors(ir: string): string {
+  const opt = spawnSync("opt-22", ["-disable-output", "-passes=verify"], { ...OUTPUT, input: ir });
+  if (opt.error) throw opt.error;
+  return opt.status === 0 ? "" : `status ${opt.status}: ${opt.stderr}`;
+}
+
+/** Lua 5.4's interpreter loop, from the `lua-src` crate, as clang emits it at -O0. */
+export function luaVm(): string {
+  const metadata = execFileSync("cargo", ["metadata", "--locked", "--format-version=1"], OUTPUT);
+  const { packages } = JSON.parse(metadata) as { packages: { name: string; manifest_path: string }[] };
+  const crate = packages.find(({ name }) => name === "lua-src");
+  if (!crate) throw new Error("the workspace does not depend on lua-src");
+  const root = dirname(crate.manifest_path);
+  const release = readdirSync(root).find((name) => name.startsWith("lua-5.4"));
+  if (!release) throw new Error(`${root} holds no Lua 5.4`);
+  return execFileSync("clang-22", ["-O0", "-S", "-emit-llvm", "-o", "-", join(root, release, "lvm.c")], OUTPUT);
+}

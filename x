@@ -1,0 +1,175 @@
+#!/usr/bin/env bash
+# The project's one task script. Each task first installs the tools that it lacks.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")"
+
+usage() {
+  cat <<'EOF'
+usage: ./x TASK
+
+  serve [ARGS]    build the playground and serve it on 127.0.0.1:8080
+  dist            build the static site into dist/
+  test            run lint, the Rust tests and the browser tests
+  lint            run rustfmt, clippy, the TypeScript linter and the type checker
+  e2e [ARGS]      build the site and run the browser tests
+  bench           measure the CLI beside LLVM, and the size of the site
+  env             print a PATH on which plain `trunk serve` works: eval "$(./x env)"
+EOF
+}
+
+# What the tests need besides Rust and Node.js, as "a file that proves it : its Debian package".
+readonly ORACLES=(
+  clang-22:clang-22
+  opt-22:llvm-22
+  llvm-link-22:llvm-22
+  lli-22:llvm-22-runtime
+  clang-14:clang-14
+  opt-14:llvm-14
+  csmith:csmith
+  /usr/include/csmith/csmith.h:libcsmith-dev
+  dot:graphviz
+  /usr/bin/time:time
+)
+readonly BROWSER=("${CHROMIUM:-chromium}:chromium")
+readonly BUILD_TOOLS=(cc:gcc node:nodejs npm:npm)
+
+# conda-forge has no wasm32 library for Rust 1.95, and the two versions must be equal.
+readonly CONDA_PACKAGES=(rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 trunk binaryen)
+readonly TRUNK_VERSION=0.21.14
+readonly WASM=wasm32-unknown-unknown
+readonly CACHE="${XDG_CACHE_HOME:-$HOME/.cache}/irstep"
+readonly SITE_BUDGET_BYTES=1000000
+export TRUNK_SKIP_VERSION_CHECK=true
+
+say() { printf '\033[1mx: %s\033[0m\n' "$*" >&2; }
+die() { say "$*"; exit 1; }
+has() { type -P "$1" >/dev/null || [[ $1 == /* && -e $1 ]]; }
+
+need_packages() {
+  local entry missing=() sudo=()
+  for entry in "$@"; do has "${entry%:*}" || missing+=("${entry##*:}"); done
+  ((${#missing[@]})) || return 0
+  has apt-get || die "install the equivalents of these Debian packages: ${missing[*]}"
+  say "installing ${missing[*]}"
+  ((EUID == 0)) || sudo=(sudo)
+  "${sudo[@]}" apt-get update -qq
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" >&2
+}
+
+need_node_modules() {
+  cmp -s package-lock.json node_modules/.installed-lock && return
+  npm ci --ignore-scripts >&2
+  cp package-lock.json node_modules/.installed-lock
+}
+
+need_conda_toolchain() {
+  [[ -x $CACHE/conda/bin/trunk ]] && return
+  has micromamba || die "no Rust for $WASM: install rustup (https://rustup.rs) or micromamba"
+  say "installing Rust for $WASM, Trunk and wasm-opt into $CACHE/conda"
+  micromamba create -y -q -p "$CACHE/conda" -c conda-forge "${CONDA_PACKAGES[@]}" >&2
+}
+
+# Builds a crate's program once for each version, and puts it on SITE_PATH.
+need_crate() {
+  local crate=$1 program=$2 version=$3 root=$CACHE/$2-$3
+  shift 3
+  if [[ ! -x $root/bin/$program ]]; then
+    say "building $program $version into $root; this takes a few minutes, once"
+    cargo install "$crate" --version "$version" --bin "$program" --root "$root" --debug "$@"
+  fi
+  SITE_PATH=$root/bin:$SITE_PATH
+}
+
+need_rust() {
+  need_packages "${BUILD_TOOLS[@]}"
+  has cargo && return
+  need_conda_toolchain
+  PATH=$CACHE/conda/bin:$PATH
+}
+
+# Sets SITE_PATH, on which Rust can build for the browser. Native work keeps the user's own Rust.
+need_site_tools() {
+  need_rust
+  need_node_modules
+  SITE_PATH=$PATH
+  if [[ ! -x $CACHE/conda/bin/trunk ]] && rustup_provides_wasm; then
+    # Where rustup can download, so can Trunk: it fetches wasm-bindgen and wasm-opt itself.
+    has trunk || need_crate trunk trunk "$TRUNK_VERSION" --locked
+  else
+    need_conda_toolchain
+    SITE_PATH=$CACHE/conda/bin:$SITE_PATH
+    need_crate wasm-bindgen-cli wasm-bindgen "$(locked_version wasm-bindgen)"
+  fi
+}
+
+rustup_provides_wasm() { has rustup && rustup target add "$WASM" >&2; }
+locked_version() { sed -n "/^name = \"$1\"\$/{n;s/version = \"\(.*\)\"/\1/p;}" Cargo.lock; }
+for_site() { PATH=$SITE_PATH "$@"; }
+
+task_serve() {
+  need_site_tools
+  PATH=$SITE_PATH exec trunk serve --release "$@"
+}
+
+task_dist() {
+  need_site_tools
+  for_site trunk build --release
+}
+
+task_lint() {
+  need_site_tools
+  if has rustup && ! { cargo fmt --version && cargo clippy --version; } &>/dev/null; then
+    rustup component add rustfmt clippy
+  fi
+  say "rustfmt"
+  cargo fmt --all --check
+  say "clippy, native"
+  cargo clippy --locked --workspace --all-targets -- -D warnings
+  say "clippy, wasm32"
+  for_site cargo clippy --locked -p irstep-web --all-targets --target "$WASM" -- -D warnings
+  say "TypeScript"
+  npm run --silent lint
+  npm run --silent typecheck
+}
+
+task_e2e() {
+  need_packages "${ORACLES[@]}" "${BROWSER[@]}"
+  task_dist
+  say "browser tests"
+  npx playwright test --config e2e "$@"
+}
+
+task_test() {
+  need_packages "${ORACLES[@]}" "${BROWSER[@]}"
+  task_lint
+  say "Rust tests"
+  cargo test --locked --workspace
+  task_e2e
+}
+
+task_bench() {
+  need_packages "${ORACLES[@]}"
+  task_dist
+  cargo build --locked --release -p irstep
+  cargo bench --locked -p irstep --bench peers
+  local bytes
+  bytes=$(find dist -type f -exec gzip -9 -n -c {} + | wc -c)
+  echo "site, gzipped: $((bytes / 1000)) kB of a budget of $((SITE_BUDGET_BYTES / 1000)) kB"
+}
+
+task_env() {
+  need_site_tools
+  printf 'export PATH=%q\n' "$SITE_PATH"
+}
+
+# Trunk's hook: bundles the TypeScript, the styles and the fonts into the site being built.
+task_bundle() {
+  need_node_modules
+  npm run --silent bundle -- --outdir="$TRUNK_STAGING_DIR"
+}
+
+case ${1:-} in
+  serve | dist | test | lint | e2e | bench | env | bundle) "task_$1" "${@:2}" ;;
+  help | -h | --help) usage ;;
+  *) usage >&2; exit 2 ;;
+esac
