@@ -147,6 +147,17 @@ impl Trace {
         let (after, module) = (states.next().unwrap_or(before), self.declarations_at(step));
         remarks.iter().map(|remark| (remark, remark.text(&module, before, after))).collect()
     }
+
+    /// Whether a function is invalid after `step`, or a pass up to it reported an error. A fault of
+    /// the input that `sanitize-phis` has repaired is none.
+    pub fn has_errors(&self, step: usize) -> bool {
+        let remarks =
+            self.steps.iter().take(step.saturating_add(1)).flat_map(|step| step.remarks.values());
+        self.function_names().any(|name| !self.findings_at(step, name).is_empty())
+            || remarks
+                .flat_map(|remarks| remarks.iter())
+                .any(|remark| remark.kind == RemarkKind::Error)
+    }
 }
 
 /// For the engine, the views and the readers of stored traces.
@@ -216,16 +227,5 @@ impl Trace {
     /// What is wrong with the function as it is after `step`.
     pub fn findings_at(&self, step: usize, name: Symbol) -> &[Finding] {
         self.change_at(step, name).map_or(&[], |change| &change.findings)
-    }
-
-    /// Whether a function is invalid after `step`, or a pass up to it reported an error. A fault of
-    /// the input that `sanitize-phis` has repaired is none.
-    pub fn has_errors(&self, step: usize) -> bool {
-        let remarks =
-            self.steps.iter().take(step.saturating_add(1)).flat_map(|step| step.remarks.values());
-        self.function_names().any(|name| !self.findings_at(step, name).is_empty())
-            || remarks
-                .flat_map(|remarks| remarks.iter())
-                .any(|remark| remark.kind == RemarkKind::Error)
     }
 }
