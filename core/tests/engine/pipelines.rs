@@ -1,7 +1,8 @@
 //! Pipeline syntax, rounds, and what a trace stores.
 
 use crate::{random_programs, trace};
-use irstep::pipeline::{Pipeline, Runner};
+use irstep::passes::PASSES;
+use irstep::pipeline::{PRESETS, Pipeline, Runner};
 use irstep::text::print_module;
 use irstep::trace::{FixpointEnd, Round};
 use std::sync::Arc;
@@ -85,4 +86,20 @@ fn running_in_slices_gives_the_same_steps() {
     for step in 0..=whole.last() {
         assert_eq!(print_module(&sliced.module_at(step)), print_module(&whole.module_at(step)));
     }
+}
+
+#[test]
+fn the_docs_list_exactly_the_presets_and_the_passes() {
+    let docs = include_str!("../../../docs/passes.md");
+    let rows_under = |heading: &str| {
+        let lines = docs.split_once(heading).unwrap().1.lines();
+        lines.take_while(|line| line.starts_with('|')).skip(2).collect::<Vec<_>>()
+    };
+    let presets = PRESETS.iter().map(|row| format!("| `{}` | `{}` |", row.name, row.pipeline));
+    assert_eq!(rows_under("## Presets\n\n"), presets.collect::<Vec<_>>());
+    let passes = PASSES.iter().map(|pass| {
+        let aliases: Vec<_> = pass.aliases().iter().map(|alias| format!(" `{alias}`")).collect();
+        format!("| `{}` |{} | {} |", pass.name(), aliases.join(","), pass.summary())
+    });
+    assert_eq!(rows_under("## Passes\n\n"), passes.collect::<Vec<_>>());
 }
