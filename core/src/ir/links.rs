@@ -46,6 +46,10 @@ impl Function {
         }
     }
 
+    pub(crate) fn retype(&mut self, inst: Inst, ty: super::Type) {
+        self.insts[inst].data.ty = ty;
+    }
+
     pub(crate) fn mark_address_taken(&mut self, block: Block) {
         self.blocks[block].address_taken = true;
     }

@@ -17,7 +17,7 @@ pub enum Token {
     /// A block's label or a field's name, with its colon.
     #[regex(r"([-a-zA-Z$._0-9]+|(?&string)):")]
     Label,
-    #[regex(r"%((?&name)|[0-9]+|(?&string))")]
+    #[regex(r"%([-a-zA-Z$._0-9]+|(?&string))")]
     Local,
     #[regex(r"@((?&name)|[0-9]+|(?&string))")]
     Global,

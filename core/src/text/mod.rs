@@ -3,6 +3,7 @@
 mod diagnostic;
 mod foreign;
 mod lexer;
+mod markdown;
 mod parse;
 mod print;
 

@@ -46,6 +46,17 @@ fn each_way_of_saving_or_pasting_gives_the_same_result() {
 }
 
 #[test]
+fn of_a_markdown_post_only_the_blocks_that_hold_ir_are_read() {
+    let post = format!(
+        "Why is @f (below) slöw?\n```c\nint f(int n) {{\n}}\n```\ndefine \"slow\n\n```llvm\n{CLEAN}```\ncall me"
+    );
+    let found = messages(&post);
+    assert!(found.len() == 1 && found[0].starts_with("1:1: warning: this is outside"), "{found:?}");
+    assert_eq!(optimize(&post, "basic"), optimize(CLEAN, "basic"));
+    assert!(messages(&post.replace("add nsw", "ad"))[1].starts_with("13:10: error"));
+}
+
+#[test]
 fn a_string_that_is_not_utf8_is_an_error_and_not_a_changed_string() {
     let text = decode(b"@g = constant [3 x i8] c\"\xe9\"\n");
     assert!(messages(&text)[0].starts_with("1:24: error: this string is not UTF-8"));

@@ -2,7 +2,9 @@
 
 use super::recover::Line;
 use super::{FunctionSpans, Parse, Parser, Reported};
-use crate::ir::{Block, ConstKind, Function, Header, Inst, Metadata, Name, Type, Value};
+use crate::ir::{
+    Block, ConstKind, Detail, Function, Header, Inst, Metadata, Name, Opcode, Type, TypeData, Value,
+};
 use crate::text::Token;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -24,6 +26,8 @@ pub(super) struct Body {
     pending: Vec<Pending>,
     /// The names of instructions that had an error, whose uses should not be errors too.
     failed: FxHashSet<Name>,
+    /// Each `extractvalue` whose type only a use can tell, and the struct that it reads.
+    untold: Vec<(Inst, Type)>,
 }
 
 struct Pending {
@@ -72,6 +76,7 @@ impl Parser<'_> {
             next_number: 0,
             pending: Vec::new(),
             failed: FxHashSet::default(),
+            untold: Vec::new(),
         };
         for (index, span) in params.iter().enumerate() {
             let value = Value::Arg(index as u32);
@@ -101,6 +106,9 @@ impl Parser<'_> {
                 self.last_end - 1..self.last_end,
                 "a function needs a block, with at least a `ret` in it",
             );
+        }
+        if !body.untold.is_empty() {
+            self.settle_untold_types(&mut body);
         }
         self.resolve_names(&mut body);
         Ok(body.func)
@@ -143,11 +151,19 @@ impl Parser<'_> {
             body.pending.truncate(pending);
             return Err(Reported);
         };
-        if data.ty == Type::VOID && name != Name::None {
+        if data.ty != Type::VOID || name == Name::None {
+            data.name = name;
+        } else if data.opcode == Opcode::Call {
+            self.warn("named void", span.clone(), |_| {
+                "a `void` call has no result, so LLVM allows it no name; the name is dropped".into()
+            });
+        } else {
             self.error(span.clone(), "this instruction has no result, so it cannot have a name");
         }
-        data.name = name;
         let inst = body.func.push_inst(data, &body.operands, block, None);
+        if data.opcode == Opcode::ExtractValue && data.ty == self.untold_type() {
+            body.untold.push((inst, body.types[0]));
+        }
         spans.insts.push(span.start as u32..self.last_end as u32);
         if data.ty != Type::VOID {
             self.define(body, name, inst.into(), span);
@@ -253,6 +269,23 @@ impl Parser<'_> {
             self.operand(body, Type::LABEL)
         } else {
             self.expected("a block's `%` name")
+        }
+    }
+
+    /// Gives each `extractvalue` from an undefined struct the type that it is first used as.
+    fn settle_untold_types(&mut self, body: &mut Body) {
+        let is_field =
+            |ty| !matches!(self.pool[ty], TypeData::Label | TypeData::Metadata | TypeData::Token);
+        let uses = body.pending.iter().rev().filter(|used| is_field(used.ty));
+        let used_as: FxHashMap<Name, Type> = uses.map(|used| (used.name, used.ty)).collect();
+        let mut members = std::mem::take(&mut body.untold);
+        // An unused one comes last, so that it agrees with the others.
+        members.sort_by_key(|&(inst, _)| !used_as.contains_key(&body.func[inst].name));
+        for (inst, aggregate) in members {
+            let Detail::Indices(indices) = body.func[inst].detail else { continue };
+            let told = used_as.get(&body.func[inst].name).copied().unwrap_or(Type::I64);
+            let member = self.infer_member(aggregate, &self.pool[indices].to_vec(), Some(told));
+            body.func.retype(inst, member.unwrap_or(told));
         }
     }
 

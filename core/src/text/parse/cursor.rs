@@ -12,11 +12,28 @@ impl<'t> Parser<'t> {
     pub(super) fn advance(&mut self) -> &'t str {
         let left = self.slice();
         self.last_end = self.span.end;
-        (self.token, self.span) = match self.lexer.next() {
-            Some(token) => (token.unwrap_or(Token::Unknown), self.lexer.span()),
-            None => (Token::End, self.text.len()..self.text.len()),
-        };
-        left
+        loop {
+            (self.token, self.span) = match self.lexer.next() {
+                Some(token) => (token.unwrap_or(Token::Unknown), self.lexer.span()),
+                None => (Token::End, self.text.len()..self.text.len()),
+            };
+            if self.token != Token::Unknown || !self.skip_slash_comment() {
+                return left;
+            }
+        }
+    }
+
+    #[cold]
+    fn skip_slash_comment(&mut self) -> bool {
+        let start = self.span.start;
+        let is_comment = self.text[start..].starts_with("//");
+        if is_comment {
+            self.warn("slashes", start..start + 2, |_| {
+                "LLVM starts a comment with `;`; this is read as one too".into()
+            });
+            self.lexer.bump(self.line_end(start) - self.span.end);
+        }
+        is_comment
     }
 
     pub(super) fn jump_to(&mut self, offset: usize) {
@@ -204,6 +221,17 @@ impl<'t> Parser<'t> {
     }
 
     fn spelling(&mut self, written: &str) -> Parse<Symbol> {
+        if written.starts_with(|c: char| c.is_ascii_digit())
+            && !written.bytes().all(|byte| byte.is_ascii_digit())
+        {
+            // Only a label may do this.
+            if self.token != Token::Label {
+                self.warn("digit", self.span.clone(), |_| {
+                    "LLVM wants quotes around a name that starts with a digit; it is read as if it had them".into()
+                });
+            }
+            return Ok(self.pool.symbol(&spell(written.as_bytes())));
+        }
         if !written.starts_with('"') {
             return Ok(self.pool.symbol(written));
         }
@@ -224,8 +252,6 @@ impl<'t> Parser<'t> {
                 Ok(number) if number < 1 << 31 => Name::Number(number),
                 _ => return self.fail(self.span.clone(), "this number is too large for a name"),
             },
-            // Only a label may start with a digit without quotes.
-            bytes @ [b'0'..=b'9', ..] => Name::Text(self.pool.symbol(&spell(bytes))),
             _ => Name::Text(self.spelling(written)?),
         };
         self.advance();

@@ -32,6 +32,8 @@ pub(super) struct Mentions {
     accessed_as: FxHashMap<Symbol, Type>,
     /// For a struct that was not defined yet: how many more indices follow each field number.
     field_depths: FxHashMap<Symbol, BTreeMap<u64, usize>>,
+    /// For such a struct: the types that its fields are inserted or extracted as.
+    field_types: FxHashMap<Symbol, BTreeMap<u64, Type>>,
 }
 
 /// A stand-in for an undefined struct has at most this many fields, and this many levels.
@@ -69,6 +71,34 @@ impl Mentions {
 type Missing = (Range<usize>, String);
 
 impl Parser<'_> {
+    /// What an `extractvalue` from an undefined struct has as its type until a use of it tells.
+    pub(super) fn untold_type(&mut self) -> Type {
+        let name = self.pool.symbol("");
+        self.pool.intern_type(TypeData::Named(name))
+    }
+
+    /// The type of a field of a struct that is not defined. The first that is `told` stays.
+    pub(super) fn infer_member(
+        &mut self,
+        aggregate: Type,
+        indices: &[u32],
+        told: Option<Type>,
+    ) -> Option<Type> {
+        let untold = self.untold_type();
+        let (&TypeData::Named(name), &[field]) = (&self.pool[aggregate], indices) else {
+            return None;
+        };
+        let field = u64::from(field);
+        if self.decls.structs.contains_key(&name) || field >= MAX_STAND_IN.0 {
+            return None;
+        }
+        let fields = self.mentions.field_types.entry(name).or_default();
+        Some(match told {
+            Some(told) => *fields.entry(field).or_insert(told),
+            None => fields.get(&field).copied().unwrap_or(untold),
+        })
+    }
+
     pub(super) fn resolve_mentions(&mut self) {
         let mut missing = Vec::new();
         self.resolve_structs(&mut missing);
@@ -129,8 +159,12 @@ impl Parser<'_> {
     /// A body that has every field that the text picks. An array takes any further index.
     fn stand_in(&mut self, name: Symbol) -> Type {
         let depths = self.mentions.field_depths.remove(&name).unwrap_or_default();
-        let last = depths.last_key_value().map_or(0, |(&field, _)| field);
+        let types = self.mentions.field_types.remove(&name).unwrap_or_default();
+        let last = depths.keys().chain(types.keys()).max().copied().unwrap_or(0);
         let field = |number| {
+            if let Some(&ty) = types.get(&number) {
+                return ty;
+            }
             let depth = depths.get(&number).copied().unwrap_or(0);
             (0..depth).fold(Type::I64, |element, _| {
                 self.pool.intern_type(TypeData::Array { len: 1, element })

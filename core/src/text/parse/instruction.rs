@@ -18,6 +18,10 @@ impl Parser<'_> {
         if tail.is_some() && self.word() != "call" {
             return self.expected("`call`");
         }
+        if self.token == Token::Ellipsis || self.slice() == "…" {
+            let message = "the function is cut short here: paste all of it, or remove this line";
+            return self.fail(self.span.clone(), message);
+        }
         let Some(opcode) = Opcode::from_keyword(self.word()) else {
             let written = self.slice().lines().next().unwrap_or("");
             return self.fail(
@@ -162,7 +166,10 @@ impl Parser<'_> {
         while self.more_operands() {
             indices.push(self.number("an index")?);
         }
-        let Some(member) = self.decls.member_type(&self.pool, body.types[0], &indices) else {
+        let member = self.decls.member_type(&self.pool, body.types[0], &indices);
+        let member = member
+            .or_else(|| self.infer_member(body.types[0], &indices, body.types.get(1).copied()));
+        let Some(member) = member else {
             let message = format!(
                 "`{}` has no member at these indices that is defined above",
                 self.show(body.types[0])

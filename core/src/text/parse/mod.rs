@@ -17,7 +17,7 @@ mod recover;
 mod types;
 mod upgrade;
 
-use super::{Diagnostic, Severity, Token, foreign};
+use super::{Diagnostic, Severity, Token, foreign, markdown};
 use crate::Map;
 use crate::ir::{Declarations, Module, Name, PackedFunction, Place, Pool, Symbol, Type};
 use cranelift_entity::EntityRef;
@@ -38,6 +38,7 @@ pub struct Parsed {
     pub module: Option<Module>,
     /// In the order of the text.
     pub diagnostics: Vec<Diagnostic>,
+    #[doc(hidden)]
     pub source_map: SourceMap,
 }
 
@@ -80,7 +81,15 @@ pub fn parse_into(pool: Pool, text: &str) -> Parsed {
         let diagnostics = vec![Diagnostic::error(0..0, message)];
         return Parsed { module: None, diagnostics, source_map: SourceMap::default() };
     }
-    let mut parser = Parser::new(text, pool, Declarations::default());
+    let prose = markdown::prose(text, |line| recover::classify(line) == recover::Line::Entity);
+    let code = (!prose.is_empty()).then(|| markdown::without(text, &prose));
+    let mut parser = Parser::new(code.as_deref().unwrap_or(text), pool, Declarations::default());
+    if let Some(line) = prose.first() {
+        parser.warn("markdown", line.clone(), |_| {
+            "this is outside the fenced blocks that hold IR, so it is skipped, like all such text"
+                .into()
+        });
+    }
     parser.module();
     let Parser { pool, decls, functions, mut diagnostics, source_map, errors, .. } = parser;
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);

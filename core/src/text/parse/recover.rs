@@ -18,7 +18,7 @@ pub(super) enum Line {
     Prose,
 }
 
-fn classify(line: &str) -> Line {
+pub(super) fn classify(line: &str) -> Line {
     let mut ahead = tokens(line).map(|(token, span)| (token, &line[span]));
     let mut next = || ahead.next().unwrap_or((Token::End, ""));
     match [next(), next(), next()] {
@@ -74,7 +74,7 @@ impl Parser<'_> {
         start..self.line_end(offset)
     }
 
-    fn line_end(&self, offset: usize) -> usize {
+    pub(super) fn line_end(&self, offset: usize) -> usize {
         self.text[offset..].find('\n').map_or(self.text.len(), |found| offset + found)
     }
 

@@ -14,6 +14,7 @@ entry:
   %e = store i32 1, ptr null
   br i1 %n, label %entry, label %missing
 define void @g() {
+  ...
   ret void
 }
 defne void @h() {
@@ -33,4 +34,5 @@ defne void @h() {
 ; 12:20: error: expected a value of type `i32`, but found `1.5`
 ; 14:3: error: this instruction has no result, so it cannot have a name
 ; 15:33: error: this function has no block `%missing`
-; 19:1: error: expected a definition here, such as `define`, `declare` or `@name = global`
+; 17:3: error: the function is cut short here: paste all of it, or remove this line
+; 20:1: error: expected a definition here, such as `define`, `declare` or `@name = global`

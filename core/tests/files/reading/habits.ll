@@ -18,6 +18,9 @@ define float @main(i32 %0) {
   store float 2, float* %1
   store i8 300, i8* %1
   call void @putint(i32 0x10)
+  // a comment
+  %1st = add i32 %0, 1 // another
+  %none = call void @putint(i32 %1st)
   ret float 1e3
 }
 ; ---- expected ----
@@ -32,6 +35,9 @@ define float @main(i32 %0) {
 ; 19:12: warning: this does not fit in `i8`, and wraps to 44
 ; 20:13: warning: the text uses but does not define `@putint`: functions and globals are declared as they are used, and the rest is treated as unknown
 ; 20:25: warning: LLVM writes a hexadecimal integer as `u0x...`; it is read as one
+; 21:3: warning: LLVM starts a comment with `;`; this is read as one too
+; 22:3: warning: LLVM wants quotes around a name that starts with a digit; it is read as if it had them
+; 23:3: warning: a `void` call has no result, so LLVM allows it no name; the name is dropped
 ; define i32 @twice(i32 %0) {
 ;   %2 = sdiv i32 %0, 1
 ;   %3 = add i32 %2, %2
@@ -50,6 +56,8 @@ define float @main(i32 %0) {
 ;   store float 2.000000e+00, ptr %2
 ;   store i8 44, ptr %2
 ;   call void @putint(i32 16)
+;   %"1st" = add i32 %0, 1
+;   call void @putint(i32 %"1st")
 ;   ret float 1.000000e+03
 ; }
 ;
