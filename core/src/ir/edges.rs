@@ -3,7 +3,7 @@
 use super::{
     Attachments, Block, Builder, Inst, InstData, Lineage, Opcode, Position, Type, Use, Value,
 };
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 impl Builder<'_> {
@@ -25,18 +25,26 @@ impl Builder<'_> {
         }
     }
 
-    /// Turns the terminator of `block` into a jump to `target`, one of its successors, or with no
-    /// target into `unreachable`. The phis behind the dropped edges lose their entries.
-    pub fn cut_edges(&mut self, block: Block, target: Option<Block>) {
-        let terminator = self.func.terminator(block).expect("the block has a terminator");
+    /// Turns the terminator of each block into a jump to its target, one of its successors, or with
+    /// no target into `unreachable`. The phis behind the dropped edges lose their entries, each in
+    /// one sweep for all of `cuts`.
+    pub fn cut_edges(&mut self, cuts: &[(Block, Option<Block>)]) {
+        let targets: FxHashMap<Block, Option<Block>> = cuts.iter().copied().collect();
         let mut seen = FxHashSet::default();
-        let successors: Vec<_> = self.func.successors(block).filter(|&s| seen.insert(s)).collect();
-        for successor in successors {
-            let mut kept_for = None;
+        let successors = cuts.iter().flat_map(|&(block, _)| self.func.successors(block));
+        let mut kept = FxHashSet::default();
+        for successor in successors.filter(|&block| seen.insert(block)).collect::<Vec<_>>() {
             self.retain_incoming(successor, |phi, from| {
-                from != block || (Some(successor) == target && kept_for.replace(phi) != Some(phi))
+                let stays = |&target| target == Some(successor) && kept.insert((phi, from));
+                targets.get(&from).is_none_or(stays)
             });
         }
+        cuts.iter().for_each(|&(block, target)| self.reduce_terminator(block, target));
+    }
+
+    /// Like [`Builder::cut_edges`], for a caller that rewrites the phis itself.
+    pub(crate) fn reduce_terminator(&mut self, block: Block, target: Option<Block>) {
+        let terminator = self.func.terminator(block).expect("the block has a terminator");
         // Branch weights describe the old edges; a loop's properties still hold.
         let mut attachments = self.module[self.func[terminator].attachments].to_vec();
         attachments.retain(|&(kind, _)| target.is_some() && &self.module[kind] == "llvm.loop");

@@ -92,6 +92,12 @@ impl Module {
                 _ => {}
             }
         }
+        // The copy that `byval` makes is the caller's work, so the callee's attributes omit it.
+        let params = self.callee(callee).into_iter().flat_map(|header| &header.params);
+        let mut sets = site.arg_attrs.iter().copied().chain(params.map(|param| param.attrs));
+        if !effects.contains(Effects::READS) && sets.any(|set| self.has_attribute(set, "byval")) {
+            effects |= Effects::READS;
+        }
         effects.set(Effects::EXITS, !(returns && never_unwinds));
         effects
     }

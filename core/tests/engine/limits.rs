@@ -31,6 +31,20 @@ fn a_switch_of_10_000_ways_keeps_every_value() {
 }
 
 #[test]
+fn long_chains_of_branches_into_one_phi_fold_away() {
+    for (condition, step) in [("true", 1), ("%c", 0)] {
+        let blocks = repeat(20_000, |i| {
+            format!("b{i}:\n br i1 {condition}, label %b{}, label %end\n", i + 1)
+        });
+        let entries = repeat(20_000, |i| format!("[ {}, %b{i} ], ", 7 + step * (i + 1)));
+        let ir = format!(
+            "define i32 @f(i1 %c) {{\n{blocks}b20000:\n br label %end\nend:\n %r = phi i32 {entries}[ 7, %b20000 ]\n ret i32 %r\n}}"
+        );
+        assert_eq!(optimize(&ir, "simplifycfg"), "define i32 @f(i1 %c) {\nb0:\n  ret i32 7\n}\n");
+    }
+}
+
+#[test]
 fn a_huge_zero_is_never_spelled_out() {
     let ir = "@g = constant [4000000000 x i8] zeroinitializer
         define i8 @f() {

@@ -14,6 +14,7 @@ use crate::ir::{Block, Function, Inst, InstData, Opcode, Position, Value};
 use cranelift_entity::SecondaryMap;
 use promotable::Variable;
 use rustc_hash::FxHashSet;
+use std::cell::LazyCell;
 
 pub fn run(func: &mut Function, cx: &mut PassContext) {
     let mut slots: Vec<Inst> =
@@ -97,11 +98,13 @@ impl<'a> Promotion<'a> {
             self.variables.iter().zip(setters.iter().zip(readers)).enumerate()
         {
             cx.applied("Promoted {} to SSA values: it is only loaded and stored, so nothing else can see it.", args![variable.slot]);
-            let live = self.live_in_blocks(setters, readers);
-            for block in self
-                .tree
-                .iterated_frontier(self.cfg, setters.iter().copied(), |block| live.contains(&block))
-            {
+            // The entry has no frontier, so a slot that is set only there needs no search.
+            let sources = setters.iter().copied().filter(|&block| Some(block) != func.entry());
+            let live = LazyCell::new(|| self.live_in_blocks(setters, readers));
+            let joins =
+                self.tree.iterated_frontier(self.cfg, sources, |block| live.contains(&block));
+            drop(live);
+            for block in joins {
                 let first = *first_of[block].get_or_insert_with(|| {
                     func.insts(block).next().expect("a valid block is not empty")
                 });

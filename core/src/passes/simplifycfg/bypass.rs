@@ -4,10 +4,11 @@
 //! and through an empty block, the two edges become parallel, and that is right only if every phi
 //! of the target has the same value for both.
 
-use super::{Round, jump_target};
+use super::{ONE_WAY, Round, jump_target, the_same};
 use crate::Map;
 use crate::ir::{Block, Function, Inst, Opcode, Use, Value};
 use crate::passes::args;
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 /// What the target's phis get from one predecessor.
@@ -19,8 +20,13 @@ struct Row {
 }
 
 impl Round<'_, '_> {
-    /// All empty predecessors go in one sweep, so that each phi is rewritten once.
-    pub(super) fn bypass_empty_predecessors(&mut self, target: Block) {
+    /// All empty predecessors go in one sweep, so that each phi is rewritten once. `order` has
+    /// each block's position in reverse postorder.
+    pub(super) fn bypass_empty_predecessors(
+        &mut self,
+        target: Block,
+        order: &SecondaryMap<Block, u32>,
+    ) {
         let func = &*self.func;
         let mut work: Vec<Block> =
             func.predecessors(target).filter(|&from| only_jumps(func, from, target)).collect();
@@ -47,6 +53,15 @@ impl Round<'_, '_> {
             for (from, Row { edges, values }) in added {
                 let row = rows.entry(from).or_default();
                 *row = Row { edges: row.edges + edges, values };
+                if (order[target]..order[block]).contains(&order[from]) {
+                    self.forget_loop(from, target);
+                }
+                // Folding it now spares a chain of such branches a round for each.
+                if self.is_pointless_branch(from) {
+                    self.applied(ONE_WAY, args![from, target]);
+                    self.cx.builder(self.func).reduce_terminator(from, Some(target));
+                    row.edges = 1;
+                }
                 // One with phis waits for the next round, when their uses are up to date.
                 if only_jumps(self.func, from, target) && self.func.phis(from).next().is_none() {
                     work.push(from);
@@ -65,6 +80,32 @@ impl Round<'_, '_> {
             builder.set_incoming(phi, entries);
         }
         builder.remove_blocks(&bypassed);
+    }
+
+    /// Whether `block` ends with a conditional `br` whose two edges lead to the same place.
+    fn is_pointless_branch(&self, block: Block) -> bool {
+        let func = &*self.func;
+        let is_conditional =
+            |last| func[last].opcode == Opcode::Br && func.condition(last).is_some();
+        func.terminator(block).is_some_and(is_conditional)
+            && the_same(func.successors(block)).is_some()
+    }
+
+    /// The exit of one loop has become the back edge of the loop at `header`. What `!llvm.loop`
+    /// promises of the first, such as that it ends, need not hold of the second.
+    fn forget_loop(&mut self, latch: Block, header: Block) {
+        let Some(branch) = self.func.terminator(latch) else { return };
+        let module = &mut *self.cx.module;
+        let mut kept = module[self.func[branch].attachments].to_vec();
+        kept.retain(|&(kind, _)| &module[kind] != "llvm.loop");
+        let attachments = module.attachments(&kept);
+        if attachments != self.func[branch].attachments {
+            self.applied(
+                "The branch in {} loses its `!llvm.loop`: it now also closes the loop at {}.",
+                args![latch, header],
+            );
+            self.cx.builder(self.func).update(branch, |data| data.attachments = attachments);
+        }
     }
 
     /// Whether the phis of `block` only feed those of `target`, which can take over their entries.

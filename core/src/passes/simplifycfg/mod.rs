@@ -10,7 +10,9 @@ use super::{PassContext, args};
 use crate::analysis::Cfg;
 use crate::ir::{Block, ConstKind, Function, Inst, InstData, Opcode, Position, Type, Value};
 use crate::trace::{Remark, RemarkKind};
-use cranelift_entity::EntitySet;
+use cranelift_entity::{EntitySet, SecondaryMap};
+
+const ONE_WAY: &str = "Every edge from {} leads to {}, so the condition does not matter.";
 
 pub fn run(func: &mut Function, cx: &mut PassContext) {
     loop {
@@ -21,7 +23,9 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
         round.remove_trivial_phis(&blocks);
         blocks.iter().for_each(|&block| round.merge_into_predecessor(block));
         // From the back, so that a chain of empty blocks hands its edges straight to its end.
-        blocks.iter().rev().for_each(|&block| round.bypass_empty_predecessors(block));
+        let mut order = SecondaryMap::new();
+        blocks.iter().zip(0..).for_each(|(&block, position)| order[block] = position);
+        blocks.iter().rev().for_each(|&block| round.bypass_empty_predecessors(block, &order));
         if !round.has_changed {
             return round.missed.into_iter().for_each(|missed| cx.remark(missed));
         }
@@ -47,6 +51,7 @@ impl Round<'_, '_> {
     }
 
     fn fold_branches(&mut self) {
+        let mut cuts = Vec::new();
         for block in self.func.blocks().collect::<Vec<_>>() {
             let func = &*self.func;
             let Some(branch) = func.terminator(block) else { continue };
@@ -61,10 +66,7 @@ impl Round<'_, '_> {
                 );
                 target
             } else if let Some(target) = the_same(func.successors(block)) {
-                self.applied(
-                    "Every edge from {} leads to {}, so the condition does not matter.",
-                    args![block, target],
-                );
+                self.applied(ONE_WAY, args![block, target]);
                 target
             } else {
                 if known.is_some_and(|known| {
@@ -74,8 +76,9 @@ impl Round<'_, '_> {
                 }
                 continue;
             };
-            self.cx.builder(self.func).cut_edges(block, Some(target));
+            cuts.push((block, Some(target)));
         }
+        self.cx.builder(self.func).cut_edges(&cuts);
     }
 
     fn remove_unreachable(&mut self, reachable: &[Block]) {
@@ -98,7 +101,7 @@ impl Round<'_, '_> {
                 args![block],
             );
             let mut builder = self.cx.builder(self.func);
-            builder.cut_edges(block, None);
+            builder.cut_edges(&[(block, None)]);
             code.into_iter().for_each(|inst| builder.unlink(inst));
             builder
                 .at(Position::End(block))
