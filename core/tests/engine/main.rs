@@ -10,6 +10,8 @@ mod lua;
 mod mutation;
 mod pastes;
 mod pipelines;
+#[path = "../support/properties.rs"]
+mod properties;
 mod random_programs;
 #[path = "../support/tools.rs"]
 mod tools;

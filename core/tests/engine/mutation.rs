@@ -1,9 +1,8 @@
 //! Mutated text never panics, and what we accept of it stays valid through `basic` and a round trip.
 
-use crate::{files, seeded, test_dir};
-use irstep::pipeline::Pipeline;
-use irstep::text::{parse, print_module, tokens};
-use irstep::trace::Trace;
+use crate::{files, properties, seeded, test_dir};
+use irstep::Document;
+use irstep::text::tokens;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use std::sync::LazyLock;
@@ -37,24 +36,22 @@ proptest! {
     fn mutated_text_never_panics(seed: Index, edits in prop::collection::vec((0..9u8, any::<[Index; 2]>()), 1..3)) {
         let mut text = seed.get(&SEEDS).clone();
         edits.into_iter().for_each(|(kind, places)| mutate(&mut text, kind, places));
-        let parsed = parse(&text);
-        prop_assert!(parsed.diagnostics.iter().all(|found| text.get(found.span.clone()).is_some()));
-        let Some(module) = parsed.module else { return Ok(()) };
-        let mut trace = Trace::new(module);
-        Pipeline::parse("basic").unwrap().run(&mut trace);
-        let printed = print_module(&trace.module_at(trace.last()));
-        if !trace.has_errors(0) {
-            prop_assert!(!trace.has_errors(trace.last()), "{}", text);
-            prop_assert_eq!(crate::optimize(&printed, "").replace(" ; a stand-in: the input does not define this type", ""),
-                printed.replace(" ; a stand-in: the input does not define this type", ""));
-        }
+        properties::ir(&text);
     }
 
     #[test]
     fn any_pipeline_text_is_read_or_refused_at_a_place(text in "(mem2reg|cse|basic|fixpoint|function|[<>(), ß0-9]){0,12}") {
-        match Pipeline::parse(&text) {
-            Ok(pipeline) => prop_assert_eq!(Pipeline::parse(&pipeline.to_string()).unwrap().to_string(), pipeline.to_string()),
-            Err(error) => prop_assert!(text.get(error.span).is_some()),
-        }
+        properties::pipeline(&text);
+    }
+
+    #[test]
+    fn a_link_with_mutated_parts_is_read_or_refused(part in 0..3usize, kind in 0..9u8, places: [Index; 2]) {
+        let link = std::fs::read_to_string(test_dir("views/fixtures/v1-frozen.link")).unwrap();
+        let document = Document::from_link(&link).unwrap();
+        let state = Document { input: String::new(), frozen: None, ..document.clone() };
+        let steps = serde_json::to_string(&document.frozen).unwrap();
+        let mut parts = [serde_json::to_string(&state).unwrap(), document.input, steps];
+        mutate(&mut parts[part], kind, places);
+        properties::link(&parts.join("\0"));
     }
 }

@@ -1,0 +1,60 @@
+//! What must hold of each parser for any text. The property tests and the fuzz targets share it.
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use irstep::{Document, Pipeline, Trace, parse, print_module};
+
+/// Messages point into the text, and valid IR stays valid through `basic` and a round trip.
+pub fn ir(text: &str) {
+    let parsed = parse(text);
+    assert!(parsed.diagnostics.iter().all(|found| text.get(found.span.clone()).is_some()));
+    let Some(module) = parsed.module else { return };
+    let mut trace = Trace::new(module);
+    Pipeline::parse("basic").unwrap().run(&mut trace);
+    for name in trace.function_names() {
+        (0..=trace.last()).for_each(|step| _ = trace.remarks_at(step, name));
+    }
+    let printed = without_comment(print_module(&trace.module_at(trace.last())));
+    if trace.has_errors(0) {
+        return;
+    }
+    assert!(!trace.has_errors(trace.last()), "a pass broke this:\n{text}");
+    let again = parse(&printed);
+    let module = again.module.unwrap_or_else(|| panic!("{:?} in:\n{printed}", again.diagnostics));
+    assert_eq!(without_comment(print_module(&module)), printed);
+    assert!(!Trace::new(module).has_errors(0), "printing broke this:\n{text}");
+}
+
+/// Once printed, a stand-in is a type like any other.
+fn without_comment(printed: String) -> String {
+    printed.replace(" ; a stand-in: the input does not define this type", "")
+}
+
+/// A pipeline is refused at a place in its text, or displays as a text that means the same.
+pub fn pipeline(text: &str) {
+    match Pipeline::parse(text).map(|pipeline| pipeline.to_string()) {
+        Ok(spelled) => assert_eq!(Pipeline::parse(&spelled).unwrap().to_string(), spelled),
+        Err(error) => assert!(text.get(error.span).is_some()),
+    }
+}
+
+/// Reads `text` as a link, and also as the parts of one with a NUL between them, since hardly any
+/// change to a link itself gets past its checksums.
+pub fn link(text: &str) {
+    let pack = |part: &str| {
+        URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(part.as_bytes(), 0))
+    };
+    let parts: Vec<_> = text.splitn(3, '\0').map(pack).collect();
+    let kind = if parts.len() == 3 { "frozen" } else { "live" };
+    for link in [text, &format!("v1.{}.{kind}", parts.join("."))] {
+        let Ok(document) = Document::from_link(link) else { continue };
+        assert_eq!(Document::from_link(&document.to_link().unwrap()).as_ref(), Ok(&document));
+        let (Some(steps), Some(module)) = (&document.frozen, parse(&document.input).module) else {
+            continue;
+        };
+        let mut trace = Trace::new(module);
+        if steps.thaw(&mut trace).is_ok() {
+            print_module(&trace.module_at(trace.last()));
+        }
+    }
+}
