@@ -48,12 +48,14 @@ test("only what is in view is drawn, and all of it can be reached", async ({ app
   await expect(app.graph.locator(".line")).toHaveCount(0);
 });
 
-test("a remark or a difference far away is brought into view", async ({ app }) => {
+test("a remark or a difference far away is brought into view", async ({ app, page }) => {
   await app.goTo("simplifycfg");
   await app.click(/^Show more/);
   await app.details.getByRole("listitem").last().click();
   await expect(app.text.locator(".selected").first()).toBeInViewport();
-  await expect(app.graph.locator(".block.selected").filter({ visible: true }).last()).toBeAttached();
+  await expect(app.graph.locator(".block.selected").first()).toBeInViewport();
+  await page.getByRole("tab", { name: "Side by side" }).click();
+  await expect(app.text.locator(".selected").first()).toBeInViewport();
   const selected = await app.text.locator(".selected").allTextContents();
   await app.click("Difference above");
   await expect(app.text.locator(".selected")).not.toHaveText(selected);
@@ -61,19 +63,22 @@ test("a remark or a difference far away is brought into view", async ({ app }) =
 });
 
 test("a long computation shows progress, and can be cancelled", async ({ app, page }) => {
-  // Slowing each slice makes the job long on any machine.
+  // The worker schedules its slices through a port. Holding the second one back until the page
+  // speaks again makes the job last as long as the test needs, on any machine.
   await page.workers()[0].evaluate(() => {
-    const post = self.postMessage.bind(self);
-    self.postMessage = (message: string) => {
-      for (const end = Date.now() + 100; Date.now() < end; );
-      post(message);
+    const schedule = MessagePort.prototype.postMessage;
+    let slices = 0;
+    MessagePort.prototype.postMessage = function (this: MessagePort) {
+      if (++slices === 2) self.addEventListener("message", () => schedule.call(this, null), { once: true });
+      else schedule.call(this, null);
     };
   });
-  await app.pipeline.fill(Array(300).fill("constprop,cse,dce").join(","));
+  await app.pipeline.fill("basic,basic");
   await expect(page.getByRole("progressbar")).toHaveAttribute("value", /\d/);
   await app.click("Cancel");
   await expect(page.getByText("Stopped before the end")).toBeVisible();
-  await app.setPipeline("mem2reg");
+  await expect(app.steps).not.toContainText("Fixed point reached");
+  await app.click("Run again");
   await expect(page.getByText("Stopped before the end")).toHaveCount(0);
-  await expect(app.steps.getByRole("option")).toHaveText([/Input/, /mem2reg/]);
+  await expect(app.steps).toContainText("Fixed point reached");
 });

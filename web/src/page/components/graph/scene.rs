@@ -78,7 +78,8 @@ fn span((x1, y1): Point, (x2, y2): Point) -> Rect {
 }
 
 fn draw_loop(shade: &GraphLoop, detail: Detail) -> Html {
-    html! { <g class="loop">{ block::rectangle(shade.rect, "shade") }{ draw_label(Some(&shade.label), detail) }</g> }
+    let class = classes!("loop", shade.depth.is_multiple_of(2).then_some("even"));
+    html! { <g {class}>{ block::rectangle(shade.rect, "shade") }{ draw_label(Some(&shade.label), detail) }</g> }
 }
 
 fn draw_edge(index: usize, edge: &GraphEdge, graph: &Graph, detail: Detail) -> Html {

@@ -31,6 +31,11 @@ pub fn CompareBar(props: &Props) -> Html {
         }
     };
 
+    let label = match chosen {
+        None if step.step == 0 => "Compare with…".into(),
+        _ => format!("Compared with {}", describe(chosen)),
+    };
+
     let rows = &step.rows;
     let at = selected_row(rows, selection);
     let starts_change = |&index: &usize| {
@@ -45,7 +50,7 @@ pub fn CompareBar(props: &Props) -> Html {
     };
     html! {
         <div class="strip compare">
-            <Menu label={format!("Compared with {}", describe(chosen))}>
+            <Menu {label}>
                 { choice(None) }
                 { for (0..outline.steps.len()).map(Some).map(choice) }
             </Menu>

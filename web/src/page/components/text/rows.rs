@@ -80,8 +80,14 @@ pub fn Rows(props: &Props) -> Html {
         }
     };
     use_effect_with(listing.clone(), {
-        let reveal = reveal.clone();
-        move |_| reveal(&|row| row.change != Change::Same || row.fault)
+        let (reveal, selection) = (reveal.clone(), selection.clone());
+        move |listing| {
+            let is_selected = |row: &Row| selection.anchors.first() == Some(&row.anchor);
+            match listing.find(0..listing.len(), is_selected) {
+                Some(_) => reveal(&is_selected),
+                None => reveal(&|row| row.change != Change::Same || row.fault),
+            }
+        }
     });
     use_effect_with(selection.clone(), move |selection| match selection.origin {
         Origin::Text => {}
