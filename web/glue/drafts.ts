@@ -12,6 +12,8 @@ export async function writeDraft(id: string, json: string, continues?: string): 
   await store("readwrite", (drafts) => {
     drafts.put(json, id);
     if (continues !== undefined) drafts.delete(continues);
+    // Left to itself it commits a moment later, and not at all if the page is gone by then.
+    drafts.transaction.commit();
     return promisifyRequest(drafts.transaction);
   });
 }
