@@ -14,6 +14,7 @@ $group = comdat largest
 @far = external addrspace(1) global %0
 @floats = global { half, bfloat, float, float, double, x86_fp80, fp128, ppc_fp128 } { half 0xH3C00, bfloat 0xR3F80, float 1.5, float 0x7FF4000000000000, double 0x3FB999999999999A, x86_fp80 0xK3FFF8000000000000000, fp128 0xL00000000000000013FFF000000000000, ppc_fp128 0xM3FF00000000000000000000000000000 }
 @ints = global { i1, i7, i200, %alias } { i1 true, i7 u0x7F, i200 -803469022129495137770981046170581301261101496891396417650688, %alias zeroinitializer }
+@signed = global ptr ptrauth (ptr @exprs, i32 1, i64 5, ptr addrspace(1) @far)
 @exprs = global [3 x i64] [i64 sub (i64 ptrtoint (ptr @7 to i64), i64 1), i64 ptrtoint (ptr getelementptr inbounds nuw inrange(-1, 2) (i8, ptr @7, i64 1) to i64), i64 ptrtoint (ptr addrspacecast (ptr addrspace(1) @far to ptr) to i64)]
 @marked = global [4 x ptr] [ptr dso_local_equivalent @sink, ptr no_cfi @sink, ptr ptrauth (ptr @sink, i32 0, i64 7), ptr blockaddress(@control, %20)]
 @second = internal alias i8, getelementptr (i8, ptr @7, i64 1)

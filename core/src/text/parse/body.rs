@@ -283,8 +283,9 @@ impl Parser<'_> {
         members.sort_by_key(|&(inst, _)| !used_as.contains_key(&body.func[inst].name));
         for (inst, aggregate) in members {
             let Detail::Indices(indices) = body.func[inst].detail else { continue };
+            let &[field] = &self.pool[indices] else { continue };
             let told = used_as.get(&body.func[inst].name).copied().unwrap_or(Type::I64);
-            let member = self.infer_member(aggregate, &self.pool[indices].to_vec(), Some(told));
+            let member = self.infer_member(aggregate, &[field], Some(told));
             body.func.retype(inst, member.unwrap_or(told));
         }
     }

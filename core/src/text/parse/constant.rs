@@ -180,7 +180,13 @@ impl Parser<'_> {
                 self.list(Token::CloseParen, |parser| {
                     parser.typed_constant().map(|part| parts.push(part))
                 })?;
-                let types: Vec<Type> = parts.iter().map(|&part| self.pool[part].ty).collect();
+                let mut types: Vec<Type> = parts.iter().map(|&part| self.pool[part].ty).collect();
+                // The address that discriminates may be in any address space.
+                if let Some(address) =
+                    types.get_mut(3).filter(|ty| matches!(self.pool[**ty], TypeData::Ptr(_)))
+                {
+                    *address = Type::PTR;
+                }
                 if types.len() < 2
                     || ![ty, Type::I32, Type::I64, Type::PTR, Type::PTR].starts_with(&types)
                     || self.pool.as_int(parts[1]).is_none()
