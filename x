@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The project's one task script. Each task first installs the tools that it lacks.
 set -euo pipefail
+readonly CALLER=$PWD
 cd "$(dirname "${BASH_SOURCE[0]}")"
 
 usage() {
@@ -13,6 +14,8 @@ usage: ./x TASK
   lint            run rustfmt, clippy, the TypeScript linter and the type checker
   e2e [ARGS]      build the site and run the browser tests
   bench           measure the CLI beside LLVM, and the size of the site
+  corpus DIR      measure the reader and the passes on a folder of other people's IR
+  fuzz TARGET     fuzz one parser: ir, pipeline or link
   env             print a PATH on which plain `trunk serve` works: eval "$(./x env)"
 EOF
 }
@@ -36,6 +39,7 @@ readonly BUILD_TOOLS=(cc:gcc node:nodejs npm:npm)
 # conda-forge has no wasm32 library for Rust 1.95, and the two versions must be equal.
 readonly CONDA_PACKAGES=(rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 trunk binaryen)
 readonly TRUNK_VERSION=0.21.14
+readonly CARGO_FUZZ_VERSION=0.13.2
 readonly WASM=wasm32-unknown-unknown
 readonly CACHE="${XDG_CACHE_HOME:-$HOME/.cache}/irstep"
 readonly SITE_BUDGET_BYTES=1000000
@@ -123,6 +127,7 @@ task_lint() {
   fi
   say "rustfmt"
   cargo fmt --all --check
+  cargo fmt --manifest-path core/fuzz/Cargo.toml --check
   say "clippy, native"
   cargo clippy --locked --workspace --all-targets -- -D warnings
   say "clippy, wasm32"
@@ -157,6 +162,29 @@ task_bench() {
   echo "site, gzipped: $((bytes / 1000)) kB of a budget of $((SITE_BUDGET_BYTES / 1000)) kB"
 }
 
+task_corpus() {
+  [[ $# == 1 ]] || die "usage: ./x corpus DIR"
+  local folder
+  folder=$(cd "$CALLER" && cd "$1" && pwd) || die "there is no folder $1"
+  need_packages "${ORACLES[@]}"
+  need_rust
+  cargo run --locked -p irstep --example corpus -- "$folder"
+}
+
+# Further arguments go to libFuzzer. Sanitizers need nightly Rust, and safe code needs none.
+task_fuzz() {
+  [[ -f core/fuzz/targets/${1:-}.rs ]] || die "usage: ./x fuzz ir|pipeline|link [ARGS]"
+  need_packages c++:g++
+  need_rust
+  SITE_PATH=$PATH
+  need_crate cargo-fuzz cargo-fuzz "$CARGO_FUZZ_VERSION"
+  local seeds=fuzz/seeds/$1
+  [[ $1 != ir ]] || seeds=tests/files
+  cd core
+  mkdir -p "fuzz/corpus/$1"
+  PATH=$SITE_PATH exec cargo fuzz run --sanitizer none "$1" "fuzz/corpus/$1" "$seeds" -- "${@:2}"
+}
+
 task_env() {
   need_site_tools
   printf 'export PATH=%q\n' "$SITE_PATH"
@@ -169,7 +197,7 @@ task_bundle() {
 }
 
 case ${1:-} in
-  serve | dist | test | lint | e2e | bench | env | bundle) "task_$1" "${@:2}" ;;
+  serve | dist | test | lint | e2e | bench | corpus | fuzz | env | bundle) "task_$1" "${@:2}" ;;
   help | -h | --help) usage ;;
   *) usage >&2; exit 2 ;;
 esac

@@ -71,38 +71,81 @@ fn presets_give_valid_ir(input: &Trace) -> Result<(), String> {
     })
 }
 
-/// Words by which LLVM's complaint shows that it is about a rule that we leave to LLVM: one of an
-/// attribute, an intrinsic, metadata, inline assembly, linkage or the order of uses.
-const NOT_OUR_RULES: [&str; 22] = [
-    "attribute",
-    "allockind",
-    "'sret'",
-    "invalid value for",
-    "takes an unsigned",
-    "bundle",
-    "@llvm.",
-    "intrinsic global",
-    "metadata",
-    "module flag",
-    "!range",
-    "one range",
-    "access scope",
-    "nonnull",
-    "!memprof",
-    "constraint",
-    "linkage",
-    "comdat",
-    "ifunc",
-    "uselistorder",
-    "no uses",
-    "one use",
+/// The rules that we leave to LLVM, each by words of its complaints.
+const NOT_OUR_RULES: [&[&str]; 5] = [
+    // Attributes.
+    &[
+        "attribute",
+        "allockind",
+        "'sret'",
+        "invalid value for",
+        "takes an unsigned",
+        "sign-return",
+        "swifttailcc",
+        "immarg",
+    ],
+    // Operand bundles.
+    &["bundle", "assumptions should", "argument should be an integer"],
+    // Intrinsics.
+    &[
+        "intrinsic",
+        "llvm.",
+        "get_active_lane_mask",
+        "get_vector_length",
+        "ucmp/scmp",
+        "va_start",
+        "invalid exception behavior",
+        "invalid rounding mode",
+        "at least 2 bits wide",
+        "return type and arguments must have the same number",
+    ],
+    // Metadata.
+    &[
+        "metadata",
+        "module flag",
+        "access scope",
+        "!memprof",
+        "nonnull",
+        "noalias.addrspace",
+        "range!",
+        "range must not",
+        "the lower limit",
+    ],
+    // Inline assembly, linkage and the order of uses.
+    &[
+        "constraint",
+        "linkage",
+        "comdat",
+        "ifunc",
+        "uselistorder",
+        "has no uses",
+        "has one use",
+        "number of indexes",
+    ],
 ];
 
+/// A file that we find nothing in passes only if every one of LLVM's complaints is left to it.
 fn is_reported(path: &Path) -> Result<(), String> {
     if load(path).is_err() || !parse(&read(path)).diagnostics.is_empty() {
         return Ok(());
     }
-    let complaint = tools::normalized(read(path).as_bytes()).err().unwrap_or_default();
-    let is_left_to_llvm = NOT_OUR_RULES.iter().any(|word| complaint.to_lowercase().contains(word));
-    if is_left_to_llvm { Ok(()) } else { Err(complaint) }
+    let output = tools::normalized(read(path).as_bytes()).err().ok_or("LLVM accepts it")?;
+    let is_left_to_llvm = |complaint: &&str| {
+        NOT_OUR_RULES.concat().iter().any(|words| complaint.to_lowercase().contains(words))
+    };
+    match output.lines().filter(|line| is_complaint(line)).find(|line| !is_left_to_llvm(line)) {
+        Some(complaint) => Err(complaint.to_owned()),
+        None => Ok(()),
+    }
+}
+
+/// Whether a line of LLVM's output is a message, and not the IR that one quotes.
+fn is_complaint(line: &str) -> bool {
+    let word = line.split(' ').next().unwrap_or("");
+    let is_type = matches!(word, "ptr" | "label")
+        || word.strip_prefix('i').is_some_and(|bits| bits.parse::<u32>().is_ok());
+    !(word.is_empty()
+        || is_type
+        || word.starts_with(['!', '@', '^'])
+        || line.ends_with("is broken!"))
 }
