@@ -82,6 +82,8 @@ pub mod diff;
 pub mod document;
 mod fold;
 #[doc(hidden)]
+pub mod import;
+#[doc(hidden)]
 pub mod ir;
 #[doc(hidden)]
 pub mod layout;

@@ -174,3 +174,17 @@ fn a_closed_pipe_is_no_error() {
     let output = output.unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
 }
+
+#[test]
+fn a_pair_is_one_step_unless_passes_are_given() {
+    let pair = "define i8 @src() {\n  ret i8 1\n}\n\ndefine i8 @tgt() {\n  ret i8 2\n}\n";
+    let passes = |args: &[&str], input: &str| {
+        let table = quietly(IRSTEP, &[&["trace", "-"], args].concat(), input);
+        table.lines().filter_map(|row| row.split_whitespace().nth(1)).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(passes(&[], pair), "input tgt");
+    assert_eq!(passes(&["-p", "dce"], pair), "input dce");
+    assert_eq!(passes(&["-p", "dce"], &quietly(IRSTEP, &["link", "-"], pair)), "input tgt dce");
+    assert_eq!(quietly(IRSTEP, &["opt", "-"], pair), pair);
+    assert_eq!(quietly(IRSTEP, &["opt", "-", "--step", "1"], pair), pair.replace('1', "2"));
+}

@@ -1,12 +1,14 @@
 //! A document as the fragment of a URL: `v1.STATE.INPUT.live` or `v1.STATE.INPUT.STEPS.frozen`.
+//! Edits and the setup of runs, if there are any, are one more part before the last word.
 //!
 //! Each part is compressed on its own, so that stepping only recompresses the small state. zlib's
 //! checksums show damage, and the last word shows that nothing was cut off.
 
-use super::{Document, FrozenSteps, VERSION};
+use super::{Document, Edit, FrozenSteps, RunSetup, VERSION, is_default};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// The most that the parts of a link may inflate to, together.
@@ -74,9 +76,11 @@ impl Document {
         if version > VERSION {
             return Err(LinkError::Newer(version));
         }
-        let (state, input, steps) = match parts.splitn(5, '.').collect::<Vec<_>>()[..] {
-            [state, input, "live"] => (state, input, None),
-            [state, input, steps, "frozen"] => (state, input, Some(steps)),
+        let (state, input, steps, extras) = match parts.splitn(6, '.').collect::<Vec<_>>()[..] {
+            [state, input, "live"] => (state, input, None, None),
+            [state, input, extras, "live"] => (state, input, None, Some(extras)),
+            [state, input, steps, "frozen"] => (state, input, Some(steps), None),
+            [state, input, steps, extras, "frozen"] => (state, input, Some(steps), Some(extras)),
             [.., "live" | "frozen"] => return Err(LinkError::Damaged),
             _ => return Err(LinkError::Cut),
         };
@@ -96,15 +100,31 @@ impl Document {
         if let Some(steps) = steps {
             document.frozen = Some(serde_json::from_str(&inflate(steps)?).map_err(damaged)?);
         }
+        if let Some(extras) = extras {
+            let Extras { edits, run } = serde_json::from_str(&inflate(extras)?).map_err(damaged)?;
+            (document.edits, document.run) = (edits, run);
+        }
         if document.version == version { Ok(document) } else { Err(LinkError::Damaged) }
     }
 
     /// The fragment of this document's link, without the `#`.
     pub fn to_link(&self) -> Result<String, LinkError> {
         let steps = self.frozen.as_deref().map(LinkPart::of_steps).transpose()?;
-        let state = Document { input: String::new(), frozen: None, ..self.clone() };
-        LinkPart::join(&state, &LinkPart::of_text(&self.input)?, steps.as_ref())
+        let extras = LinkPart::of_extras(&self.edits, &self.run)?;
+        let (edits, run) = Default::default();
+        let state = Document { input: String::new(), frozen: None, edits, run, ..self.clone() };
+        LinkPart::join(&state, &LinkPart::of_text(&self.input)?, steps.as_ref(), extras.as_ref())
     }
+}
+
+/// The texts of a document besides its input. They may be large, and stepping leaves them alone.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Extras {
+    #[serde(skip_serializing_if = "is_default")]
+    edits: Vec<Edit>,
+    #[serde(skip_serializing_if = "is_default")]
+    run: RunSetup,
 }
 
 /// A compressed part of a link, which can be kept for the next link.
@@ -126,15 +146,23 @@ impl LinkPart {
         LinkPart::of_text(&serde_json::to_string(steps).expect("steps are plain data"))
     }
 
-    /// The fragment for `state`, a document without its input and its frozen steps.
+    /// None if there is nothing to store.
+    pub fn of_extras(edits: &[Edit], run: &RunSetup) -> Result<Option<LinkPart>, LinkError> {
+        let extras = Extras { edits: edits.to_vec(), run: run.clone() };
+        let json = || serde_json::to_string(&extras).expect("edits are plain data");
+        (!is_default(&extras)).then(|| LinkPart::of_text(&json())).transpose()
+    }
+
+    /// The fragment for `state`, a document without what the other parts hold.
     pub fn join(
         state: &Document,
         input: &LinkPart,
         steps: Option<&LinkPart>,
+        extras: Option<&LinkPart>,
     ) -> Result<String, LinkError> {
         let json = serde_json::to_string(state).expect("a document is plain data");
         let state_part = LinkPart::of_text(&json)?;
-        let parts: Vec<_> = [&state_part, input].into_iter().chain(steps).collect();
+        let parts: Vec<_> = [&state_part, input].into_iter().chain(steps).chain(extras).collect();
         if parts.iter().map(|part| part.inflated_len).sum::<usize>() > MAX_LINK_BYTES {
             return Err(LinkError::TooLarge);
         }

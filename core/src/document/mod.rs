@@ -2,16 +2,21 @@
 //!
 //! Permalinks, drafts and examples are all a [`Document`]. `docs/links.md` describes the format.
 
+mod edit;
 mod frozen;
 mod link;
 mod place;
+mod tracer;
 
+pub use edit::Edit;
 pub use frozen::FrozenSteps;
 pub(crate) use frozen::Thaw;
 pub(crate) use link::LinkPart;
 pub use link::{LinkError, MAX_LINK_BYTES, is_link};
 #[doc(hidden)]
 pub use place::{Cursor, find_function, has_body};
+#[doc(hidden)]
+pub use tracer::{Applied, Tracer};
 
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +43,11 @@ pub struct Document {
     /// Steps that are stored and not computed. Those of `pipeline` follow them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub frozen: Option<Box<FrozenSteps>>,
+    /// Steps that the user wrote, and a second file.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub edits: Vec<Edit>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub run: RunSetup,
 }
 
 impl Document {
@@ -52,6 +62,8 @@ impl Document {
             notes: Vec::new(),
             shown: None,
             frozen: None,
+            edits: Vec::new(),
+            run: RunSetup::default(),
         }
     }
 }
@@ -111,6 +123,26 @@ pub enum TextMode {
     SideBySide,
     Before,
     After,
+}
+
+/// How the program is run and checked. A limit that is not set is the release's default.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RunSetup {
+    #[serde(skip_serializing_if = "is_default")]
+    pub stdin: String,
+    /// What `@main` should print, and then its exit status. Empty if that is not known.
+    #[serde(skip_serializing_if = "is_default")]
+    pub expected: String,
+    /// In instructions.
+    #[serde(skip_serializing_if = "is_default")]
+    pub fuel: Option<u64>,
+    /// In bytes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub memory: Option<u64>,
+    /// In calls.
+    #[serde(skip_serializing_if = "is_default")]
+    pub depth: Option<u32>,
 }
 
 /// What the author says about a step, as plain text.

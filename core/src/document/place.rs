@@ -1,9 +1,10 @@
 //! Finds a document's place in a trace, and names a place in a trace for a document.
 
-use super::{Place, StepName};
+use super::{Edit, Place, StepName};
+use crate::import::PAIR_PASS;
 use crate::ir::{Symbol, spell, unescape};
 use crate::text::{Numbering, Printer};
-use crate::trace::Trace;
+use crate::trace::{Step, Trace};
 
 /// A [`Place`] in one particular trace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +19,10 @@ impl Cursor {
     /// The place itself or, where the trace lacks its function or its step, the nearest thing.
     pub fn find(place: &Place, trace: &Trace) -> Cursor {
         let named = place.function.as_deref().and_then(|name| find_function(trace, name));
-        let mut candidates = named.into_iter().chain(trace.function_names());
+        let is_pair = |step: &&Step| [PAIR_PASS, Edit::FILE_PASS].contains(&step.pass());
+        let pair = trace.steps().get(1).filter(is_pair);
+        let compared = pair.into_iter().flat_map(|step| step.changes.keys().copied());
+        let mut candidates = named.into_iter().chain(compared).chain(trace.function_names());
         let function = candidates.find(|&name| has_body(trace, name));
         let first_change = || {
             let steps = trace.changing_steps(function?);

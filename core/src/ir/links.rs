@@ -30,6 +30,10 @@ impl Function {
         }
     }
 
+    pub(crate) fn next_number(&self) -> u32 {
+        self.next_number
+    }
+
     pub(crate) fn fresh_number(&mut self) -> Name {
         let name = Name::Number(self.next_number);
         self.reserve_number(name);

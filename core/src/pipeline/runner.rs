@@ -74,19 +74,49 @@ impl Runner {
     /// Works through about `budget` instructions, and at least one function. Gives none once the
     /// pipeline has ended. `trace` gains whole steps only.
     pub fn advance(&mut self, trace: &mut Trace, budget: usize) -> Option<Progress> {
+        self.advance_until(trace, budget, &|_| false)
+    }
+
+    /// Like [`Runner::advance`], but starts no pass while `must_wait` holds for the steps so far.
+    pub fn advance_until(
+        &mut self,
+        trace: &mut Trace,
+        budget: usize,
+        must_wait: &dyn Fn(&Trace) -> bool,
+    ) -> Option<Progress> {
         let mut module = std::mem::take(&mut self.module);
-        let progress =
-            trace.with_pool(&mut module, |trace, module| self.slice(trace, module, budget));
+        let progress = trace
+            .with_pool(&mut module, |trace, module| self.slice(trace, module, budget, must_wait));
         self.module = module;
         progress
     }
 
-    fn slice(&mut self, trace: &mut Trace, module: &mut Module, budget: usize) -> Option<Progress> {
+    /// Goes on from steps that were added to `trace` while the runner waited.
+    pub fn catch_up(&mut self, trace: &Trace) {
+        self.module = Module { pool: Arc::default(), ..trace.module_at(trace.last()) };
+        self.settled.clear();
+        let functions = self.functions_of(&self.module);
+        if let Some(running) = &mut self.current {
+            running.functions = functions;
+        }
+    }
+
+    fn functions_of(&self, module: &Module) -> Vec<Symbol> {
+        module.definitions().filter(|&name| self.only.is_none_or(|only| only == name)).collect()
+    }
+
+    fn slice(
+        &mut self,
+        trace: &mut Trace,
+        module: &mut Module,
+        budget: usize,
+        must_wait: &dyn Fn(&Trace) -> bool,
+    ) -> Option<Progress> {
         let mut spent = 0usize;
         loop {
             let mut running = self.current.take().or_else(|| self.next_step(trace, module))?;
             while let Some(&name) = running.functions.get(running.done) {
-                if spent > budget {
+                if spent > budget || (running.done == 0 && must_wait(trace)) {
                     let (pass, functions) = (running.pass.name, running.functions.len());
                     let progress = Progress {
                         pass,
@@ -115,10 +145,8 @@ impl Runner {
                 (Some(Item::Pass(pass)), cap) => {
                     let mut step = Step::new(pass.name);
                     step.round = cap.map(|_| Round { number: frame.round, end: None });
-                    let functions = module
-                        .definitions()
-                        .filter(|&name| self.only.is_none_or(|only| only == name));
-                    return Some(Running { pass, step, functions: functions.collect(), done: 0 });
+                    let functions = self.functions_of(module);
+                    return Some(Running { pass, step, functions, done: 0 });
                 }
                 (Some(Item::Fixpoint { cap, body }), _) => {
                     self.frames.push(Frame {

@@ -10,7 +10,7 @@ mod print;
 pub use diagnostic::{Diagnostic, LineIndex, Severity};
 pub use lexer::{Token, tokens};
 pub use parse::{
-    MAX_INPUT_BYTES, MAX_NESTING, Parsed, SourceMap, parse, parse_function, parse_into,
+    MAX_INPUT_BYTES, MAX_NESTING, Parsed, SourceMap, parse, parse_function, parse_into, parse_over,
 };
 pub use print::{FunctionPrinter, Numbering, Printer, print_function_module, print_module};
 

@@ -35,6 +35,9 @@ pub struct Step {
     pub decls: Option<Arc<Declarations>>,
     #[doc(hidden)]
     pub remarks: Map<Symbol, Arc<[Remark]>>,
+    /// It may have changed what functions promise each other, so they cannot be judged one by one.
+    #[doc(hidden)]
+    pub is_module_wide: bool,
 }
 
 /// A step's place in the innermost `fixpoint` around it.
@@ -179,6 +182,11 @@ impl Trace {
         result
     }
 
+    /// Takes a pool that has grown from a copy of this trace's.
+    pub fn adopt_pool(&mut self, pool: Arc<Pool>) {
+        self.pool = pool;
+    }
+
     /// The module after `step` without its functions: enough to print one, and cheap.
     pub fn declarations_at(&self, step: usize) -> Module {
         let mut steps = self.steps.iter().take(step.saturating_add(1)).rev();
@@ -191,6 +199,15 @@ impl Trace {
             self.history.entry(name).or_default().push(self.steps.len());
         }
         self.steps.push(step);
+    }
+
+    /// Drops the steps after `last`.
+    pub fn truncate(&mut self, last: usize) {
+        self.steps.truncate(last + 1);
+        self.history.retain(|_, steps| {
+            steps.retain(|&step| step <= last);
+            !steps.is_empty()
+        });
     }
 
     /// Marks the last step as the end of its `fixpoint`. A reached cap is never overwritten.

@@ -20,11 +20,11 @@ pub use graph::{Graph, GraphBlock, GraphEdge, GraphLine, GraphLoop, Label, metri
 pub use highlight::{Span, Token, code_spans, highlight};
 pub use outline::{FunctionEntry, Outline, Round, RoundEnd, StepEntry};
 pub use pipeline::{Catalog, PassEntry, PipelineEdit, PipelineItem, PipelineView, PresetEntry};
-pub use problem::{Problem, Problems, Severity, TextRange};
+pub use problem::{EditProblems, Problem, Problems, Severity, TextRange};
 pub use session::Session;
 pub use step::{Anchor, RemarkKind, RemarkView, Row, StepView, side_by_side};
 
-use crate::document::{Document, Note, View, is_default};
+use crate::document::{Document, Edit, Note, RunSetup, View, is_default};
 use serde::{Deserialize, Serialize};
 
 /// A larger input stays in the worker, and the page gets an excerpt.
@@ -47,6 +47,12 @@ pub enum Request {
     SetPipeline(String),
     /// Answered by a [`Reply::Pipeline`] with `rewritten` set.
     EditPipeline(PipelineEdit),
+    /// Answered by [`Reply::Edit`], for the shown function at the shown step.
+    ProposeEdit,
+    /// Replaces all edits, and shows the step of the one with this index.
+    SetEdits { edits: Vec<Edit>, show: Option<usize> },
+    /// Only changes the link.
+    SetRun(RunSetup),
     /// Shows the function of this name, at the same step.
     ShowFunction(String),
     /// Shows the step with this index in [`Outline::steps`].
@@ -81,6 +87,8 @@ pub enum Reply {
         frozen: bool,
     },
     Exported(Exported),
+    /// An edit that changes nothing yet. It is no part of the document until it is set.
+    Edit(Edit),
     /// A request was refused, for this reason, and changed nothing: a damaged link, say.
     Failed(String),
 }
@@ -95,6 +103,8 @@ pub struct Opened {
     pub notes: Vec<Note>,
     /// The steps come from the document and were not computed.
     pub frozen: bool,
+    pub edits: Vec<Edit>,
+    pub run: RunSetup,
 }
 
 /// How far a long job is. `total` is an estimate, and may grow.

@@ -12,6 +12,19 @@ pub struct Problems {
     pub broken: bool,
     /// The passes were cancelled, so the outline lacks the later steps.
     pub cancelled: bool,
+    /// One for each of the document's edits.
+    pub edits: Vec<EditProblems>,
+}
+
+/// What became of an edit.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct EditProblems {
+    /// None if the work was cancelled before it.
+    pub step: Option<usize>,
+    /// In the order of the edit's text.
+    pub problems: Vec<Problem>,
+    /// The text does not parse, so its step changes nothing.
+    pub broken: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

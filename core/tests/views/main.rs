@@ -1,6 +1,8 @@
 //! Diffs, links and the session, as the page sees them.
 
 mod diffs;
+mod edits;
+mod imports;
 mod links;
 mod page;
 mod programs;

@@ -1,6 +1,6 @@
 //! A stand-in for the page: it keeps the latest reply of each kind.
 
-use irstep::document::Document;
+use irstep::document::{Document, Edit};
 use irstep::view::*;
 
 #[derive(Default)]
@@ -14,6 +14,7 @@ pub struct Page {
     pub address: Option<String>,
     pub shared: Option<String>,
     pub exported: Option<Exported>,
+    pub proposed: Option<Edit>,
     pub failure: Option<String>,
     pub progress: Option<Progress>,
 }
@@ -63,6 +64,7 @@ impl Page {
                 Reply::Address(address) => self.address = address,
                 Reply::Shared { fragment, .. } => self.shared = Some(fragment),
                 Reply::Exported(exported) => self.exported = Some(exported),
+                Reply::Edit(edit) => self.proposed = Some(edit),
                 Reply::Failed(failure) => self.failure = Some(failure),
             }
         }

@@ -13,7 +13,8 @@ use serde::Serialize;
 
 pub fn opt(args: OptArgs) -> Result<Verdict, Refused> {
     let loaded = load(&args.source)?;
-    let step = loaded.step(args.step)?;
+    // Nothing was asked to change the module, so a pair is printed as it was given.
+    let step = loaded.step(args.step.or(loaded.is_bare_pair().then_some(0)))?;
     let module = loaded.trace.module_at(step);
     let text = match args.function {
         None => print_module(&module),

@@ -3,7 +3,10 @@
 use crate::args::Source;
 use crate::report::{self, refuse};
 use crate::{Refused, Verdict};
-use irstep::document::{Cursor, Document, find_function, has_body, is_link};
+use irstep::document::{
+    Applied, Cursor, Document, Edit, FrozenSteps, Tracer, find_function, has_body, is_link,
+};
+use irstep::import::{PAIR_PASS, append_pair};
 use irstep::ir::Symbol;
 use irstep::pipeline::Pipeline;
 use irstep::text::{Diagnostic, MAX_INPUT_BYTES, Severity, SourceMap, decode, parse};
@@ -16,6 +19,9 @@ use std::path::Path;
 /// How many of a module's functions a message lists.
 const MAX_LISTED: usize = 12;
 
+/// What messages call the text in a link.
+const LINK: &str = "<link>";
+
 pub struct Loaded {
     /// Its pipeline includes the passes of `-p`.
     pub document: Document,
@@ -23,29 +29,77 @@ pub struct Loaded {
     /// What messages call the input.
     name: String,
     source_map: SourceMap,
+    /// What messages call each of the document's edits, and what became of it.
+    edits: Vec<(String, Applied)>,
 }
 
 pub fn load(source: &Source) -> Result<Loaded, Refused> {
     let added = pipeline("--passes", source.passes.as_deref().unwrap_or_default())?;
     let (name, mut document) = read(&source.file)?;
-    let own = pipeline("<link>", &document.pipeline)?;
+    let own = pipeline(LINK, &document.pipeline)?;
+    if name == LINK && own.items.is_empty() && !added.items.is_empty() {
+        keep_pair(&mut document);
+    }
     let parts = [own, added].map(|part| part.to_string());
     let whole = pipeline("--passes", parts.join(",").trim_matches(','))?;
     document.pipeline = whole.to_string();
+    trace(name, "<link's second file>", document, &whole)
+}
 
+/// Two files of IR, as the one step `after`.
+#[expect(dead_code, reason = "no command takes two files yet")]
+pub fn load_pair(before: &Path, after: &Path) -> Result<Loaded, Refused> {
+    if before == "-" && after == "-" {
+        return Err(refuse("standard input can be only one of the two files"));
+    }
+    let ((name, mut document), (second_name, second)) = (read(before)?, read(after)?);
+    if name == LINK || second_name == LINK {
+        return Err(refuse("a link has its own steps, so it cannot be one of two files"));
+    }
+    document.edits.push(Edit::second_file(second.input));
+    trace(name, &second_name, document, &Pipeline::default())
+}
+
+/// Stores the step of a link to a pair, which would go once the link has a pipeline.
+fn keep_pair(document: &mut Document) {
+    if document.frozen.is_some() || document.edits.iter().any(Edit::is_file) {
+        return;
+    }
+    let Some(mut trace) = parse(&document.input).module.map(Trace::new) else { return };
+    if append_pair(&mut trace) {
+        document.frozen = Some(Box::new(FrozenSteps::of(&trace, "")));
+    }
+}
+
+fn trace(
+    name: String,
+    second_name: &str,
+    document: Document,
+    pipeline: &Pipeline,
+) -> Result<Loaded, Refused> {
     let parsed = parse(&document.input);
     report::diagnostics(&name, &document.input, &parsed.diagnostics);
     let mut trace = Trace::new(parsed.module.ok_or(Refused)?);
     if let Some(frozen) = &document.frozen {
         frozen.thaw(&mut trace).map_err(refuse)?;
     }
-    whole.run(&mut trace);
+    let tracer = Tracer::run(&document, pipeline, &mut trace);
+    let mut edits = Vec::new();
+    for (edit, applied) in document.edits.iter().zip(tracer.applied().iter().flatten()) {
+        let by_hand = format!("<edit at step {}>", applied.step);
+        let name = if edit.is_file() { second_name.to_owned() } else { by_hand };
+        if applied.reading.is_broken {
+            report::diagnostics(&name, &edit.text, &applied.reading.diagnostics);
+            return Err(Refused);
+        }
+        edits.push((name, applied.clone()));
+    }
     let hash = || Cursor::find(&document.place, &trace).hash(&trace);
     if document.shown.as_ref().is_some_and(|shown| *shown != hash()) {
         let message = "this release computes other IR at the link's step than the one that made it";
         report::message(Severity::Warning, message);
     }
-    Ok(Loaded { document, trace, name, source_map: parsed.source_map })
+    Ok(Loaded { document, trace, name, source_map: parsed.source_map, edits })
 }
 
 fn pipeline(name: &str, text: &str) -> Result<Pipeline, Refused> {
@@ -67,7 +121,7 @@ fn read(file: &Path) -> Result<(String, Document), Refused> {
         (argument.to_string(), File::open(file).and_then(read_text).map_err(unreadable)?)
     };
     match is_link(&text) {
-        true => Ok(("<link>".to_owned(), Document::from_link(&text).map_err(refuse)?)),
+        true => Ok((LINK.to_owned(), Document::from_link(&text).map_err(refuse)?)),
         false => Ok((name, Document::new(text, ""))),
     }
 }
@@ -82,6 +136,11 @@ fn read_text(reader: impl Read) -> io::Result<String> {
 }
 
 impl Loaded {
+    /// Whether the one step is the one from `@src` to `@tgt`.
+    pub fn is_bare_pair(&self) -> bool {
+        matches!(self.trace.steps(), [_, only] if only.pass() == PAIR_PASS)
+    }
+
     /// The step that `--step` asks for, or else the last.
     pub fn step(&self, wanted: Option<usize>) -> Result<usize, Refused> {
         let last = self.trace.last();
@@ -114,6 +173,11 @@ impl Loaded {
         let trace = &self.trace;
         let findings = input_diagnostics(trace, &self.source_map, last);
         report::diagnostics(&self.name, &self.document.input, &findings);
+        for (edit, (name, applied)) in self.document.edits.iter().zip(&self.edits) {
+            if applied.step <= last {
+                report::diagnostics(name, &edit.text, &applied.reading.diagnostics);
+            }
+        }
         for (index, step) in trace.steps().iter().enumerate().take(last + 1) {
             let severity = |kind| match kind {
                 RemarkKind::Warning => Some(Severity::Warning),

@@ -33,6 +33,8 @@ struct FrozenStep {
     round: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     end: Option<FrozenEnd>,
+    #[serde(skip_serializing_if = "is_default")]
+    module_wide: bool,
     /// The whole module, if the step changed more than functions.
     #[serde(skip_serializing_if = "is_default")]
     module: Option<String>,
@@ -97,6 +99,7 @@ impl FrozenSteps {
                     FixpointEnd::Settled => FrozenEnd::Settled,
                     FixpointEnd::Capped(cap) => FrozenEnd::Capped(cap),
                 }),
+                module_wide: step.is_module_wide,
                 module: step
                     .decls
                     .as_ref()
@@ -163,6 +166,7 @@ impl Thaw {
 
     fn step(&mut self, stored: &FrozenStep, module: &mut Module) -> Option<Step> {
         let mut step = Step::new(&stored.pass);
+        step.is_module_wide = stored.module_wide;
         let end = stored.end.map(|end| match end {
             FrozenEnd::Settled => FixpointEnd::Settled,
             FrozenEnd::Capped(cap) => FixpointEnd::Capped(cap),

@@ -4,15 +4,15 @@ use super::attribute::Site;
 use super::recover::Line;
 use super::{FunctionSpans, Parse, Parser};
 use crate::ir::{
-    Attachments, AttrSet, DataLayout, Function, Global, GlobalKind, Header, Name, Opcode, Param,
-    StructDef, Symbol, Type, TypeData,
+    Attachments, AttrSet, DataLayout, Function, Global, GlobalKind, Header, Module, Name, Opcode,
+    Param, StructDef, Symbol, Type, TypeData,
 };
 use crate::text::Token;
 use std::ops::Range;
 use std::sync::Arc;
 
 impl Parser<'_> {
-    pub(super) fn module(&mut self) {
+    pub(super) fn module(&mut self, base: Option<&Module>) {
         let mut has_ir = false;
         while self.token != Token::End {
             let start = self.span.start;
@@ -39,6 +39,7 @@ impl Parser<'_> {
             self.explain_foreign_text();
         }
         if self.errors == 0 {
+            base.inspect(|base| self.fill_in_from(base));
             self.resolve_mentions();
         }
     }

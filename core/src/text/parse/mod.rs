@@ -13,6 +13,7 @@ mod infer;
 mod instruction;
 mod metadata;
 mod number;
+mod patch;
 mod recover;
 mod types;
 mod upgrade;
@@ -73,6 +74,15 @@ pub fn parse(text: &str) -> Parsed {
 
 /// Reads a module whose ids are comparable with those of others from the same `pool`.
 pub fn parse_into(pool: Pool, text: &str) -> Parsed {
+    parse_module(pool, None, text)
+}
+
+/// Reads `base` as `text` changes it: what the text defines replaces what has its name, or is added.
+pub fn parse_over(base: &Module, text: &str) -> Parsed {
+    parse_module(Pool::clone(base), Some(base), text)
+}
+
+fn parse_module(pool: Pool, base: Option<&Module>, text: &str) -> Parsed {
     let refusal = match text.len() > MAX_INPUT_BYTES {
         true => Some("the input is larger than the limit of 256 MiB"),
         false => foreign::binary(text),
@@ -83,14 +93,19 @@ pub fn parse_into(pool: Pool, text: &str) -> Parsed {
     }
     let prose = markdown::prose(text, |line| recover::classify(line) == recover::Line::Entity);
     let code = (!prose.is_empty()).then(|| markdown::without(text, &prose));
-    let mut parser = Parser::new(code.as_deref().unwrap_or(text), pool, Declarations::default());
+    let types = base.map(types_of).unwrap_or_default();
+    let mut parser = Parser::new(code.as_deref().unwrap_or(text), pool, types);
     if let Some(line) = prose.first() {
         parser.warn("markdown", line.clone(), |_| {
             "this is outside the fenced blocks that hold IR, so it is skipped, like all such text"
                 .into()
         });
     }
-    parser.module();
+    if base.is_some() {
+        // Such a text starts as the page shows it, where numbers have gaps.
+        parser.habits.insert("numbering");
+    }
+    parser.module(base);
     let Parser { pool, decls, functions, mut diagnostics, source_map, errors, .. } = parser;
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
     let module = Module { pool: Arc::new(pool), decls: Arc::new(decls), functions };
@@ -101,11 +116,7 @@ pub fn parse_into(pool: Pool, text: &str) -> Parsed {
 ///
 /// Instructions and blocks get their ids in the order of the text, from 0.
 pub fn parse_function(module: &mut Module, text: &str) -> Result<PackedFunction, Diagnostic> {
-    let decls = Declarations {
-        data_layout: module.decls.data_layout.clone(),
-        structs: module.decls.structs.clone(),
-        ..Declarations::default()
-    };
+    let decls = types_of(module);
     let mut parser = Parser::new(text, std::mem::take(&mut **module), decls);
     let function = parser.function().and_then(|function| {
         parser.expect(Token::End, "the end of the function")?;
@@ -128,6 +139,15 @@ pub fn parse_function(module: &mut Module, text: &str) -> Result<PackedFunction,
         }
     }
     Ok(function.pack(None))
+}
+
+/// The declarations that the parser needs while it reads a function.
+fn types_of(module: &Module) -> Declarations {
+    Declarations {
+        data_layout: module.decls.data_layout.clone(),
+        structs: module.decls.structs.clone(),
+        ..Declarations::default()
+    }
 }
 
 /// An error that is already among the diagnostics.

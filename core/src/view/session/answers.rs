@@ -8,11 +8,11 @@ use crate::trace::Trace;
 use crate::view::show::{self, input_diagnostics, locate};
 use crate::view::{Export, Exported, MAX_ADDRESS_BYTES, Problems, Reply, Request};
 
-const MAX_PROBLEMS: usize = 200;
+pub(super) const MAX_PROBLEMS: usize = 200;
 
 impl Session {
     /// The trace, unless it is of an earlier text than the one that is there now.
-    fn current_trace(&self) -> Option<&Trace> {
+    pub(super) fn current_trace(&self) -> Option<&Trace> {
         self.engine.source_map.as_ref().and(self.engine.outcome.as_ref()).map(|done| &done.trace)
     }
 
@@ -36,7 +36,8 @@ impl Session {
                     "The steps{source} are stored in this link. Passes that you add run after them."
                 ));
             }
-            if trace.last() > 0 && has_optnone(trace) {
+            notices.extend(self.pair_notice());
+            if !self.pipeline.items.is_empty() && has_optnone(trace) {
                 notices.push(
                     "`optnone`, which `clang -O0` adds, is ignored: irstep's passes run anyway."
                         .to_owned(),
@@ -49,7 +50,8 @@ impl Session {
             diagnostics.truncate(MAX_PROBLEMS);
         }
         let problems = locate(&self.document.input, &diagnostics);
-        Problems { problems, notices, broken: self.engine.source_map.is_none(), cancelled }
+        let (broken, edits) = (self.engine.source_map.is_none(), self.edit_problems());
+        Problems { problems, notices, broken, cancelled, edits }
     }
 
     pub(super) fn address(&mut self) -> Reply {
@@ -61,13 +63,17 @@ impl Session {
             Request::Share { frozen: true } if self.current_trace().is_none() => {
                 Err("the input has errors, so there are no steps to store".to_owned())
             }
+            Request::Share { frozen: true } if self.edit_problems().iter().any(|e| e.broken) => {
+                Err("an edit does not parse, so its step cannot be stored".to_owned())
+            }
+            Request::ProposeEdit => self.propose_edit().map(Reply::Edit),
             Request::Share { frozen } => {
                 let shared = |fragment| Reply::Shared { fragment, frozen };
                 self.link(frozen).map(shared).map_err(|error| error.to_string())
             }
             Request::Export(export) => (self.export(export).map(Reply::Exported))
                 .ok_or_else(|| "there is nothing to export at this step".to_owned()),
-            _ => unreachable!("only exports and shares wait"),
+            _ => unreachable!("no other request waits"),
         };
         reply.unwrap_or_else(|message| Reply::Failed(sentence(message)))
     }
@@ -90,13 +96,20 @@ impl Session {
                 state.shown = Some(cursor.hash(trace));
             }
         }
-        let Document { input, frozen, .. } = &self.document;
+        let Document { input, frozen, edits, run, .. } = &self.document;
+        // Edits that are among the stored steps must not be made again.
+        let run_alone = all_steps.as_ref().map(|_| LinkPart::of_extras(&[], run));
+        let extras = run_alone.as_ref().unwrap_or_else(|| {
+            self.compressed_extras.get_or_insert_with(|| LinkPart::of_extras(edits, run))
+        });
+        let extras = extras.as_ref().map_err(Clone::clone)?.as_ref();
         let input = self.compressed_input.get_or_insert_with(|| LinkPart::of_text(input));
         let stored = frozen.as_ref().map(|frozen| {
             self.compressed_steps.get_or_insert_with(|| LinkPart::of_steps(frozen)).as_ref()
         });
         let stored = stored.transpose().map_err(Clone::clone)?;
-        LinkPart::join(&state, input.as_ref().map_err(Clone::clone)?, all_steps.as_ref().or(stored))
+        let input = input.as_ref().map_err(Clone::clone)?;
+        LinkPart::join(&state, input, all_steps.as_ref().or(stored), extras)
     }
 
     fn export(&self, export: Export) -> Option<Exported> {

@@ -1,9 +1,9 @@
 //! Turns a document into a trace, a slice at a time.
 
 use crate::diff::Summary;
-use crate::document::{Cursor, Document, LinkError, Thaw};
+use crate::document::{Applied, Cursor, Document, LinkError, Thaw, Tracer};
 use crate::ir::Symbol;
-use crate::pipeline::{Pipeline, Runner};
+use crate::pipeline::Pipeline;
 use crate::text::{Diagnostic, SourceMap, parse};
 use crate::trace::Trace;
 use crate::view::Progress;
@@ -37,6 +37,8 @@ pub(super) struct Outcome {
     pub trace: Trace,
     pub summary: Summary,
     pub extent: Extent,
+    /// What became of each of the document's edits.
+    pub edits: Vec<Option<Applied>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,8 +49,20 @@ pub(super) enum Extent {
 }
 
 struct Run {
-    runner: Runner,
+    tracer: Tracer,
     outcome: Outcome,
+}
+
+impl Run {
+    fn start(document: &Document, pipeline: &Pipeline, base: &Trace, extent: Extent) -> Run {
+        let mut trace = base.clone();
+        let mut tracer = Tracer::new(document, pipeline, &mut trace);
+        if let Extent::OneFunction(name) = extent {
+            tracer = tracer.only(name);
+        }
+        let outcome = Outcome { trace, summary: Summary::default(), extent, edits: Vec::new() };
+        Run { tracer, outcome }
+    }
 }
 
 /// What came of a slice.
@@ -103,39 +117,37 @@ impl Engine {
                 Ok(None) => {}
             }
         }
-        let start = |runner: Runner, extent| Run {
-            runner,
-            outcome: Outcome { trace: base.clone(), summary: Summary::default(), extent },
-        };
         if take(&mut self.is_run_due) {
-            self.run = Some(start(Runner::new(pipeline, base), Extent::Whole));
+            self.run = Some(Run::start(document, pipeline, base, Extent::Whole));
         }
         let shown = Cursor::find(&document.place, base).function;
         if let Some(name) = shown.filter(|&name| self.previewed != Some(name))
+            // An edit follows a step by its name, and a preview may have fewer rounds.
+            && document.edits.is_empty()
             && (self.previewed.is_some() || is_worth_a_preview(base, name, pipeline))
         {
-            self.preview =
-                Some(start(Runner::new(pipeline, base).only(name), Extent::OneFunction(name)));
+            self.preview = Some(Run::start(document, pipeline, base, Extent::OneFunction(name)));
             self.previewed = Some(name);
         }
         if self.is_cancelled {
             self.preview = None;
         }
         let slot = if self.preview.is_some() { &mut self.preview } else { &mut self.run };
-        let Run { mut runner, mut outcome } = slot.take().expect("a busy engine has a run");
+        let Run { mut tracer, mut outcome } = slot.take().expect("a busy engine has a run");
         let progress = match self.is_cancelled {
             true => {
                 outcome.extent = Extent::Cancelled;
                 None
             }
-            false => runner.advance(&mut outcome.trace, SLICE),
+            false => tracer.advance(document, &mut outcome.trace, SLICE),
         };
         outcome.summary.catch_up(&outcome.trace);
         let Some(progress) = progress else {
+            outcome.edits = tracer.applied().to_vec();
             self.outcome = Some(outcome);
             return Event::NewOutcome;
         };
-        *slot = Some(Run { runner, outcome });
+        *slot = Some(Run { tracer, outcome });
         let label = format!("Step {}: {}", progress.step, progress.pass);
         working(&label, progress.functions_done, progress.functions)
     }

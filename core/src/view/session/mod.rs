@@ -1,12 +1,15 @@
 //! The state that the worker keeps for one page, and the replies that it owes.
 
 mod answers;
+mod edits;
 mod engine;
 mod picker;
 
 use super::show::{self, locate};
 use super::{MAX_EDITABLE_BYTES, Opened, PipelineView, Reply, Request};
-use crate::document::{Cursor, Document, LinkError, LinkPart, StepName, VERSION, is_link};
+use crate::document::{
+    Cursor, Document, Edit, LinkError, LinkPart, Place, StepName, VERSION, is_link,
+};
 use crate::pipeline::Pipeline;
 use crate::text::Diagnostic;
 use engine::{Engine, Event, Extent};
@@ -29,6 +32,10 @@ pub struct Session {
     document: Document,
     /// The last one that parsed.
     pipeline: Pipeline,
+    /// The user has set the pipeline since the document was opened.
+    is_pipeline_chosen: bool,
+    /// The edit whose step is to be shown, once it has one.
+    wanted_edit: Option<usize>,
     engine: Engine,
     /// The link that was opened showed other IR than this release computes.
     differs_from_link: bool,
@@ -37,6 +44,7 @@ pub struct Session {
     waiting: VecDeque<Request>,
     compressed_input: Option<Result<LinkPart, LinkError>>,
     compressed_steps: Option<Result<LinkPart, LinkError>>,
+    compressed_extras: Option<Result<Option<LinkPart>, LinkError>>,
 }
 
 /// The replies that are out of date.
@@ -59,21 +67,41 @@ impl Session {
         Session {
             document: Document::new("", DEFAULT_PIPELINE),
             pipeline: Pipeline::parse(DEFAULT_PIPELINE).expect("the default is a preset"),
+            is_pipeline_chosen: false,
+            wanted_edit: None,
             engine: Engine::default(),
             differs_from_link: false,
             due: Due::default(),
             waiting: VecDeque::new(),
             compressed_input: None,
             compressed_steps: None,
+            compressed_extras: None,
         }
     }
 
     pub fn handle(&mut self, request: Request) -> Vec<Reply> {
+        self.is_pipeline_chosen |=
+            matches!(request, Request::SetPipeline(_) | Request::EditPipeline(_));
         match request {
             Request::Catalog => return vec![Reply::Catalog(picker::catalog())],
             Request::Open(document) => return self.open(Ok(document)),
             Request::OpenLink(link) => return self.open(Document::from_link(&link)),
-            Request::SetInput(text) => return self.set_input(text).into_iter().collect(),
+            Request::SetInput(text) => {
+                return self
+                    .changing_texts(|session| session.set_input(text))
+                    .into_iter()
+                    .collect();
+            }
+            Request::SetEdits { edits, show } => {
+                let set = |session: &mut Session| {
+                    session.set_edits(edits, show);
+                    None
+                };
+                return self.changing_texts(set).into_iter().collect();
+            }
+            Request::SetRun(run) => {
+                (self.document.run, self.compressed_extras, self.due.address) = (run, None, true);
+            }
             Request::SetPipeline(text) => return vec![self.set_pipeline(text, false)],
             Request::EditPipeline(edit) => {
                 return vec![match Pipeline::parse(&picker::edited(&self.pipeline, &edit)) {
@@ -87,7 +115,7 @@ impl Session {
                 self.moved();
             }
             Request::ShowStep(step) => {
-                self.document.place.step = self.name_of(step);
+                (self.document.place.step, self.wanted_edit) = (self.name_of(step), None);
                 self.moved();
             }
             Request::CompareFrom(step) => {
@@ -95,7 +123,9 @@ impl Session {
                 self.moved();
             }
             Request::SetView(view) => (self.document.view, self.due.address) = (view, true),
-            Request::Export(_) | Request::Share { .. } => self.waiting.push_back(request),
+            Request::Export(_) | Request::Share { .. } | Request::ProposeEdit => {
+                self.waiting.push_back(request)
+            }
             Request::Cancel => self.engine.cancel(),
         }
         Vec::new()
@@ -106,8 +136,27 @@ impl Session {
         if is_link(&text) {
             return self.open(Document::from_link(&text));
         }
+        self.open_texts(text, Vec::new())
+    }
+
+    /// Opens two files of IR as one step, from the first to the second.
+    pub fn open_two_files(&mut self, before: String, after: String) -> Vec<Reply> {
+        if is_link(&before) || is_link(&after) {
+            let reason = "a link has its own steps, so it cannot be one of two files";
+            return vec![Reply::Failed(sentence(reason))];
+        }
+        self.document.place = Place::default();
+        self.open_texts(before, vec![Edit::second_file(after)])
+    }
+
+    fn open_texts(&mut self, input: String, edits: Vec<Edit>) -> Vec<Reply> {
         self.document.notes.clear();
-        let pipeline = self.set_input(text);
+        let pipeline = self.changing_texts(|session| {
+            let is_two_files = !edits.is_empty();
+            session.set_edits(edits, None);
+            let pipeline = session.set_input(input);
+            is_two_files.then(|| session.set_pipeline(String::new(), true)).or(pipeline)
+        });
         [self.opened()].into_iter().chain(pipeline).collect()
     }
 
@@ -140,6 +189,7 @@ impl Session {
         };
         let (text, shown) = (document.pipeline.clone(), document.shown.take());
         self.pipeline = Pipeline::default();
+        (self.is_pipeline_chosen, self.wanted_edit, self.compressed_extras) = (false, None, None);
         self.document = Document { version: VERSION, ..document };
         self.input_changed();
         let pipeline = self.set_pipeline(text, true);
@@ -148,7 +198,7 @@ impl Session {
     }
 
     fn opened(&self) -> Reply {
-        let Document { input, pipeline, view, notes, frozen, .. } = &self.document;
+        let Document { input, pipeline, view, notes, frozen, edits, run, .. } = &self.document;
         let excerpt_of = Some(input.len()).filter(|&size| size > MAX_EDITABLE_BYTES);
         let text = excerpt_of.map_or(input.as_str(), |_| {
             let start = &input[..input.floor_char_boundary(EXCERPT_BYTES)];
@@ -161,6 +211,8 @@ impl Session {
             view: view.clone(),
             notes: notes.clone(),
             frozen: frozen.is_some(),
+            edits: edits.clone(),
+            run: run.clone(),
         })
     }
 
@@ -246,6 +298,10 @@ impl Session {
     fn settle_place(&mut self) {
         let Some(outcome) = self.engine.outcome.as_ref() else { return };
         let (trace, wanted) = (&outcome.trace, &mut self.document.place);
+        if let Some(Some(edit)) = self.wanted_edit.take().and_then(|index| outcome.edits.get(index))
+        {
+            (wanted.step, wanted.from) = (Some(StepName::of(trace, edit.step)), None);
+        }
         let cursor = Cursor::find(wanted, trace);
         if outcome.extent == Extent::Whole {
             if let Some(hash) = self.document.shown.take() {

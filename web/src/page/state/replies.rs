@@ -52,6 +52,7 @@ impl State {
                 },
                 _ => Effect::Download(exported),
             }),
+            Reply::Edit(_) => {}
             Reply::Failed(reason) => self.take_failure(reason),
         }
     }
@@ -69,8 +70,9 @@ impl State {
         let Some(source) = self.finish_opening() else { return };
         let is_file = matches!(source, Source::File(_));
         self.connection.origin = Some(source);
-        let Opened { text, excerpt_of, pipeline, view, notes, frozen } = opened;
-        self.show(Document { view, notes, ..Document::new(text, pipeline) }, excerpt_of, frozen);
+        let Opened { text, excerpt_of, pipeline, view, notes, frozen, edits, run } = opened;
+        let document = Document { view, notes, edits, run, ..Document::new(text, pipeline) };
+        self.show(document, excerpt_of, frozen);
         if is_file {
             self.change_view(|view| view.camera = None);
         }

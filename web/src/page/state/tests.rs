@@ -17,8 +17,8 @@ fn settled_on(input: &str) -> State {
 
 fn opened(text: &str, excerpt_of: Option<usize>) -> Reply {
     let (text, pipeline) = (text.into(), "cse".into());
-    let (view, notes) = Default::default();
-    Reply::Opened(Opened { text, excerpt_of, pipeline, view, notes, frozen: false })
+    let (view, notes, edits, run) = Default::default();
+    Reply::Opened(Opened { text, excerpt_of, pipeline, view, notes, frozen: false, edits, run })
 }
 
 fn reopens(effects: &[Effect], input: &str) -> bool {

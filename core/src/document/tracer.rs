@@ -1,0 +1,107 @@
+//! Adds a document's computed steps to a trace: its pair, its passes, and its edits among them.
+
+use super::{Document, Edit, StepName};
+use crate::import::{self, Reading};
+use crate::ir::Symbol;
+use crate::pipeline::{Pipeline, Progress, Runner};
+use crate::trace::Trace;
+
+/// Works a slice at a time, like the [`Runner`] within it.
+pub struct Tracer {
+    runner: Runner,
+    is_pair_due: bool,
+    /// For each of the document's edits, once it is a step.
+    applied: Vec<Option<Applied>>,
+}
+
+/// What became of an [`Edit`].
+#[derive(Clone, Debug)]
+pub struct Applied {
+    pub step: usize,
+    pub reading: Reading,
+}
+
+impl Tracer {
+    /// `trace` holds the input and the stored steps. Those after an edit no longer follow from the
+    /// step before them, and are dropped.
+    pub fn new(document: &Document, pipeline: &Pipeline, trace: &mut Trace) -> Tracer {
+        let found = |edit: &Edit| {
+            edit.after.find(trace).filter(|&step| StepName::of(trace, step) == edit.after)
+        };
+        if let Some(first) = document.edits.iter().filter_map(found).min() {
+            trace.truncate(first);
+        }
+        Tracer {
+            runner: Runner::new(pipeline, trace),
+            is_pair_due: pipeline.items.is_empty()
+                && document.frozen.is_none()
+                && !document.edits.iter().any(Edit::is_file),
+            applied: vec![None; document.edits.len()],
+        }
+    }
+
+    /// Adds all steps at once.
+    pub fn run(document: &Document, pipeline: &Pipeline, trace: &mut Trace) -> Tracer {
+        let mut tracer = Tracer::new(document, pipeline, trace);
+        while tracer.advance(document, trace, usize::MAX).is_some() {}
+        tracer
+    }
+
+    /// The passes leave all other functions alone.
+    pub fn only(self, function: Symbol) -> Tracer {
+        Tracer { runner: self.runner.only(function), ..self }
+    }
+
+    /// In the order of the document's edits.
+    pub fn applied(&self) -> &[Option<Applied>] {
+        &self.applied
+    }
+
+    /// Works through one text, or about `budget` instructions. Gives none once all steps are there.
+    pub fn advance(
+        &mut self,
+        document: &Document,
+        trace: &mut Trace,
+        budget: usize,
+    ) -> Option<Progress> {
+        let edits = &document.edits;
+        let index = match due(edits, &self.applied, trace) {
+            Some(index) => index,
+            None if std::mem::take(&mut self.is_pair_due) && import::append_pair(trace) => {
+                return Some(self.added(import::PAIR_PASS, trace));
+            }
+            None => {
+                let is_edit_due = |trace: &Trace| due(edits, &self.applied, trace).is_some();
+                if let Some(progress) = self.runner.advance_until(trace, budget, &is_edit_due) {
+                    return Some(progress);
+                }
+                let stranded = || self.applied.iter().position(Option::is_none);
+                due(edits, &self.applied, trace).or_else(stranded)?
+            }
+        };
+        let text = &edits[index].text;
+        let (pass, reading) = match edits[index].is_file() {
+            true => (Edit::FILE_PASS, import::append_module(trace, Edit::FILE_PASS, text)),
+            false => (Edit::PASS, import::append_patch(trace, Edit::PASS, text)),
+        };
+        self.applied[index] = Some(Applied { step: trace.last(), reading });
+        Some(self.added(pass, trace))
+    }
+
+    fn added(&mut self, pass: &'static str, trace: &Trace) -> Progress {
+        self.runner.catch_up(trace);
+        Progress { pass, step: trace.last(), functions_done: 1, functions: 1 }
+    }
+}
+
+/// The edit that comes next. Edits by hand of one step follow each other, ahead of a second file.
+fn due(edits: &[Edit], applied: &[Option<Applied>], trace: &Trace) -> Option<usize> {
+    let mut waiting = (0..edits.len()).filter(|&index| applied[index].is_none()).peekable();
+    waiting.peek()?;
+    let is_by_hand = |step: usize| {
+        let steps = applied.iter().map(|applied| applied.as_ref().map(|applied| applied.step));
+        steps.zip(edits).any(|(found, edit)| found == Some(step) && !edit.is_file())
+    };
+    let last = StepName::of(trace, (0..=trace.last()).rfind(|&step| !is_by_hand(step))?);
+    waiting.filter(|&index| edits[index].after == last).min_by_key(|&index| edits[index].is_file())
+}

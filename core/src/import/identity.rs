@@ -1,0 +1,54 @@
+//! Gives a function that was read from text the ids and the numbers of its earlier state.
+
+use super::matching::Matching;
+use crate::ir::{Block, Function, Inst, Name, PackedFunction, Value};
+use cranelift_entity::{EntityRef, SecondaryMap};
+
+/// `read` as the state that follows `earlier`: what both have keeps its id and its number.
+pub fn succeed(earlier: &PackedFunction, read: &PackedFunction) -> PackedFunction {
+    let (mut old, mut new) = (earlier.unpack(), read.unpack());
+    let matching = Matching::of(&old, &new);
+
+    let mut blocks = SecondaryMap::<Block, Option<Block>>::new();
+    let mut insts = SecondaryMap::<Inst, Option<Inst>>::new();
+    let mut unused_blocks = (old.block_bound()..).map(Block::new);
+    let mut unused_insts = (old.inst_bound()..).map(Inst::new);
+    for block in new.blocks() {
+        let partner = matching.earlier(block.into()).and_then(Value::as_block);
+        blocks[block] = partner.or_else(|| unused_blocks.next());
+        for inst in new.insts(block) {
+            let partner = matching.earlier(inst.into()).and_then(Value::as_inst);
+            insts[inst] = partner.or_else(|| unused_insts.next());
+        }
+    }
+    inherit_numbers(&mut old, &mut new, &matching);
+
+    let has_id = "every line was given an id";
+    let mut function = (new.pack(None))
+        .with_ids(|inst| insts[inst].expect(has_id), |block| blocks[block].expect(has_id));
+    function.continue_from(earlier);
+    function.unpack().pack(Some(earlier))
+}
+
+/// A value without a partner keeps its number only if no earlier value can have had it.
+fn inherit_numbers(old: &mut Function, new: &mut Function, matching: &Matching) {
+    let is_numbered = |value: &Value| matches!(new.name_of(*value), Name::Number(_));
+    // A `blockaddress` elsewhere in the module names such a block by the number in the text.
+    if new.blocks().any(|block| new.is_address_taken(block) && is_numbered(&block.into())) {
+        return;
+    }
+    let params = (0..new.header().params.len() as u32).map(Value::Arg);
+    let numbered: Vec<_> = params.chain(super::matching::lines(new)).filter(is_numbered).collect();
+    let first_unused = old.next_number();
+    let mut nameless = Vec::new();
+    for value in numbered {
+        match (matching.earlier(value).map(|partner| old.name_of(partner)), new.name_of(value)) {
+            (Some(inherited @ Name::Number(_)), _) => new.rename(value, inherited),
+            (_, own @ Name::Number(number)) if number >= first_unused => old.reserve_number(own),
+            _ => nameless.push(value),
+        }
+    }
+    for value in nameless {
+        new.rename(value, old.fresh_number());
+    }
+}
