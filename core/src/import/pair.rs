@@ -1,7 +1,7 @@
 //! A text that defines `@src` and `@tgt`, as LLVM's bug reports do: a step from one to the other.
 
-use crate::ir::{Module, Symbol};
-use crate::trace::{Step, Trace};
+use crate::ir::{Module, Place, Symbol};
+use crate::trace::{Remark, RemarkKind, Step, Trace};
 
 pub const PAIR_PASS: &str = "tgt";
 
@@ -17,6 +17,9 @@ pub fn append_pair(trace: &mut Trace) -> bool {
     let mut step = super::step_to(&module, trace, Step::new(PAIR_PASS));
     // The two are compared with each other, whatever their headers say.
     step.is_module_wide = false;
+    let text = "`@src` takes the header and the body of `@tgt`.".to_owned();
+    let remark = Remark::from_text(RemarkKind::Applied, text, [Place::Header]);
+    step.remarks.insert(source, [remark].into());
     trace.push(step);
     true
 }

@@ -38,7 +38,7 @@ pub enum Request {
     /// Answered by [`Reply::Catalog`].
     Catalog,
     /// Replaces everything: an example, a draft, or the state before the worker was restarted.
-    Open(Document),
+    Open(Box<Document>),
     /// Opens a permalink: a whole URL, or its fragment with or without the `#`.
     OpenLink(String),
     /// The editor's text. The function and the step stay put; frozen steps are dropped.

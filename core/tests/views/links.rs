@@ -120,7 +120,7 @@ proptest! {
         json.replace_range(at..=at, digits);
         let frozen = serde_json::from_str(&json).map_err(|e| TestCaseError::reject(e.to_string()))?;
         let mut page = Page::default();
-        page.ask(Request::Open(Document { frozen, pipeline: "basic".into(), ..document }));
+        page.ask(Request::Open(Document { frozen, pipeline: "basic".into(), ..document }.into()));
         for step in [2, 3, 7] {
             prop_assert!(!page.ask(Request::ShowStep(step)).step.rows.is_empty());
         }

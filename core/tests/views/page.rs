@@ -22,7 +22,7 @@ pub struct Page {
 impl Page {
     pub fn on(input: &str, pipeline: &str) -> Page {
         let mut page = Page::default();
-        page.ask(Request::Open(Document::new(input, pipeline)));
+        page.ask(Request::Open(Document::new(input, pipeline).into()));
         page
     }
 

@@ -100,7 +100,7 @@ fn optnone_is_mentioned_once() {
 #[test]
 fn the_shown_function_comes_first_and_the_rest_can_be_cancelled() {
     let mut page = Page::default();
-    page.send(Request::Open(Document::new(many_functions(1200), "basic")));
+    page.send(Request::Open(Document::new(many_functions(1200), "basic").into()));
     page.wait_until(|page| page.step.function.is_some());
     assert_eq!((page.outline.complete, page.pass()), (false, "mem2reg"));
     page.send(Request::ShowFunction("sum900".into()));

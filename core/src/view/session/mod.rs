@@ -84,7 +84,7 @@ impl Session {
             matches!(request, Request::SetPipeline(_) | Request::EditPipeline(_));
         match request {
             Request::Catalog => return vec![Reply::Catalog(picker::catalog())],
-            Request::Open(document) => return self.open(Ok(document)),
+            Request::Open(document) => return self.open(Ok(*document)),
             Request::OpenLink(link) => return self.open(Document::from_link(&link)),
             Request::SetInput(text) => {
                 return self

@@ -142,7 +142,7 @@ impl State {
 
     fn post_source(&mut self, source: Source) {
         self.post(match source {
-            Source::Document(document) => Effect::Send(Request::Open(*document)),
+            Source::Document(document) => Effect::Send(Request::Open(document)),
             Source::Link(link) => Effect::Send(Request::OpenLink(link)),
             Source::File(file) => Effect::SendFile(file),
         });
