@@ -96,17 +96,18 @@ need_site_tools() {
   need_rust
   need_node_modules
   SITE_PATH=$PATH
-  if [[ ! -x $CACHE/conda/bin/trunk ]] && rustup_provides_wasm; then
-    # Where rustup can download, so can Trunk: it fetches wasm-bindgen and wasm-opt itself.
-    has trunk || need_crate trunk trunk "$TRUNK_VERSION" --locked
-  else
+  # conda-forge comes first: it is quicker, and it works where only package mirrors can be reached.
+  if has micromamba || [[ -x $CACHE/conda/bin/trunk ]]; then
     need_conda_toolchain
     SITE_PATH=$CACHE/conda/bin:$SITE_PATH
     need_crate wasm-bindgen-cli wasm-bindgen "$(locked_version wasm-bindgen)"
+  else
+    # Trunk downloads wasm-bindgen and wasm-opt itself.
+    rustup target add "$WASM" >&2 || die "no Rust for $WASM: install rustup or micromamba"
+    has trunk || need_crate trunk trunk "$TRUNK_VERSION" --locked
   fi
 }
 
-rustup_provides_wasm() { has rustup && rustup target add "$WASM" >&2; }
 locked_version() { sed -n "/^name = \"$1\"\$/{n;s/version = \"\(.*\)\"/\1/p;}" Cargo.lock; }
 for_site() { PATH=$SITE_PATH "$@"; }
 
