@@ -78,12 +78,7 @@ impl Verifier<'_> {
         let header = self.func.header();
         let is_intrinsic = self.module[header.name].starts_with("llvm.");
         let mut types = header.params.iter().map(|param| param.ty).chain([header.ret]);
-        let message = match types.find(|&ty| {
-            matches!(
-                self.module[ty],
-                TypeData::Token | TypeData::Metadata | TypeData::Label | TypeData::X86Amx
-            )
-        }) {
+        let message = match types.find(|&ty| self.is_for_intrinsics(ty)) {
             _ if is_intrinsic && !self.func.is_declaration() => {
                 "an `llvm.` intrinsic cannot have a body".into()
             }
@@ -93,6 +88,29 @@ impl Verifier<'_> {
             _ => return,
         };
         self.add(Place::Header, message, false);
+    }
+
+    fn is_for_intrinsics(&self, ty: Type) -> bool {
+        matches!(
+            self.module[ty],
+            TypeData::Token | TypeData::Metadata | TypeData::Label | TypeData::X86Amx
+        )
+    }
+
+    /// An inferred declaration has no place in the text, so its fault is reported at the call.
+    fn inferred_callee(&mut self, inst: Inst) {
+        let (module, func) = (self.module, self.func);
+        let Detail::Call(site) = func[inst].detail else { return };
+        let callee = module.callee(func.operands(inst)[0]);
+        if callee.is_some_and(|header| header.inferred && !module[header.name].starts_with("llvm."))
+            && let Some((ret, params, _)) = module.signature(module[site].ty)
+            && let Some(&ty) = params.iter().chain([&ret]).find(|&&ty| self.is_for_intrinsics(ty))
+        {
+            self.report(
+                inst,
+                format!("only an intrinsic may take or return {}", self.type_name(ty)),
+            );
+        }
     }
 
     fn block(&mut self, block: Block) {
@@ -210,6 +228,7 @@ impl Verifier<'_> {
             _ => {}
         }
         self.intrinsics(inst);
+        self.inferred_callee(inst);
         if data.opcode.is_terminator()
             && func.successors(block).any(|target| Some(target) == func.entry())
         {
