@@ -77,9 +77,13 @@ pub mod analysis;
 #[doc(hidden)]
 pub mod arith;
 #[doc(hidden)]
+pub mod check;
+#[doc(hidden)]
 pub mod diff;
 #[doc(hidden)]
 pub mod document;
+#[doc(hidden)]
+pub mod exec;
 mod fold;
 #[doc(hidden)]
 pub mod import;

@@ -60,6 +60,15 @@ impl Real {
         Some((bits, !is_lossy))
     }
 
+    /// The nearest double.
+    pub fn to_f64(self) -> f64 {
+        f64::from_bits(self.round(FloatKind::Double).unwrap_or_default().0 as u64)
+    }
+
+    pub fn is_zero(self) -> bool {
+        self.0.is_zero()
+    }
+
     pub fn is_nan(self) -> bool {
         self.0.is_nan()
     }
@@ -199,4 +208,27 @@ pub fn parse(kind: FloatKind, decimal: &str) -> Option<u128> {
         FloatKind::Single => decimal.parse::<f32>().ok().map(|value| value.to_bits().into()),
         _ => Some(Real(decimal.parse::<Quad>().ok()?).round(kind)?.0),
     }
+}
+
+/// `a * b + c`, rounded once.
+pub fn fused(kind: FloatKind, [a, b, c]: [u128; 3]) -> Option<u128> {
+    with_format!(kind, F => F::from_bits(a).mul_add(F::from_bits(b), F::from_bits(c)).value.to_bits())
+}
+
+/// The whole number next to a value, in the given direction.
+pub fn integral(kind: FloatKind, bits: u128, direction: Round) -> Option<u128> {
+    with_format!(kind, F => F::from_bits(bits).round_to_integral(direction).value.to_bits())
+}
+
+/// The bit that stands for the value's class in `llvm.is.fpclass` and `nofpclass`.
+pub fn class(kind: FloatKind, bits: u128) -> Option<u32> {
+    with_format!(kind, F => {
+        let value = F::from_bits(bits);
+        let size = [value.is_zero(), value.is_denormal(), value.is_normal()].iter().position(|&is| is).unwrap_or(3);
+        match (value.is_nan(), value.is_negative()) {
+            (true, _) => 1 << u32::from(!value.is_signaling()),
+            (false, true) => 1 << (5 - size),
+            (false, false) => 1 << (6 + size),
+        }
+    })
 }

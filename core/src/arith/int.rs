@@ -8,6 +8,11 @@ use num_traits::Zero;
 /// Applies one of the binary integer opcodes.
 pub fn binary(opcode: Opcode, flags: Flags, left: &Int, right: &Int) -> Result<Int, Fault> {
     let width = left.width();
+    if let (..=64, Some(a), Some(b)) = (width, left.to_u64(), right.to_u64())
+        && let Some(bits) = super::narrow::binary(opcode, flags, width, a, b)
+    {
+        return Ok(Int::new(width, bits.into()));
+    }
     let wrap = |exact: &BigInt| Int::from_big(width, exact);
     // An operation that may wrap, given for unsigned and for signed operands alike.
     let wrapping = |exact: &dyn Fn(BigInt, BigInt) -> BigInt| {

@@ -2,6 +2,7 @@
 
 pub mod float;
 pub mod int;
+pub mod narrow;
 
 /// Why an operation has no ordinary result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -39,7 +39,7 @@ impl From<Const> for Folded {
 /// What the attributes of a function change about arithmetic in it.
 #[derive(Clone, Copy, Debug)]
 pub struct Environment {
-    flushes_denormals: bool,
+    pub flushes_denormals: bool,
     null_is_valid: bool,
 }
 

@@ -1,6 +1,7 @@
 //! The command line, and its help.
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use irstep::exec::Limits;
 use irstep::passes::PASSES;
 use irstep::pipeline::PRESETS;
 use std::path::PathBuf;
@@ -24,6 +25,12 @@ pub enum Command {
     /// Draw what a step did to a function's control-flow graph
     #[command(after_help = pass_table())]
     Cfg(CfgArgs),
+    /// Run @main in the interpreter
+    #[command(after_help = pass_table())]
+    Run(RunArgs),
+    /// Find the first step that changes what the program does
+    #[command(after_help = pass_table())]
+    Check(CheckArgs),
     /// Print a permalink that opens in the playground
     #[command(after_help = pass_table())]
     Link(LinkArgs),
@@ -81,6 +88,65 @@ pub struct CfgArgs {
 pub enum Format {
     Svg,
     Dot,
+}
+
+#[derive(Args)]
+pub struct RunArgs {
+    #[command(flatten)]
+    pub source: Source,
+    /// The step to run; 0 is the input [default: the last]
+    #[arg(long, value_name = "N")]
+    pub step: Option<usize>,
+    /// The function to run
+    #[arg(long, value_name = "F", default_value = "main")]
+    pub function: String,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+    /// The command line of @main, or a constant for each parameter of another function
+    #[arg(last = true)]
+    pub arguments: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    #[command(flatten)]
+    pub source: Source,
+    /// A second file of IR, to compare the first with
+    #[arg(conflicts_with = "passes")]
+    pub after: Option<PathBuf>,
+    /// Print JSON instead of words
+    #[arg(long)]
+    pub json: bool,
+    /// What @main reads as its standard input
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// What @main should print, then its exit status on a line of its own
+    #[arg(long, value_name = "FILE")]
+    pub expect: Option<PathBuf>,
+    /// Bisect with a shell command that succeeds on good IR; {} stands for the file
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["input", "expect"])]
+    pub exec: Option<String>,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+}
+
+#[derive(Args)]
+pub struct LimitArgs {
+    /// The most instructions that the program may run
+    #[arg(long, value_name = "N")]
+    fuel: Option<u64>,
+    /// The most memory that it may use, in MiB
+    #[arg(long, value_name = "MIB", default_value_t = (Limits::default().memory >> 20) as u32, value_parser = clap::value_parser!(u32).range(1..=65536))]
+    memory: u32,
+    /// How deep its calls may nest
+    #[arg(long, value_name = "N", default_value_t = Limits::default().depth)]
+    depth: u32,
+}
+
+impl LimitArgs {
+    pub fn get(&self) -> Limits {
+        Limits { fuel: self.fuel, memory: u64::from(self.memory) << 20, depth: self.depth }
+    }
 }
 
 #[derive(Args)]

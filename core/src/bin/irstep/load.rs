@@ -47,7 +47,6 @@ pub fn load(source: &Source) -> Result<Loaded, Refused> {
 }
 
 /// Two files of IR, as the one step `after`.
-#[expect(dead_code, reason = "no command takes two files yet")]
 pub fn load_pair(before: &Path, after: &Path) -> Result<Loaded, Refused> {
     if before == "-" && after == "-" {
         return Err(refuse("standard input can be only one of the two files"));

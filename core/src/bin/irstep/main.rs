@@ -1,9 +1,12 @@
 //! The `irstep` command. `docs/cli.md` is its manual.
 
 mod args;
+mod bisect;
+mod check;
 mod commands;
 mod load;
 mod report;
+mod run;
 
 use args::{Cli, Command};
 use clap::Parser;
@@ -17,6 +20,8 @@ enum Verdict {
     Sound,
     /// A pass or the verifier reports an error.
     Faulty,
+    /// The exit status of a program, or of a check.
+    Status(u8),
 }
 
 fn main() -> ExitCode {
@@ -24,11 +29,14 @@ fn main() -> ExitCode {
         Command::Opt(args) => commands::opt(args),
         Command::Trace(args) => commands::trace(args),
         Command::Cfg(args) => commands::cfg(args),
+        Command::Run(args) => run::run(args),
+        Command::Check(args) => check::check(args),
         Command::Link(args) => commands::link(args),
     };
     ExitCode::from(match result {
         Ok(Verdict::Sound) => 0,
         Ok(Verdict::Faulty) => 1,
+        Ok(Verdict::Status(status)) => status,
         Err(Refused) => 2,
     })
 }

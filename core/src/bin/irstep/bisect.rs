@@ -1,0 +1,73 @@
+//! `irstep check --exec`: finds the first step that fails a test of the user's own.
+
+use crate::Refused;
+use crate::check::{Entry, Report};
+use crate::report::refuse;
+use irstep::text::print_module;
+use irstep::trace::Trace;
+use std::process::{Command, Stdio};
+
+/// The statuses with which a shell says that it could not start a command.
+const NOT_STARTED: [i32; 2] = [126, 127];
+
+pub fn report(trace: &Trace, command: &str) -> Result<Report, Refused> {
+    if !command.contains("{}") {
+        return Err(refuse("the command of --exec needs `{}` where the file of IR goes"));
+    }
+    let steps: Vec<usize> =
+        (0..=trace.last()).filter(|&step| trace.steps()[step].has_changes()).collect();
+    let mut report = Report::default();
+    let mut passes = |index: usize| {
+        report.runs += 1;
+        test(command, &print_module(&trace.module_at(steps[index])))
+    };
+    let (mut good, mut bad) = (0, steps.len() - 1);
+    let first_bad = if !passes(0)? {
+        Some((0, "already wrong before any pass: the command fails on the input"))
+    } else if bad == 0 || passes(bad)? {
+        None
+    } else {
+        while good + 1 < bad {
+            let middle = good.midpoint(bad);
+            *if passes(middle)? { &mut good } else { &mut bad } = middle;
+        }
+        Some((steps[bad], "the command passes before this step and fails after it"))
+    };
+    report.checked = report.runs as usize;
+    report.first_bad_step = first_bad.map(|(step, reason)| {
+        let mut changed =
+            trace.steps()[step].changes.keys().map(|&name| trace.pool().unquoted(name).to_owned());
+        let function = changed.next().filter(|_| changed.next().is_none());
+        Entry {
+            step,
+            pass: trace.steps()[step].pass().into(),
+            function,
+            reason: reason.into(),
+            evidence: None,
+        }
+    });
+    Ok(report)
+}
+
+/// Whether the command succeeds on a file that holds `ir`.
+fn test(command: &str, ir: &str) -> Result<bool, Refused> {
+    let run = || {
+        let folder = tempfile::tempdir()?;
+        let file = folder.path().join("step.ll");
+        std::fs::write(&file, ir)?;
+        // The path reaches the shell as a parameter, so no character of it is ever read as code.
+        let script = command.replace("'{}'", "{}").replace("\"{}\"", "{}").replace("{}", "\"$1\"");
+        Command::new("sh")
+            .args(["-c", &script, "irstep"])
+            .arg(file)
+            .stdin(Stdio::null())
+            .stdout(std::io::stderr())
+            .status()
+    };
+    match run().map_err(|error| refuse(format!("cannot run the command: {error}")))? {
+        status if status.code().is_some_and(|code| NOT_STARTED.contains(&code)) => {
+            Err(refuse("the shell could not start the command of --exec"))
+        }
+        status => Ok(status.success()),
+    }
+}

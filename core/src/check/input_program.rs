@@ -1,0 +1,66 @@
+//! A front end's bug is the same in every step, so the input is held to what is expected of it.
+
+use super::{DEFAULT_FUEL, Options, Verdict};
+use crate::exec::{EndingKind, Limits, Run};
+use crate::ir::{Module, Symbol};
+
+/// The verdict on `@main` before any pass; none if there is nothing to say.
+pub fn judge(module: Module, main: Symbol, options: &Options) -> Option<Verdict> {
+    if let Some(flaw) = options.flaw() {
+        return Some(Verdict::Unchecked { reason: flaw.into() });
+    }
+    let limits = Limits { fuel: options.limits.fuel.or(Some(DEFAULT_FUEL)), ..options.limits };
+    let mut run = Run::start(module, main, &[], options.stdin.clone(), limits).ok()?;
+    let ending = run.advance(u64::MAX)?;
+    let place = ending
+        .stack
+        .first()
+        .map_or(String::new(), |place| format!(", at `{}` in `@{}`", place.code, place.function));
+    let message = match (ending.kind, &options.expected, ending.status) {
+        (EndingKind::Undefined, None, _) => {
+            return Some(Verdict::UndefinedInput {
+                message: format!("before any pass, the program has {}{place}", ending.message),
+            });
+        }
+        (_, None, _) => return None,
+        (EndingKind::Limit | EndingKind::Unsupported, ..) => {
+            return Some(Verdict::Unchecked { reason: ending.message });
+        }
+        (EndingKind::Undefined, ..) => format!("it has {}{place}", ending.message),
+        (_, _, None) => format!("it {}{place}", ending.message),
+        (_, Some(expected), Some(status)) => {
+            match mismatch(&String::from_utf8_lossy(&run.take_output().0), status, expected) {
+                None => return Some(Verdict::NoDifference { runs: 1 }),
+                Some(mismatch) => mismatch,
+            }
+        }
+    };
+    Some(Verdict::WrongInput { message: format!("already wrong before any pass: {message}") })
+}
+
+/// The lines and the status in a `.out` file: the output, a line break if that lacks one, and the
+/// exit status.
+pub fn expectation(text: &str) -> Option<(Vec<&str>, i64)> {
+    let mut lines: Vec<&str> = text.trim_end().lines().map(str::trim_end).collect();
+    let status = lines.pop()?.trim().parse().ok()?;
+    while lines.pop_if(|last| last.is_empty()).is_some() {}
+    Some((lines, status))
+}
+
+fn mismatch(output: &str, status: u8, expected: &str) -> Option<String> {
+    let (expected, wanted) = expectation(expected)?;
+    let found: Vec<&str> = output.trim_end().lines().map(str::trim_end).collect();
+    let show = |line: Option<&&str>| {
+        line.map_or("nothing".into(), |line| format!("`{:.80}`", line.replace('`', "'")))
+    };
+    match (0..found.len().max(expected.len())).find(|&line| found.get(line) != expected.get(line)) {
+        Some(line) => Some(format!(
+            "on line {} it prints {}, but {} is expected",
+            line + 1,
+            show(found.get(line)),
+            show(expected.get(line))
+        )),
+        None => (wanted as u8 != status)
+            .then(|| format!("it exits with status {status}, but {wanted} is expected")),
+    }
+}

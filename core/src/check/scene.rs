@@ -1,0 +1,408 @@
+//! The world that a function is called in: its arguments, and the memory that they lead to.
+//!
+//! A scene follows from its [`Input`] alone, so both sides of a step get the same one.
+
+use super::dice::{Dice, key_of, mix};
+use super::subject::Subject;
+use super::values::{self, Numbers};
+use crate::Map;
+use crate::exec::{
+    Argument, Cell, Extent, Kind, Lane, Leaf, Machine, Origin, Program, Promises, Shape, Spot,
+    State, Step,
+};
+use crate::ir::{Int, Symbol, Type};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+/// What a region starts with, and the most that it may grow to.
+const ROOM: (i64, i64) = (64, 1 << 13);
+/// How many pointers are put into memory at the most, and how long a chain of them gets.
+const MAX_POINTERS: usize = 40;
+const MAX_CHAIN: u32 = 4;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Input {
+    pub seed: u64,
+    /// The run is `@main` on the user's standard input, with the globals as they start.
+    pub is_program: bool,
+    /// Bits that take the place of the seed's choice, for the scalars of the arguments in order.
+    pub fixed: Vec<Option<u64>>,
+    /// Which way each small free choice before the step goes.
+    pub choices: Vec<(u64, u64)>,
+    pub layout: Layout,
+}
+
+/// What earlier runs have shown about the memory that the function expects.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Layout {
+    /// The regions and offsets from which it loads a pointer.
+    pointers: Vec<(u64, i64)>,
+    /// How far it reaches before and behind the pointer to a region.
+    reach: Vec<(u64, [i64; 2])>,
+}
+
+/// A pointer, in words that mean the same on both sides.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Target {
+    Null,
+    Region(u64, i64),
+    Global(Symbol),
+}
+
+/// An object of the caller's, or a global that the caller has filled.
+struct Region {
+    /// The offsets that it covers, from the pointer to it.
+    span: std::ops::Range<i64>,
+    /// The address of offset 0.
+    address: u64,
+    chain: u32,
+    origins: [Option<Origin>; 2],
+    global: Option<Symbol>,
+    may_grow: bool,
+}
+
+pub struct Scene<'a> {
+    pub subject: &'a Subject,
+    pub input: &'a Input,
+    pub numbers: Numbers<'a>,
+    regions: Map<u64, Region>,
+    next_address: u64,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(subject: &'a Subject, input: &'a Input) -> Scene<'a> {
+        let numbers = Numbers {
+            constants: &subject.constants,
+            is_mild: input.seed.is_multiple_of(3) || input.seed < 8,
+            earlier: Vec::new(),
+        };
+        Scene {
+            subject,
+            input,
+            numbers,
+            regions: Map::default(),
+            next_address: Program::inputs_start(subject.programs[0].pointer_bits),
+        }
+    }
+
+    pub fn dice(&self, key: u64) -> Dice {
+        Dice(mix(self.input.seed, key))
+    }
+
+    /// Some small numbers, for a function that reads its input.
+    pub fn stdin(&self) -> Rc<[u8]> {
+        let mut dice = self.dice(key_of("stdin"));
+        (0..24).flat_map(|_| [b'0' + dice.below(10) as u8, b' ']).collect()
+    }
+
+    /// Fills the globals on one side, and gives the arguments.
+    pub fn set_up(&mut self, side: usize, machine: &mut Machine) -> Step<Vec<Argument>> {
+        let (subject, module) = (self.subject, &self.subject.programs[0].module);
+        let mut types: Vec<Type> = subject.header.params.iter().map(|param| param.ty).collect();
+        if self.input.is_program {
+            return machine.command_line(&types, &[]);
+        }
+        for &name in &subject.variables {
+            let (key, global) = (key_of(&module[name]), &module.decls.globals[&name]);
+            if global.value.is_none() || (self.input.seed % 2 == 1 && !self.dice(key).one_in(3)) {
+                let span = 0..module.layout(global.ty).map_or(0, |layout| layout.size as i64);
+                self.regions.entry(key).or_insert(Region {
+                    span,
+                    address: 0,
+                    chain: 0,
+                    origins: [None; 2],
+                    global: Some(name),
+                    may_grow: false,
+                });
+                self.place(side, machine, Target::Region(key, 0))?;
+            }
+        }
+        types.extend([Type::I64; 4].iter().filter(|_| subject.header.variadic));
+        self.numbers.earlier.clear();
+        let (mut dice, mut fixed, mut aliasable) =
+            (self.dice(0), self.input.fixed.iter(), Vec::new());
+        let mut args = Vec::new();
+        for (index, ty) in types.into_iter().enumerate() {
+            let promises = subject
+                .header
+                .params
+                .get(index)
+                .map(|param| Promises::of(module, &[param.attrs]))
+                .unwrap_or_default();
+            let (shape, mut cells) = (machine.program.shape(ty)?, Vec::new());
+            for leaf in &shape.leaves {
+                let mut lane = if leaf.is_pointer() {
+                    let target = self.pointer(
+                        &mut dice,
+                        mix(index as u64, leaf.cell as u64),
+                        &promises,
+                        &aliasable,
+                    );
+                    aliasable.extend(Some(target).filter(|_| !promises.noalias));
+                    Lane::of_cell(self.place(side, machine, target)?, leaf.width)
+                } else {
+                    self.numbers.scalar(&mut dice, leaf, &promises).into()
+                };
+                if self.allows_poison(&promises) && dice.one_in(3) {
+                    lane = Lane::poison(leaf.width);
+                }
+                match fixed.next() {
+                    Some(&Some(bits)) if !leaf.is_pointer() => {
+                        Lane::from(Int::new(leaf.width, bits.into())).write(&mut cells)
+                    }
+                    _ => lane.write(&mut cells),
+                }
+            }
+            args.push(Argument { shape, cells });
+        }
+        Ok(args)
+    }
+
+    /// Few runs have poison, and none of the first: a plain input makes the better report.
+    pub fn allows_poison(&self, promises: &Promises) -> bool {
+        self.input.seed % 8 == 5
+            && self.input.seed > 16
+            && !promises.forbid_undefined()
+            && promises.byval.is_none()
+    }
+
+    /// Chooses a pointer: null, one of `others` or near it, a global, or a new region called `key`.
+    pub fn pointer(
+        &mut self,
+        dice: &mut Dice,
+        key: u64,
+        promises: &Promises,
+        others: &[Target],
+    ) -> Target {
+        let least = promises
+            .dereferenceable
+            .max(promises.dereferenceable_or_null)
+            .max(promises.byval.map_or(0, |(size, _)| size));
+        let (least, align) = (least.min(1 << 16) as i64, promises.align.clamp(1, 1 << 12));
+        let is_odd =
+            self.input.seed >= 4 && !self.input.is_program && !self.input.seed.is_multiple_of(4);
+        let step = [0, 0, 0, 1, 2, 4, 4, 8][dice.below(8) as usize];
+        let (other, global) =
+            (dice.pick(others).copied(), dice.pick(&self.subject.shared).copied());
+        let (mut misalignment, mut tiny) = (0, None);
+        match (if is_odd { dice.below(12) } else { u64::MAX }, other, global) {
+            (0, ..)
+                if !promises.nonnull
+                    && promises.dereferenceable == 0
+                    && promises.byval.is_none() =>
+            {
+                return Target::Null;
+            }
+            (1..=3, Some(Target::Region(region, at)), _) if !promises.noalias => {
+                return Target::Region(region, at + step);
+            }
+            (1..=3, Some(target @ Target::Global(_)), _) if !promises.noalias => return target,
+            (4, _, Some(name)) if !promises.noalias => return Target::Global(name),
+            (5 | 6, ..) => misalignment = align << dice.below(3),
+            (7 | 8, ..) => tiny = Some(if least > 0 { least } else { step.max(1) }),
+            _ => {}
+        }
+        self.region(key, 0, misalignment, tiny, least)
+    }
+
+    fn region(
+        &mut self,
+        key: u64,
+        chain: u32,
+        misalignment: u64,
+        size: Option<i64>,
+        least: i64,
+    ) -> Target {
+        if !self.regions.contains_key(&key) {
+            let learned = self
+                .input
+                .layout
+                .reach
+                .iter()
+                .find(|(region, _)| *region == key)
+                .map(|&(_, reach)| reach);
+            let [before, behind] = learned.unwrap_or([0, ROOM.0]);
+            let span = size.map_or(before..behind.max(least), |size| 0..size);
+            let address = (self.next_address + span.start.unsigned_abs()).next_multiple_of(1 << 12)
+                + misalignment;
+            self.next_address = address + span.end as u64 + ROOM.0 as u64;
+            self.regions.insert(
+                key,
+                Region {
+                    span,
+                    address,
+                    chain,
+                    origins: [None; 2],
+                    global: None,
+                    may_grow: size.is_none(),
+                },
+            );
+        }
+        Target::Region(key, 0)
+    }
+
+    /// The pointer as one side sees it. A region gets its object there when it is first needed.
+    pub fn place(&mut self, side: usize, machine: &mut Machine, target: Target) -> Step<Cell> {
+        let (key, offset) = match target {
+            Target::Null => return Ok(Cell::plain(0)),
+            Target::Global(name) => return machine.address_of_global(name),
+            Target::Region(key, offset) => (key, offset),
+        };
+        let Region { span, address, chain, origins, global, .. } = &self.regions[&key];
+        let (span, address, chain) = (span.clone(), *address, *chain);
+        let pointer = |origin| Cell { origin, ..Cell::plain(address.wrapping_add_signed(offset)) };
+        let origin = match (origins[side], global) {
+            (Some(origin), _) => return Ok(pointer(origin)),
+            (None, Some(name)) => machine.address_of_global(*name)?.origin,
+            (None, None) => {
+                let extent = Extent::new(Kind::Input, (span.end - span.start) as u64, 1);
+                machine
+                    .memory
+                    .allocate(
+                        Extent { base: address.wrapping_add_signed(span.start), ..extent },
+                        State::empty(),
+                    )?
+                    .origin
+            }
+        };
+        self.regions[&key].origins[side] = Some(origin);
+        machine.materialize(origin)?;
+        let mut dice = self.dice(key);
+        let style = if dice.one_in(3) && self.input.seed >= 8 {
+            dice.roll()
+        } else {
+            self.input.seed + self.input.seed / 8
+        };
+        machine
+            .contents_mut(origin)
+            .write_bytes(0, &values::bytes(&self.subject.words, dice.roll(), style, span.clone()));
+        machine.executed += (span.end - span.start) as u64 / 16;
+        let leaf = Leaf::int(machine.program.pointer_bits);
+        let fits = |at: i64| span.start <= at && at + i64::from(leaf.width / 8) <= span.end;
+        for &(_, at) in
+            self.input.layout.pointers.iter().filter(|&&(region, at)| region == key && fits(at))
+        {
+            let child = mix(key, at as u64);
+            let is_null = chain >= MAX_CHAIN
+                || self.dice(child).one_in(if self.input.seed.is_multiple_of(2) { 40 } else { 6 });
+            let target =
+                if is_null { Target::Null } else { self.region(child, chain + 1, 0, None, 0) };
+            let cell = self.place(side, machine, target)?;
+            machine.write_leaf(Spot { origin, offset: (at - span.start) as usize }, &leaf, &[cell]);
+        }
+        Ok(pointer(origin))
+    }
+
+    fn region_of(&self, side: usize, origin: Origin) -> Option<(usize, u64, &Region)> {
+        let mut regions = self.regions.iter().enumerate();
+        regions
+            .find(|(_, (_, region))| region.origins[side] == Some(origin))
+            .map(|(index, (&key, region))| (index, key, region))
+    }
+
+    /// The same place in words, if it is in an object of the caller's.
+    pub fn target_of(&self, side: usize, pointer: Cell) -> Option<Target> {
+        let (_, key, region) =
+            self.region_of(side, pointer.origin).filter(|(.., region)| region.global.is_none())?;
+        Some(Target::Region(key, pointer.bits.wrapping_sub(region.address) as i64))
+    }
+
+    /// Each object of the caller's that the side before the step has, as a pointer to it.
+    pub fn objects(&self) -> Vec<Target> {
+        self.regions
+            .iter()
+            .filter(|(_, region)| region.global.is_none() && region.origins[0].is_some())
+            .map(|(&key, _)| Target::Region(key, 0))
+            .collect()
+    }
+
+    /// What the run before the step shows about the memory that it needs; none if nothing new.
+    pub fn learn(&self, machine: &Machine) -> Option<Layout> {
+        let (audit, mut layout) = (machine.audit.as_ref()?, self.input.layout.clone());
+        for &(origin, offset) in &audit.blank_pointers {
+            let Some((_, key, region)) = self.region_of(0, origin) else { continue };
+            let at = offset as i64 + region.span.start;
+            if layout.pointers.len() < MAX_POINTERS
+                && !layout
+                    .pointers
+                    .iter()
+                    .any(|&(other, near)| other == key && near.abs_diff(at) < 4)
+            {
+                layout.pointers.push((key, at));
+            }
+        }
+        if let Some((origin, range)) = &audit.overrun
+            && let Some((_, key, region)) =
+                self.region_of(0, *origin).filter(|(.., region)| region.may_grow)
+            && let [low, high] =
+                [range.start, range.end].map(|at| at.saturating_add(region.span.start))
+            && low > -ROOM.1 / 8
+            && high < ROOM.1
+        {
+            layout.reach.retain(|&(other, _)| other != key);
+            let grown = |at: i64| (at.max(0) as u64).next_multiple_of(2 * ROOM.0 as u64) as i64;
+            layout.reach.push((
+                key,
+                [region.span.start.min(-grown(-low)), region.span.end.max(grown(high + 8))],
+            ));
+        }
+        (layout != self.input.layout).then_some(layout)
+    }
+
+    /// A value in words. The caller's objects are numbered.
+    pub fn show(&self, side: usize, machine: &Machine, value: &Argument) -> String {
+        machine.show(value, &|origin| {
+            let (index, _, region) =
+                self.region_of(side, origin).filter(|(.., region)| region.global.is_none())?;
+            Some((format!("object{}", index + 1), region.address))
+        })
+    }
+
+    /// The arguments and the start of each region, as lines for a report. Nothing has run yet.
+    pub fn describe(&self, machine: &Machine, args: &[Argument]) -> Vec<String> {
+        let module = &machine.program.module;
+        let mut lines = Vec::new();
+        for (param, arg) in
+            self.subject.header.params.iter().zip(args).filter(|_| !self.input.is_program)
+        {
+            let mut name = String::from("%");
+            crate::text::Printer::new(module).name(param.name, &mut name);
+            lines.push(format!("{name} = {}", self.show(0, machine, arg)));
+        }
+        for (index, region) in self.regions.values().enumerate().take(8) {
+            let Some(origin) = region.origins[0] else { continue };
+            let name = region
+                .global
+                .map_or(format!("object{}", index + 1), |name| format!("@{}", &module[name]));
+            let (contents, start) =
+                (machine.contents(origin), region.span.start.unsigned_abs() as usize);
+            let bytes: Vec<String> = (start..contents.len())
+                .take(16)
+                .map(|at| format!("{:02x}", contents.byte(at).bits))
+                .collect();
+            let place = if region.global.is_some() {
+                String::new()
+            } else {
+                format!(" at {:#x}", region.address)
+            };
+            lines.push(format!(
+                "{name}: {} bytes{place}: {}{}",
+                region.span.end,
+                bytes.join(" "),
+                if region.span.end > 16 { " …" } else { "" }
+            ));
+        }
+        lines
+    }
+}
+
+/// The width of each scalar of the arguments.
+pub fn argument_widths(subject: &Subject) -> Option<Vec<u32>> {
+    let shapes: Vec<Rc<Shape>> = subject
+        .header
+        .params
+        .iter()
+        .map(|param| subject.programs[0].shape(param.ty).ok())
+        .collect::<Option<_>>()?;
+    Some(shapes.iter().flat_map(|shape| &shape.leaves).map(|leaf| leaf.width).collect())
+}

@@ -1,0 +1,222 @@
+//! Looking for an input that shows a difference, and making a report of it.
+
+use super::scene::{Input, argument_widths};
+use super::subject::{StepPair, Subject};
+use super::trial::{self, Outcome, Report};
+use super::{Difference, Options, Replay, Verdict};
+use crate::Map;
+use crate::ir::Symbol;
+
+/// Every input is tried if the arguments have at most this many bits.
+const MAX_EXHAUSTIVE_BITS: u32 = 16;
+/// How many ways the free choices before a step are tried before a run counts as unsure.
+const MAX_ALTERNATIVES: usize = 300;
+/// How often one input is tried again with memory that suits the function better.
+const MAX_RETRIES: usize = 12;
+/// How many seeded inputs even the slowest function gets.
+const MIN_RUNS: u64 = 8;
+/// What setting up a run costs, in instructions.
+const RUN_COST: u64 = 100;
+
+/// How many inputs a function gets. It stops at either bound.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    runs: u64,
+    instructions: u64,
+}
+
+impl Effort {
+    pub fn for_jobs(jobs: usize) -> Effort {
+        let runs = if jobs <= 3 { 4096 } else { 256 };
+        Effort { runs, instructions: (100_000_000 / jobs.max(1) as u64).clamp(50_000, 4_000_000) }
+    }
+}
+
+/// The runs so far.
+#[derive(Default)]
+struct Tally {
+    agreed: u32,
+    /// How often the code before the step was undefined, by place.
+    vacuous: Map<Option<(Symbol, usize)>, u32>,
+    unsure: Map<String, u32>,
+    cost: u64,
+    has_learned: bool,
+}
+
+impl Tally {
+    /// Counts a run, and gives whether it shows a difference.
+    fn add(&mut self, report: &Report) -> bool {
+        self.cost += report.cost + RUN_COST;
+        match &report.outcome {
+            Outcome::Agrees => self.agreed += 1,
+            Outcome::Vacuous(place) => *self.vacuous.entry(*place).or_default() += 1,
+            Outcome::Unsure(reason) => *self.unsure.entry(reason.clone()).or_default() += 1,
+            Outcome::Differs(..) => return true,
+        }
+        false
+    }
+
+    fn verdict(self) -> Verdict {
+        let (vacuous, commonest) = (
+            self.vacuous.values().sum(),
+            self.unsure.into_iter().rev().max_by_key(|&(_, count)| count),
+        );
+        match commonest {
+            _ if self.agreed > 0 => Verdict::NoDifference { runs: self.agreed },
+            Some((reason, _)) => Verdict::Unchecked { reason },
+            // Where the function needs memory of some shape, it is likelier that ours has the wrong one.
+            None if self.has_learned => Verdict::Unchecked {
+                reason: "every input that was tried is undefined before the step".into(),
+            },
+            None => Verdict::NoDifference { runs: vacuous },
+        }
+    }
+}
+
+/// Runs an input. A difference stands only if no other small free choice before the step explains it.
+fn attempt(subject: &Subject, input: &Input, options: &Options) -> Report {
+    let first = trial::run(subject, input, options);
+    if !matches!(first.outcome, Outcome::Differs(..)) {
+        return first;
+    }
+    let (mut other, mut cost) =
+        (Input { choices: first.choices.clone(), ..input.clone() }, first.cost);
+    for _ in 0..if input.is_program { 4 } else { MAX_ALTERNATIVES } {
+        // The next way through the tree of choices, like an odometer.
+        while other.choices.pop_if(|&mut (taken, count)| taken + 1 == count).is_some() {}
+        let Some((taken, _)) = other.choices.last_mut() else { return Report { cost, ..first } };
+        *taken += 1;
+        let report = trial::run(subject, &other, options);
+        cost += report.cost + RUN_COST;
+        if !matches!(report.outcome, Outcome::Differs(..)) {
+            return Report { cost, layout: None, ..report };
+        }
+        other.choices = report.choices;
+    }
+    Report {
+        outcome: Outcome::Unsure("there are too many free choices to try them all".into()),
+        cost,
+        ..first
+    }
+}
+
+/// The verdict on one function, and the function that is to blame for a difference.
+pub fn many_inputs(
+    pair: &StepPair,
+    subject: &Subject,
+    options: &Options,
+    effort: Effort,
+) -> (Symbol, Verdict) {
+    let widths = argument_widths(subject).unwrap_or_default();
+    let bits: u32 = widths.iter().sum();
+    let (mut tally, mut input) = (Tally::default(), Input::default());
+    let every = if (1..=MAX_EXHAUSTIVE_BITS).contains(&bits) { 1 << bits } else { 0 };
+    let mut budget = effort.instructions + 1000 * every;
+    for run in 0..every + effort.runs {
+        if run == every {
+            budget = tally.cost + effort.instructions;
+        }
+        if tally.cost > budget && !(every..every + MIN_RUNS).contains(&run) {
+            continue;
+        }
+        let mut rest = run;
+        let field = |&width: &u32| {
+            let bits = rest & ((1 << width) - 1);
+            rest >>= width;
+            Some(bits)
+        };
+        (input.seed, input.fixed) = if run < every {
+            (run, widths.iter().map(field).collect())
+        } else {
+            (run - every, Vec::new())
+        };
+        let mut report = attempt(subject, &input, options);
+        for _ in 0..MAX_RETRIES {
+            let Some(layout) = report.layout.take() else { break };
+            (input.layout, tally.has_learned, tally.cost) =
+                (layout, true, tally.cost + report.cost);
+            report = attempt(subject, &input, options);
+        }
+        if tally.add(&report) {
+            return expose(pair, subject, shrink(subject, input, widths.len(), options), options);
+        }
+    }
+    (subject.entry, tally.verdict())
+}
+
+/// The verdict on `@main` with the user's input, and whether that hit a limit.
+pub fn whole_program(
+    pair: &StepPair,
+    subject: &Subject,
+    options: &Options,
+) -> ((Symbol, Verdict), bool) {
+    let input = Input { is_program: true, ..Input::default() };
+    let (report, mut tally) =
+        (attempt(subject, &input, options), Tally { has_learned: true, ..Tally::default() });
+    let judged = if tally.add(&report) {
+        expose(pair, subject, input, options)
+    } else {
+        (subject.entry, tally.verdict())
+    };
+    (judged, report.is_out_of_fuel)
+}
+
+/// Makes each argument as plain as it can be while the difference stays.
+fn shrink(subject: &Subject, mut input: Input, scalars: usize, options: &Options) -> Input {
+    input.fixed.resize(scalars, None);
+    for index in 0..scalars.min(24) {
+        let smaller = [0, 1, 2, 3, u64::MAX].into_iter().map(|bits| {
+            let mut candidate = input.clone();
+            candidate.fixed[index] = Some(bits);
+            candidate
+        });
+        let found = { smaller }.find(|candidate| {
+            matches!(attempt(subject, candidate, options).outcome, Outcome::Differs(..))
+        });
+        input = found.unwrap_or(input);
+    }
+    input
+}
+
+/// The report of an input that shows a difference.
+fn expose(
+    pair: &StepPair,
+    subject: &Subject,
+    input: Input,
+    options: &Options,
+) -> (Symbol, Verdict) {
+    let entered = trial::run(subject, &input, options).entered;
+    let suspects: Vec<Symbol> =
+        pair.changed.iter().copied().filter(|name| entered.contains(name)).collect();
+    let is_guilty = |&suspect: &Symbol| {
+        let alone = pair.isolated(suspect).subject(subject.entry);
+        alone.is_ok_and(|alone| {
+            matches!(attempt(&alone, &input, options).outcome, Outcome::Differs(..))
+        })
+    };
+    let culprit = match &suspects[..] {
+        [only] => *only,
+        _ => suspects.iter().copied().find(is_guilty).unwrap_or(subject.entry),
+    };
+    let narration = trial::narrate(subject, &input, options);
+    let Outcome::Differs(reason, [before, after]) = narration.outcome else {
+        unreachable!("a run is the same each time")
+    };
+    let entry = pair.before.module.unquoted(subject.entry).to_owned();
+    let lines = narration
+        .input
+        .into_iter()
+        .chain(narration.sides[0].calls.iter().take(8).map(|call| call.replace('`', "")));
+    let replay = Replay { entry: entry.clone(), input };
+    (
+        culprit,
+        Verdict::Differs(Box::new(Difference {
+            entry,
+            reason: reason.into(),
+            input: lines.collect(),
+            before,
+            after,
+            replay,
+        })),
+    )
+}

@@ -1,0 +1,238 @@
+//! What is compared: two modules, and a function that both have.
+
+use super::values::Constants;
+use crate::Map;
+use crate::arith::float::Real;
+use crate::exec::{Program, stream_named};
+use crate::ir::{AttrSet, ConstKind, GlobalKind, Header, Module, Symbol};
+use crate::trace::Trace;
+use num_traits::ToPrimitive;
+use rustc_hash::FxHashSet;
+use std::rc::Rc;
+
+/// Constants and globals are gathered from this many functions, the nearest first.
+const MAX_SURVEYED: usize = 12;
+/// A larger global keeps its first contents.
+const MAX_FILLED_GLOBAL: u64 = 1 << 12;
+
+/// The module before and after one step.
+#[derive(Clone)]
+pub struct StepPair {
+    pub before: Rc<Program>,
+    pub after: Rc<Program>,
+    /// The functions that have a body on both sides, and another one.
+    pub changed: Vec<Symbol>,
+    /// Whether the step may have changed what internal functions and globals mean.
+    is_module_wide: bool,
+}
+
+/// One function to run on both sides.
+pub struct Subject {
+    pub programs: [Rc<Program>; 2],
+    pub entry: Symbol,
+    pub header: Header,
+    pub is_module_wide: bool,
+    pub constants: Constants,
+    /// The same integers as words, for filling memory.
+    pub words: Vec<u64>,
+    /// The globals that it uses whose contents a caller may have changed.
+    pub variables: Vec<Symbol>,
+    /// Those among them that another module can name.
+    pub shared: Vec<Symbol>,
+}
+
+pub fn is_local(module: &Module, linkage: AttrSet) -> bool {
+    module.attributes(linkage).any(|(word, _)| matches!(word, "private" | "internal"))
+}
+
+impl StepPair {
+    pub fn new(trace: &Trace, step: usize) -> StepPair {
+        let [before, after] =
+            [step - 1, step].map(|step| Program::new(trace.module_at(step), true));
+        let has_body = |program: &Program, name: &Symbol| {
+            program.module.functions.get(name).is_some_and(|function| !function.is_declaration())
+        };
+        let changed = trace.steps()[step]
+            .changes
+            .keys()
+            .filter(|name| has_body(&before, name) && has_body(&after, name));
+        StepPair {
+            changed: changed.copied().collect(),
+            before,
+            after,
+            is_module_wide: trace.steps()[step].is_module_wide,
+        }
+    }
+
+    /// The pair in which, of all functions that changed, only `culprit` has.
+    pub fn isolated(&self, culprit: Symbol) -> StepPair {
+        let mut module = self.after.module.clone();
+        module.functions.extend(
+            self.changed
+                .iter()
+                .filter(|&&name| name != culprit)
+                .map(|name| (*name, self.before.module.functions[name].clone())),
+        );
+        StepPair { after: Program::new(module, true), ..self.clone() }
+    }
+
+    /// The error says why the function cannot be compared.
+    pub fn subject(&self, entry: Symbol) -> Result<Subject, String> {
+        let modules = [&self.before.module, &self.after.module];
+        let [Some(before), Some(after)] = modules.map(|module| {
+            module.functions.get(&entry).filter(|function| !function.is_declaration())
+        }) else {
+            return Err("it has no body after the step".into());
+        };
+        let signature = |header: &Header| {
+            (
+                header.ret,
+                header.variadic,
+                header.params.iter().map(|param| param.ty).collect::<Vec<_>>(),
+            )
+        };
+        if signature(before.header()) != signature(after.header()) {
+            return Err("its parameters or its result have changed type".into());
+        } else if modules[0].decls.data_layout != modules[1].decls.data_layout {
+            return Err("the data layout has changed".into());
+        }
+        let (mut constants, mut globals) = (Constants::default(), Map::<Symbol, ()>::default());
+        for module in modules {
+            survey(module, entry, &mut constants, &mut globals);
+        }
+        constants.ints.sort();
+        constants.ints.dedup();
+        let is_private = |name: &Symbol| {
+            modules.iter().any(|module| is_local(module, module.decls.globals[name].linkage))
+        };
+        let is_variable = |name: &Symbol| {
+            let size = |module: &Module| {
+                let global = module.decls.globals.get(name).filter(|global| {
+                    global.kind == GlobalKind::Variable || global.value.is_none()
+                })?;
+                module
+                    .layout(global.ty)
+                    .map(|layout| layout.size)
+                    .filter(|size| (1..=MAX_FILLED_GLOBAL).contains(size))
+            };
+            let is_comparable = size(modules[0]).is_some() && size(modules[0]) == size(modules[1]);
+            is_comparable
+                && stream_named(&modules[0][*name]).is_none()
+                && !(self.is_module_wide && is_private(name))
+        };
+        let variables: Vec<Symbol> = globals.into_keys().filter(is_variable).collect();
+        Ok(Subject {
+            programs: [self.before.clone(), self.after.clone()],
+            entry,
+            header: before.header().clone(),
+            is_module_wide: self.is_module_wide,
+            words: constants
+                .ints
+                .iter()
+                .filter_map(|int| int.to_i64())
+                .map(|int| int as u64)
+                .collect(),
+            shared: variables.iter().copied().filter(|name| !is_private(name)).collect(),
+            constants,
+            variables,
+        })
+    }
+}
+
+/// Calls `visit` on each part of each constant that a function or a global holds.
+fn each_constant(
+    module: &Module,
+    name: Symbol,
+    visit: &mut impl FnMut(&ConstKind, crate::ir::Const),
+) {
+    let blocks = module.functions.get(&name).map_or(&[][..], |function| function.blocks());
+    let code = blocks
+        .iter()
+        .flat_map(|block| block.insts())
+        .filter(|(_, data, _)| data.opcode != crate::ir::Opcode::Debug);
+    let mut work: Vec<_> = code
+        .flat_map(|(_, _, operands)| operands)
+        .filter_map(|operand| operand.as_const())
+        .collect();
+    work.extend(module.decls.globals.get(&name).and_then(|global| global.value));
+    while let Some(constant) = work.pop() {
+        visit(&module[constant].kind, constant);
+        work.extend(module[constant].kind.parts());
+    }
+}
+
+/// Gathers the numbers and the globals of `entry` and of its nearest callees.
+fn survey(
+    module: &Module,
+    entry: Symbol,
+    constants: &mut Constants,
+    globals: &mut Map<Symbol, ()>,
+) {
+    let mut functions = vec![entry];
+    for index in 0..MAX_SURVEYED {
+        let Some(&function) = functions.get(index) else { break };
+        each_constant(module, function, &mut |kind, constant| match kind {
+            ConstKind::Int(value) if index == 0 || constants.ints.len() < 32 => {
+                constants.ints.push(value.signed())
+            }
+            ConstKind::Float(bits) => constants.reals.extend(
+                module
+                    .float_kind(module[constant].ty)
+                    .and_then(|kind| Real::new(kind, *bits))
+                    .map(Real::to_f64),
+            ),
+            ConstKind::Global(name) if module.decls.globals.contains_key(name) => {
+                _ = globals.insert(*name, ())
+            }
+            ConstKind::Global(name)
+                if module.functions.get(name).is_some_and(|callee| !callee.is_declaration())
+                    && !functions.contains(name) =>
+            {
+                functions.push(*name)
+            }
+            _ => {}
+        });
+    }
+}
+
+/// The functions that other modules can call and that reach something which `step` changed.
+pub fn visible_entries(trace: &Trace, step: usize) -> Vec<Symbol> {
+    let (before, after) = (trace.module_at(step - 1), trace.module_at(step));
+    let mut users = Map::<Symbol, Vec<Symbol>>::default();
+    for &user in before.functions.keys().chain(before.decls.globals.keys()) {
+        each_constant(&before, user, &mut |kind, _| {
+            if let ConstKind::Global(used) = kind {
+                users.entry(*used).or_default().push(user);
+            }
+        });
+    }
+    let (old, new) = (&before.decls, &after.decls);
+    let mut work: Vec<Symbol> = trace.steps()[step].changes.keys().copied().collect();
+    work.extend(
+        old.globals
+            .iter()
+            .filter(|&(name, global)| new.globals.get(name) != Some(global))
+            .map(|(name, _)| name),
+    );
+    // A number such as `#0` or `!0` may have come to mean something else, anywhere.
+    if (&old.attribute_groups, &old.structs, &old.metadata)
+        != (&new.attribute_groups, &new.structs, &new.metadata)
+    {
+        work.extend(before.definitions());
+    }
+    let mut affected = FxHashSet::default();
+    while let Some(name) = work.pop() {
+        if affected.insert(name) {
+            work.extend(users.get(&name).into_iter().flatten());
+        }
+    }
+    let is_visible = |name: &Symbol| {
+        let linkage = before.functions[name].header().linkage;
+        let may_vanish = before
+            .attributes(linkage)
+            .any(|(word, _)| word.starts_with("linkonce") || word == "available_externally");
+        let is_gone = after.functions.get(name).is_none_or(|function| function.is_declaration());
+        !(is_local(&before, linkage) || (may_vanish && is_gone))
+    };
+    before.definitions().filter(|name| affected.contains(name) && is_visible(name)).collect()
+}

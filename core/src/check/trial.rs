@@ -1,0 +1,264 @@
+//! One input, run on both sides of a step in lockstep: each runs to its next call of an unknown
+//! function, the two are compared, and one stand-in answers both.
+
+use super::compare::Comparison;
+use super::dice::{key_of, mix};
+use super::scene::{Input, Layout, Scene};
+use super::stand_in::{self, Answer};
+use super::subject::Subject;
+use super::{DEFAULT_FUEL, Options, Replayed};
+use crate::Map;
+use crate::exec::{Call, Limits, Machine, MemoryEffects, Origin, Step, Stop};
+use crate::ir::Symbol;
+
+pub const BEFORE: usize = 0;
+pub const AFTER: usize = 1;
+/// The limits of a run on an input of the checker's own.
+const TRIAL_LIMITS: Limits = Limits { fuel: Some(30_000), memory: 64 << 20, depth: 400 };
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    Agrees,
+    /// The code before the step is undefined here, which allows anything. Says where.
+    Vacuous(Option<(Symbol, usize)>),
+    Unsure(String),
+    /// The reason, and what each side does. The two are only filled in by [`narrate`].
+    Differs(&'static str, [String; 2]),
+}
+
+/// What is left of a trial.
+pub struct Report {
+    pub outcome: Outcome,
+    /// A better layout of memory, with which the input is worth another try.
+    pub layout: Option<Layout>,
+    /// The small free choices that the side before the step made.
+    pub choices: Vec<(u64, u64)>,
+    /// The functions that ran before the step.
+    pub entered: Vec<Symbol>,
+    pub cost: u64,
+    pub is_out_of_fuel: bool,
+}
+
+/// A trial in words.
+pub struct Narration {
+    pub outcome: Outcome,
+    pub input: Vec<String>,
+    pub sides: [Replayed; 2],
+}
+
+pub struct Trial<'a> {
+    pub scene: Scene<'a>,
+    pub machines: [Machine; 2],
+    pub comparison: Comparison,
+    pub calls_made: u64,
+    /// The objects whose address a callee may have kept, on the side before the step.
+    pub captured: Vec<Origin>,
+    /// The results of `noalias` calls, which nothing else points to until they are captured.
+    pub fresh: Vec<Origin>,
+    /// What movable calls do, by callee and by callee with arguments.
+    pub effects: Map<u64, MemoryEffects>,
+    pub answers: Map<u64, Answer>,
+    pub halts: Map<u64, bool>,
+    pub is_narrated: bool,
+    pub calls: [Vec<String>; 2],
+    /// Where each side stands. None while it can run on.
+    pub stops: [Option<Stop>; 2],
+    /// Whether the call that a side stands at is a movable one that never returns.
+    pub is_stuck: [bool; 2],
+    pub is_unsure: bool,
+}
+
+pub fn run(subject: &Subject, input: &Input, options: &Options) -> Report {
+    let mut trial = Trial::new(subject, input, options, false);
+    trial.start(&mut Vec::new());
+    let outcome = trial.judge();
+    let [before, after] = &trial.machines;
+    let audit = before.audit.as_ref().expect("the checker's programs are audited");
+    Report {
+        layout: trial.scene.learn(before).filter(|_| !matches!(outcome, Outcome::Differs(..))),
+        choices: audit.choices[..audit.choices_made].to_vec(),
+        entered: audit.entered.iter().copied().collect(),
+        cost: before.executed + after.executed,
+        is_out_of_fuel: matches!(trial.stops[BEFORE], Some(Stop::Limit(_))),
+        outcome,
+    }
+}
+
+pub fn narrate(subject: &Subject, input: &Input, options: &Options) -> Narration {
+    let (mut trial, mut lines) = (Trial::new(subject, input, options, true), Vec::new());
+    trial.start(&mut lines);
+    let outcome = trial.judge();
+    let read = trial.machines.iter().map(|machine| machine.runtime.position).max().unwrap_or(0);
+    match input.is_program {
+        true => lines
+            .push(format!("the program, on its standard input of {} bytes", options.stdin.len())),
+        false if read > 0 => lines.push(format!(
+            "standard input: {}",
+            String::from_utf8_lossy(&trial.scene.stdin()[..read])
+        )),
+        false => {}
+    }
+    let sides = [BEFORE, AFTER].map(|side| {
+        let (machine, stop) = (&trial.machines[side], trial.stops[side].clone());
+        let mut ending = machine.ending(stop.unwrap_or(Stop::Limit("it is not run".into())), false);
+        ending.message = trial.account(side);
+        Replayed {
+            ending,
+            output: String::from_utf8_lossy(&machine.runtime.stdout).into(),
+            calls: trial.calls[side].clone(),
+        }
+    });
+    Narration { outcome, input: lines, sides }
+}
+
+impl<'a> Trial<'a> {
+    fn new(
+        subject: &'a Subject,
+        input: &'a Input,
+        options: &Options,
+        is_narrated: bool,
+    ) -> Trial<'a> {
+        let scene = Scene::new(subject, input);
+        let (limits, stdin) = if input.is_program {
+            (options.limits, options.stdin[..].into())
+        } else {
+            (TRIAL_LIMITS, scene.stdin())
+        };
+        let machines = [BEFORE, AFTER].map(|side| {
+            // The code after a step may well take longer, as long as it ends.
+            let fuel = limits.fuel.unwrap_or(DEFAULT_FUEL).saturating_mul(1 + 3 * side as u64);
+            let mut machine = Machine::new(
+                subject.programs[side].clone(),
+                Limits { fuel: Some(fuel), ..limits },
+                stdin.clone(),
+            );
+            let audit = machine.audit.as_mut().expect("the checker's programs are audited");
+            (audit.commits, audit.seed) =
+                (side == AFTER, if input.seed.is_multiple_of(2) { 0 } else { mix(input.seed, 1) });
+            audit.choices.clone_from(&input.choices);
+            machine
+        });
+        Trial {
+            scene,
+            machines,
+            comparison: Comparison::default(),
+            calls_made: 0,
+            captured: Vec::new(),
+            fresh: Vec::new(),
+            effects: Map::default(),
+            answers: Map::default(),
+            halts: Map::default(),
+            is_narrated,
+            calls: Default::default(),
+            stops: [None, None],
+            is_stuck: [false; 2],
+            is_unsure: false,
+        }
+    }
+
+    fn start(&mut self, description: &mut Vec<String>) {
+        for side in [BEFORE, AFTER] {
+            let (scene, machine) = (&mut self.scene, &mut self.machines[side]);
+            let started = scene.set_up(side, machine).and_then(|args| {
+                if self.is_narrated && side == BEFORE {
+                    *description = scene.describe(machine, &args);
+                }
+                let entry = scene.subject.entry;
+                if scene.input.is_program {
+                    machine.start_program(entry, &args)
+                } else {
+                    machine.start(entry, &args)
+                }
+            });
+            self.stops[side] = started.err().map(|stop| *stop);
+        }
+    }
+
+    /// Runs one side until it ends or makes a call that is part of the sequence.
+    fn advance(&mut self, side: usize) -> Stop {
+        while self.stops[side].is_none() {
+            let stop = self.machines[side].run(u64::MAX).err().map(|stop| *stop);
+            self.stops[side] = match stop {
+                Some(Stop::Unknown(call)) => {
+                    self.meet(side, call).unwrap_or_else(|stop| Some(*stop))
+                }
+                other => other,
+            };
+        }
+        self.stops[side].clone().expect("it has stopped")
+    }
+
+    fn meet(&mut self, side: usize, call: Call) -> Step<Option<Stop>> {
+        let machine = &mut self.machines[side];
+        machine.executed += 20;
+        stand_in::review(machine, &call);
+        for (index, pointer, _) in stand_in::pointers(&call) {
+            if !call.arg_promises[index].nocapture {
+                machine.audit_capture(&[pointer], None);
+            }
+        }
+        if !stand_in::is_movable(machine, &call) {
+            machine.audit_effect();
+            return Ok(Some(Stop::Unknown(call)));
+        }
+        self.is_stuck[side] = !self.answer_movable(side, &call)?;
+        Ok(self.is_stuck[side].then_some(Stop::Unknown(call)))
+    }
+
+    fn judge(&mut self) -> Outcome {
+        let outcome = self.lockstep();
+        let doubt = self.machines.iter().find_map(Machine::doubts);
+        match (outcome, doubt) {
+            (Outcome::Differs(..), Some(doubt)) => Outcome::Unsure(doubt.into()),
+            (Outcome::Agrees, _) if self.is_unsure => {
+                Outcome::Unsure("the outcome depends on a free choice".into())
+            }
+            (outcome, _) => outcome,
+        }
+    }
+
+    fn lockstep(&mut self) -> Outcome {
+        // A difference counts only if the side before the step goes on without undefined behaviour.
+        let mut pending = None;
+        loop {
+            let before = self.advance(BEFORE);
+            match &before {
+                Stop::Undefined(_) => return Outcome::Vacuous(self.machines[BEFORE].position()),
+                Stop::Limit(reason) | Stop::Unsupported(reason) => {
+                    return Outcome::Unsure(reason.clone());
+                }
+                _ => {}
+            }
+            let after = pending.is_none().then(|| self.advance(AFTER));
+            if let Some(Stop::Limit(reason) | Stop::Unsupported(reason)) = &after {
+                return Outcome::Unsure(format!("after the step, {reason}"));
+            }
+            pending = pending.or_else(|| self.difference(&before, after.as_ref()?));
+            let Stop::Unknown(call) = &before else { return pending.unwrap_or(Outcome::Agrees) };
+            self.calls_made += 1;
+            let is_chosen = !self.scene.input.is_program
+                && self.scene.input.seed % 8 == 7
+                && self.scene.dice(mix(key_of("halt"), self.calls_made)).one_in(2);
+            let may_halt = stand_in::may_halt(&self.machines[BEFORE], call);
+            if call.never_returns
+                || self.is_stuck[BEFORE]
+                || (may_halt && (is_chosen || pending.is_some()))
+            {
+                if !may_halt {
+                    self.machines[BEFORE].doubt("a function that promises to return does not");
+                }
+                self.log(BEFORE, call, if pending.is_some() { "" } else { "never returns" });
+                return pending.unwrap_or(Outcome::Agrees);
+            } else if self.is_unsure {
+                return Outcome::Unsure("what a callee is given depends on a free choice".into());
+            }
+            let mut calls = vec![call];
+            if let (None, Some(Stop::Unknown(other))) = (&pending, &after) {
+                calls.push(other);
+            }
+            for (side, result) in self.answer_in_sequence(&calls).into_iter().enumerate() {
+                self.stops[side] = result.err().map(|stop| *stop);
+            }
+        }
+    }
+}

@@ -1,0 +1,324 @@
+//! Loads and stores in general, with each way in which they can be undefined.
+
+use super::lane::{Lane, recut};
+use super::memory::{Extent, Life};
+use super::{
+    Cell, Contents, Kind, Leaf, Machine, Origin, Rights, Scalar, Shape, State, Step, undefined,
+    unsupported,
+};
+use crate::arith::narrow::mask;
+
+/// A place in an object that has bytes.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    pub origin: Origin,
+    pub offset: usize,
+}
+
+impl Machine {
+    /// The object that `pointer` may access, if it is still known.
+    pub fn extent_of(&self, pointer: Cell) -> Option<Extent> {
+        match pointer.origin {
+            Origin::NONE => self.memory.find(pointer.bits).copied(),
+            origin => self.memory.extent(origin).copied(),
+        }
+    }
+
+    /// Checks that `size` bytes at `pointer` exist. `verb` says what is done with them.
+    pub fn locate(&mut self, pointer: Cell, size: u64, verb: &str) -> Step<Extent> {
+        if let Some(flaw) = pointer.flaw() {
+            return undefined(format!("it {verb} through a pointer that is {flaw}"));
+        }
+        let found = self.extent_of(pointer);
+        if !pointer.state.is_empty()
+            || (pointer.origin == Origin::NONE
+                && found.is_some_and(|extent| extent.kind != Kind::Input))
+        {
+            self.doubt("an address depends on a free choice");
+        }
+        let Some(extent) = found else {
+            return match pointer.origin {
+                Origin::NONE if self.null_is_valid() => {
+                    unsupported("memory at a fixed address is not modelled")
+                }
+                Origin::NONE if pointer.bits < 4096 => {
+                    undefined(format!("it {verb} through a null pointer"))
+                }
+                Origin::NONE => undefined(format!(
+                    "it {verb} at the address {:#x}, where there is no object",
+                    pointer.bits
+                )),
+                _ => undefined(format!("it {verb} an object that no longer exists")),
+            };
+        };
+        let offset = extent.offset(pointer.bits);
+        match (extent.life, extent.kind) {
+            (Life::Dead, Kind::Stack) => {
+                undefined(format!("it {verb} a stack slot of a function that has returned"))
+            }
+            (Life::Dead, _) => {
+                undefined(format!("it {verb} memory that has been freed (a use after free)"))
+            }
+            (_, Kind::Function) => unsupported("a function's code cannot be accessed as data"),
+            _ if offset.checked_add(size).is_some_and(|end| end <= extent.size) => Ok(extent),
+            _ if extent.is_open_ended => {
+                unsupported("a global that is only declared is accessed beyond its type")
+            }
+            _ => {
+                self.note_overrun(&extent, offset as i64, size);
+                let (what, total) = (self.describe_object(&extent), extent.size);
+                undefined(format!(
+                    "it {verb} out of bounds: {size} bytes at offset {} of {what}, which has {total}",
+                    offset as i64
+                ))
+            }
+        }
+    }
+
+    pub fn describe_object(&self, extent: &Extent) -> String {
+        match (extent.kind, self.program.name_of(extent.origin)) {
+            (_, Some(name)) => format!("`@{}`", &self.program.module[name]),
+            (Kind::Stack, _) => "a stack slot".into(),
+            (Kind::Heap, _) => "a heap block".into(),
+            _ => "an object of the caller's".into(),
+        }
+    }
+
+    /// Checks an access, which reads or writes as `rights` says.
+    pub fn access(&mut self, pointer: Cell, size: u64, align: u64, rights: Rights) -> Step<Spot> {
+        let verb = if rights.contains(Rights::WRITE) { "writes" } else { "reads" };
+        let extent = self.locate(pointer, size, verb)?;
+        if !pointer.bits.is_multiple_of(align) {
+            return undefined(format!(
+                "it {verb} at an address that is not sure to be aligned to {align} bytes"
+            ));
+        }
+        if rights.contains(Rights::WRITE) && extent.is_constant {
+            return undefined(format!(
+                "it writes to {}, which is constant",
+                self.describe_object(&extent)
+            ));
+        } else if rights.contains(Rights::WRITE) && extent.life == Life::Dormant {
+            return undefined("it writes to a stack slot outside its lifetime");
+        }
+        self.materialize(extent.origin)?;
+        self.audit_access(&extent, rights)?;
+        self.memory.object_mut(extent.origin).expect("it was just found").is_written |=
+            rights.contains(Rights::WRITE);
+        Ok(Spot { origin: extent.origin, offset: extent.offset(pointer.bits) as usize })
+    }
+
+    pub fn contents(&self, origin: Origin) -> &Contents {
+        &self.memory.object(origin).expect("the object has bytes").contents
+    }
+
+    pub fn contents_mut(&mut self, origin: Origin) -> &mut Contents {
+        &mut self.memory.object_mut(origin).expect("the object has bytes").contents
+    }
+
+    pub fn load(&mut self, pointer: Cell, shape: &Shape, align: u64) -> Step<Vec<Cell>> {
+        if shape.size == 0 {
+            self.doubt("it accesses a value without a size");
+            return Ok(Vec::new());
+        }
+        let spot = self.access(pointer, shape.size, align, Rights::READ)?;
+        let mut cells = Vec::with_capacity(shape.cells);
+        let Some(whole) = self.packed_leaf(shape)? else {
+            shape.leaves.iter().for_each(|leaf| self.read_leaf(spot, leaf, &mut cells));
+            return Ok(cells);
+        };
+        self.read_leaf(spot, &whole, &mut cells);
+        let widths: Vec<u32> = shape.leaves.iter().map(|leaf| leaf.width).collect();
+        let lanes = recut(&[Lane::read(&cells, &whole)], &widths, self.program.is_big_endian);
+        cells.clear();
+        lanes.iter().for_each(|lane| lane.write(&mut cells));
+        Ok(cells)
+    }
+
+    pub fn store(&mut self, pointer: Cell, shape: &Shape, align: u64, cells: &[Cell]) -> Step<()> {
+        if shape.size == 0 {
+            self.doubt("it accesses a value without a size");
+            return Ok(());
+        }
+        let spot = self.access(pointer, shape.size, align, Rights::WRITE)?;
+        if self.program.module.is_struct_or_array(shape.ty) {
+            // A store leaves the padding undefined.
+            self.contents_mut(spot.origin).fill(
+                spot.offset,
+                shape.size as usize,
+                Cell::undefined(8),
+            );
+        }
+        self.write_value(spot, shape, cells)
+    }
+
+    /// Puts a value into an object, without any check.
+    pub fn write_value(&mut self, spot: Spot, shape: &Shape, cells: &[Cell]) -> Step<()> {
+        let Some(whole) = self.packed_leaf(shape)? else {
+            shape.leaves.iter().for_each(|leaf| self.write_leaf(spot, leaf, cells));
+            return Ok(());
+        };
+        let lanes: Vec<Lane> = shape.leaves.iter().map(|leaf| Lane::read(cells, leaf)).collect();
+        let mut joined = Vec::new();
+        recut(&lanes, &[whole.width], self.program.is_big_endian)[0].write(&mut joined);
+        self.write_leaf(spot, &whole, &joined);
+        Ok(())
+    }
+
+    /// The integer that a vector of odd lanes is in memory.
+    fn packed_leaf(&self, shape: &Shape) -> Step<Option<Leaf>> {
+        match shape.is_packed {
+            true if self.program.module.lanes(shape.ty).is_none() => {
+                unsupported("an aggregate with a vector of odd lanes is in memory")
+            }
+            is_packed => {
+                Ok(is_packed.then(|| Leaf::int(shape.leaves.iter().map(|leaf| leaf.width).sum())))
+            }
+        }
+    }
+
+    /// Where byte number `byte`, from the least significant, of a leaf is.
+    fn byte_position(&self, spot: Spot, leaf: &Leaf, byte: u32) -> usize {
+        let from_start =
+            if self.program.is_big_endian { leaf.width.div_ceil(8) - 1 - byte } else { byte };
+        spot.offset + leaf.offset as usize + from_start as usize
+    }
+
+    pub fn write_leaf(&mut self, spot: Spot, leaf: &Leaf, cells: &[Cell]) {
+        let count = leaf.width.div_ceil(8);
+        let is_poison = cells[leaf.cells()].iter().any(|cell| cell.state.contains(State::POISON));
+        for index in 0..count {
+            let (cell, shift) = (cells[leaf.cell + index as usize / 8], index % 8 * 8);
+            let mut byte =
+                Cell { bits: cell.bits >> shift & 0xff, undef: cell.undef >> shift & 0xff, ..cell };
+            byte.state.set(State::UNDEF, byte.undef != 0);
+            byte.state.set(State::ADDRESS, byte.origin != Origin::NONE);
+            byte.state.set(State::ODD, index == count - 1 && !leaf.width.is_multiple_of(8));
+            let at = self.byte_position(spot, leaf, index);
+            self.contents_mut(spot.origin)
+                .set_byte(at, if is_poison { Cell::POISON } else { byte });
+        }
+    }
+
+    pub fn read_leaf(&mut self, spot: Spot, leaf: &Leaf, out: &mut Vec<Cell>) {
+        for (limb, width) in leaf.limbs().enumerate() {
+            let contents = self.contents(spot.origin);
+            let first = contents.byte(self.byte_position(spot, leaf, 8 * limb as u32));
+            let (mut cell, mut is_one_pointer) = (Cell::plain(0), true);
+            for index in 0..width.div_ceil(8) {
+                let byte = contents.byte(self.byte_position(spot, leaf, 8 * limb as u32 + index));
+                (cell.bits, cell.undef) =
+                    (cell.bits | byte.bits << (8 * index), cell.undef | byte.undef << (8 * index));
+                cell.state |= byte.state;
+                is_one_pointer &= byte.origin == first.origin;
+            }
+            let origin = if is_one_pointer && leaf.width == self.program.pointer_bits {
+                first.origin
+            } else {
+                Origin::NONE
+            };
+            out.push(self.interpret(cell, origin, leaf, width));
+            if first.origin != Origin::NONE && !leaf.is_pointer() {
+                self.expose(first.origin);
+            } else if leaf.is_pointer() && cell.state.is_empty() {
+                self.note_blank_pointer(spot.origin, spot.offset as u64 + leaf.offset);
+            }
+        }
+    }
+
+    /// What the bytes in `cell` are as `width` bits of `leaf`. `origin` is set if they are one pointer.
+    fn interpret(&self, mut cell: Cell, origin: Origin, leaf: &Leaf, width: u32) -> Cell {
+        if cell.state.contains(State::POISON) {
+            return Cell::POISON;
+        }
+        // What was written as one type says little about its bits as another.
+        let mut kept = State::UNDEF | State::VAGUE | State::RISKY;
+        let is_odd = !width.is_multiple_of(8);
+        let has_stray_bits = is_odd && cell.bits > mask(width);
+        cell.state -= if is_odd { State::ODD } else { State::empty() };
+        match leaf.scalar {
+            Scalar::Pointer(_) if origin != Origin::NONE => {
+                (cell.origin, cell.state) = (origin, cell.state - State::ADDRESS)
+            }
+            Scalar::Int if origin != Origin::NONE => {
+                return self.address_of(Cell {
+                    origin,
+                    state: cell.state - State::ADDRESS,
+                    ..cell
+                });
+            }
+            Scalar::Int if leaf.width == 32 => kept |= State::SIGN,
+            Scalar::Float(_)
+                if leaf.width > 64
+                    || Lane::of_cell(cell, width)
+                        .real(leaf.scalar)
+                        .is_some_and(|real| real.is_nan()) =>
+            {
+                kept |= State::NAN;
+            }
+            _ => {}
+        }
+        let is_vague = has_stray_bits || !kept.contains(cell.state);
+        (cell.bits, cell.undef, cell.state) =
+            (cell.bits & mask(width), cell.undef & mask(width), cell.state & kept);
+        cell.state.set(State::UNDEF, cell.undef != 0);
+        cell.with(if is_vague { State::VAGUE } else { State::empty() })
+    }
+
+    /// Copies `count` bytes with all that is known about them.
+    pub fn copy(&mut self, to: Cell, from: Cell, count: u64, may_overlap: bool) -> Step<()> {
+        if count == 0 {
+            return Ok(());
+        }
+        let (source, target) =
+            (self.access(from, count, 1, Rights::READ)?, self.access(to, count, 1, Rights::WRITE)?);
+        let distance = source.offset.abs_diff(target.offset) as u64;
+        if !may_overlap && source.origin == target.origin && (1..count).contains(&distance) {
+            return undefined("it copies between ranges that overlap");
+        }
+        self.work(count / 32);
+        let bytes = self.contents(source.origin).slice(source.offset, count as usize);
+        self.contents_mut(target.origin).paste(target.offset, &bytes);
+        Ok(())
+    }
+
+    pub fn fill(&mut self, to: Cell, count: u64, byte: Cell) -> Step<()> {
+        if count > 0 {
+            let spot = self.access(to, count, 1, Rights::WRITE)?;
+            self.work(count / 32);
+            let state = byte.state.derived() | (byte.state & (State::POISON | State::UNDEF));
+            let byte = Cell {
+                bits: byte.bits & 0xff,
+                undef: byte.undef & 0xff,
+                origin: Origin::NONE,
+                state,
+            };
+            self.contents_mut(spot.origin).fill(spot.offset, count as usize, byte);
+        }
+        Ok(())
+    }
+
+    /// Writes a plain integer or a pointer of `width` bits.
+    pub fn put(&mut self, to: Cell, width: u32, value: Cell) -> Step<()> {
+        let spot = self.access(to, u64::from(width / 8), 1, Rights::WRITE)?;
+        self.write_leaf(
+            spot,
+            &Leaf::int(width),
+            &[Cell { bits: value.bits & mask(width), ..value }],
+        );
+        Ok(())
+    }
+
+    /// Reads a scalar of at most 64 bits.
+    pub fn get(&mut self, from: Cell, scalar: Scalar, width: u32) -> Step<Cell> {
+        let spot = self.access(from, u64::from(width / 8), 1, Rights::READ)?;
+        Ok(self.peek(spot, &Leaf { scalar, ..Leaf::int(width) }))
+    }
+
+    /// Reads a scalar of at most 64 bits, without any check.
+    pub fn peek(&mut self, spot: Spot, leaf: &Leaf) -> Cell {
+        let mut cells = Vec::new();
+        self.read_leaf(spot, leaf, &mut cells);
+        cells[0]
+    }
+}

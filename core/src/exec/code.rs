@@ -1,0 +1,165 @@
+//! A function as the machine runs it.
+
+use super::calls::Callee;
+use super::{Cell, MemoryEffects, Promises, Shape};
+use crate::ir::{Flags, Inst, InstData, Name, Opcode, Predicate, Symbol};
+use std::rc::Rc;
+
+/// The index of a cell in a frame.
+pub type Reg = u32;
+
+pub struct Code {
+    pub name: Symbol,
+    /// `ops[i]` and `plans[i]` are the same instruction. Phis are part of the edges.
+    pub ops: Vec<Op>,
+    pub plans: Vec<Plan>,
+    pub edges: Vec<Edge>,
+    /// A new frame: the constants in place, and room for everything else.
+    pub frame: Vec<Cell>,
+    pub params: Vec<(Operand, Promises)>,
+    pub result: (Rc<Shape>, Promises),
+    pub is_variadic: bool,
+    pub convention: Option<Symbol>,
+    pub effects: MemoryEffects,
+    pub never_returns: bool,
+    pub must_return: bool,
+    pub never_frees: bool,
+    pub null_is_valid: bool,
+    pub flushes_denormals: bool,
+}
+
+/// An instruction's fast path, for plain scalars. Where it does not apply, its [`Plan`] is followed.
+pub enum Op {
+    Binary {
+        opcode: Opcode,
+        flags: Flags,
+        width: u32,
+        to: Reg,
+        left: Reg,
+        right: Reg,
+    },
+    Float {
+        opcode: Opcode,
+        is_double: bool,
+        to: Reg,
+        left: Reg,
+        right: Reg,
+    },
+    Compare {
+        predicate: Predicate,
+        width: u32,
+        to: Reg,
+        left: Reg,
+        right: Reg,
+    },
+    FloatCompare {
+        predicate: Predicate,
+        is_double: bool,
+        to: Reg,
+        left: Reg,
+        right: Reg,
+    },
+    Resize {
+        opcode: Opcode,
+        flags: Flags,
+        from_width: u32,
+        width: u32,
+        to: Reg,
+        from: Reg,
+    },
+    Select {
+        to: Reg,
+        condition: Reg,
+        if_true: Reg,
+        if_false: Reg,
+    },
+    Load {
+        size: u32,
+        align_mask: u32,
+        is_pointer: bool,
+        to: Reg,
+        address: Reg,
+    },
+    Store {
+        size: u32,
+        align_mask: u32,
+        value: Reg,
+        address: Reg,
+    },
+    /// A `getelementptr` that stays within its object.
+    Offset {
+        to: Reg,
+        base: Reg,
+        strides: Box<[Stride]>,
+    },
+    /// Takes this edge. The others of a terminator follow it in `Code::edges`.
+    Jump {
+        edge: u32,
+    },
+    Branch {
+        condition: Reg,
+        edge: u32,
+    },
+    /// The cases are sorted, each with its edge; `edge` is the default.
+    Switch {
+        value: Reg,
+        edge: u32,
+        cases: Box<[(u64, u32)]>,
+    },
+    General,
+}
+
+/// An index of an address, and the bytes that each unit of it stands for.
+pub struct Stride {
+    pub index: Reg,
+    pub width: u32,
+    pub bytes: i64,
+}
+
+#[derive(Clone)]
+pub struct Operand {
+    pub reg: Reg,
+    pub shape: Rc<Shape>,
+}
+
+/// All that the general step needs to know of an instruction.
+pub struct Plan {
+    pub inst: Inst,
+    pub data: InstData,
+    /// Without blocks.
+    pub operands: Vec<Operand>,
+    pub result: Operand,
+    /// The first of a terminator's edges.
+    pub edge: u32,
+    pub extra: Extra,
+}
+
+pub enum Extra {
+    None,
+    Alloca {
+        size: u64,
+        align: u64,
+        starts_dormant: bool,
+    },
+    /// What a load's metadata promises.
+    Load(Box<Promises>),
+    Call(Box<CallPlan>),
+    /// The names of an `indirectbr`'s targets.
+    Targets(Vec<Name>),
+}
+
+pub struct CallPlan {
+    /// Known unless the call is indirect.
+    pub callee: Option<Callee>,
+    pub args: Vec<Promises>,
+    pub result: Promises,
+    pub convention: Option<Symbol>,
+    pub never_returns: bool,
+    pub effects: MemoryEffects,
+}
+
+pub struct Edge {
+    pub target: u32,
+    /// The target's phis, as copies from one register to another that are made in order.
+    pub moves: Box<[(Reg, Reg)]>,
+}

@@ -1,0 +1,249 @@
+//! LLVM's intrinsics. Those of one target, and a few rare ones, stop the run as unsupported.
+
+pub(super) mod float;
+mod int;
+
+use super::code::Plan;
+use super::lane::Lane;
+use super::memory::Life;
+use super::{
+    Argument, Cell, Kind, Machine, Promises, Scalar, Shape, State, Step, Stop, undefined,
+    unsupported,
+};
+use crate::ir::{Detail, Flags, InstData, Opcode, Symbol};
+
+/// The name without `llvm.` and without the types at its end.
+fn family(name: &str) -> &str {
+    let is_type = |part: &str| {
+        ["i", "f", "p", "v", "bf", "nxv"].iter().any(|start| {
+            part.strip_prefix(start)
+                .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        })
+    };
+    let name = name.trim_start_matches("llvm.").trim_start_matches("experimental.");
+    &name[..name
+        .match_indices('.')
+        .find(|&(at, _)| is_type(&name[at + 1..]))
+        .map_or(name.len(), |(at, _)| at)]
+}
+
+pub fn call(
+    machine: &mut Machine,
+    name: Symbol,
+    plan: &Plan,
+    args: &[Argument],
+) -> Step<Vec<Cell>> {
+    let program = machine.program.clone();
+    let (family, result) = (family(&program.module[name]), &*plan.result.shape);
+    let scalars: Vec<Cell> = args.iter().filter_map(|arg| arg.cells.first().copied()).collect();
+    let found = match family.strip_prefix("vector.reduce.") {
+        Some(operation) => reduce(machine, operation, plan.data.flags, args, result)?,
+        None => match lanewise(machine, family, plan.data.flags, args, result)? {
+            None => special(machine, family, plan, &scalars)?,
+            found => found,
+        },
+    };
+    match found.filter(|cells| cells.len() == result.cells) {
+        Some(cells) => Ok(cells),
+        None => unsupported(format!("the intrinsic `@{}` is not supported", &program.module[name])),
+    }
+}
+
+/// An intrinsic that computes each lane of its result from the same lane of its arguments.
+pub(super) fn lanewise(
+    machine: &mut Machine,
+    family: &str,
+    flags: Flags,
+    args: &[Argument],
+    result: &Shape,
+) -> Step<Option<Vec<Cell>>> {
+    let Some(first) = args.first().filter(|_| args.iter().all(|arg| arg.shape.cells > 0)) else {
+        return Ok(None);
+    };
+    let (count, mut cells) = (first.shape.leaves.len(), Vec::new());
+    for (index, leaf) in result.leaves.iter().enumerate() {
+        let inputs: Vec<Lane> =
+            args.iter().map(|arg| arg.lane(index % arg.shape.leaves.len())).collect();
+        let lane = match first.shape.leaves[0].scalar {
+            Scalar::Float(kind) => float::apply(machine, family, flags, kind, &inputs, leaf)?,
+            // A second member of the result is the flag of a `with.overflow`.
+            Scalar::Int => int::apply(machine, family, &inputs, leaf.width, index >= count)?,
+            Scalar::Pointer(_) => None,
+        };
+        let Some(lane) = lane.filter(|lane| lane.width() == leaf.width) else { return Ok(None) };
+        lane.write(&mut cells);
+    }
+    Ok(Some(cells).filter(|cells| !cells.is_empty()))
+}
+
+fn reduce(
+    machine: &mut Machine,
+    operation: &str,
+    flags: Flags,
+    args: &[Argument],
+    result: &Shape,
+) -> Step<Option<Vec<Cell>>> {
+    let mut lanes = args.iter().flat_map(Argument::lanes);
+    let (Some(mut total), [leaf]) = (lanes.next(), &result.leaves[..]) else { return Ok(None) };
+    for lane in lanes {
+        let inputs = [total, lane];
+        let next = match (Opcode::from_keyword(operation), leaf.scalar) {
+            _ if inputs.iter().any(|input| input.width() != leaf.width) => None,
+            (
+                Some(opcode @ (Opcode::Add | Opcode::Mul | Opcode::And | Opcode::Or | Opcode::Xor)),
+                Scalar::Int,
+            )
+            | (Some(opcode @ (Opcode::FAdd | Opcode::FMul)), Scalar::Float(_)) => {
+                Some(machine.compute_lane(
+                    &InstData::new(opcode, result.ty).with_flags(flags),
+                    &inputs,
+                    leaf.scalar,
+                    leaf,
+                )?)
+            }
+            (_, Scalar::Float(kind)) => {
+                float::apply(machine, &operation[1..], flags, kind, &inputs, leaf)?
+            }
+            _ => int::apply(machine, operation, &inputs, leaf.width, false)?,
+        };
+        let Some(next) = next else { return Ok(None) };
+        total = next;
+    }
+    let mut cells = Vec::new();
+    total.write(&mut cells);
+    Ok(Some(cells))
+}
+
+/// The intrinsics that have an effect, or that stand for a fact about the program.
+fn special(
+    machine: &mut Machine,
+    family: &str,
+    plan: &Plan,
+    args: &[Cell],
+) -> Step<Option<Vec<Cell>>> {
+    let result = &plan.result.shape;
+    match (family.trim_end_matches(".inline"), args) {
+        ("memcpy" | "memmove", &[to, from, count, ..]) => {
+            let count = machine.decisive(count, "the length")?;
+            machine.copy(to, from, count, family == "memmove")?;
+        }
+        ("memset", &[to, byte, count, ..]) => {
+            let count = machine.decisive(count, "the length")?;
+            machine.fill(to, count, byte)?;
+        }
+        ("lifetime.start" | "lifetime.end", &[.., slot]) => {
+            lifetime(machine, slot, family == "lifetime.start")
+        }
+        ("stacksave", []) => {
+            return Ok(Some(vec![Cell::plain(machine.stack.len() as u64).with(State::VAGUE)]));
+        }
+        ("stackrestore", &[saved]) => {
+            let keep = (saved.bits as usize).max(machine.frame().stack_start);
+            machine.pop_slots(keep);
+        }
+        ("va_start", &[list]) => machine.start_varargs(list)?,
+        ("va_copy", &[to, from]) => machine.copy_varargs(to, from)?,
+        ("assume", &[condition]) => assume(machine, plan, condition)?,
+        ("trap" | "debugtrap" | "ubsantrap", _) => {
+            return Err(Box::new(Stop::Aborted("it reaches a trap".into())));
+        }
+        (
+            "va_end" | "donothing" | "sideeffect" | "prefetch" | "noalias.scope.decl" | "fake.use"
+            | "pseudoprobe",
+            _,
+        ) => {}
+        ("invariant.start" | "invariant.end", _) => {
+            machine.doubt("`llvm.invariant.start` is not modelled");
+            return Ok(Some(result.filled(|_| Cell::POISON)));
+        }
+        (
+            "expect"
+            | "expect.with.probability"
+            | "ssa.copy"
+            | "threadlocal.address"
+            | "launder.invariant.group"
+            | "strip.invariant.group",
+            [_, ..],
+        ) => {
+            return Ok(Some(machine.cells(&plan.operands[1]).to_vec()));
+        }
+        // The optimiser may find out more, so these answers are only one of several.
+        ("is.constant", _) => return Ok(Some(vec![Cell::plain(0).with(State::VAGUE)])),
+        ("objectsize", &[_, is_least, ..]) => {
+            let unknown = |width| {
+                Cell::plain(if is_least.bits == 1 { 0 } else { crate::arith::narrow::mask(width) })
+                    .with(State::VAGUE)
+            };
+            return Ok(Some(result.filled(unknown)));
+        }
+        ("ptrmask", &[pointer, mask]) if result.cells == 1 => {
+            let is_poison = (pointer.state | mask.state).contains(State::POISON);
+            let masked =
+                Cell { bits: pointer.bits & mask.bits, undef: 0, state: State::VAGUE, ..pointer };
+            return Ok(Some(vec![if is_poison { Cell::POISON } else { masked }]));
+        }
+        ("load.relative", &[table, offset]) => {
+            let distance = machine.get(table.plus(offset.bits), Scalar::Int, 32)?.bits as i32;
+            return Ok(Some(vec![
+                Cell::plain(table.bits.wrapping_add_signed(distance.into())).with(State::VAGUE),
+            ]));
+        }
+        _ => return Ok(None),
+    }
+    Ok(Some(Vec::new()))
+}
+
+fn lifetime(machine: &mut Machine, slot: Cell, starts: bool) {
+    let object = machine.memory.object_mut(slot.origin).filter(|object| {
+        object.extent.kind == Kind::Stack
+            && object.extent.life != Life::Dead
+            && object.extent.base == slot.bits
+    });
+    let Some(object) = object else {
+        return machine.doubt("a lifetime marker is on something other than a stack slot");
+    };
+    object.extent.life = if starts { Life::Alive } else { Life::Dormant };
+    object
+        .contents
+        .reset(object.extent.size as usize, if starts { State::UNDEF } else { State::POISON });
+}
+
+fn assume(machine: &mut Machine, plan: &Plan, condition: Cell) -> Step<()> {
+    if machine.decisive(condition, "what it assumes")? == 0 {
+        return undefined("what it assumes is false");
+    }
+    let (program, Detail::Call(site)) = (machine.program.clone(), plan.data.detail) else {
+        return Ok(());
+    };
+    let mut rest = &plan.operands[2..];
+    for &(tag, count) in &program.module[site].bundles {
+        let operands = rest.split_off(..count as usize).unwrap_or_default();
+        let numbers: Vec<Cell> =
+            operands.iter().skip(1).flat_map(|operand| machine.cells(operand)).copied().collect();
+        let mut promises = Promises { noundef: true, ..Promises::default() };
+        match (program.module.unquoted(tag), &numbers[..]) {
+            ("ignore" | "cold", _) => continue,
+            ("noundef", []) => {}
+            ("nonnull", []) => promises.nonnull = true,
+            ("align", [align]) if align.state.is_empty() && align.bits.is_power_of_two() => {
+                promises.align = align.bits
+            }
+            ("dereferenceable", [size]) if size.state.is_empty() => {
+                promises.dereferenceable = size.bits
+            }
+            _ => {
+                machine.doubt("an assumption has a bundle that is not modelled");
+                continue;
+            }
+        }
+        if let Some(mut value) = operands.first().map(|operand| machine.argument(operand)) {
+            machine.enforce(
+                &promises,
+                &value.shape,
+                &mut value.cells,
+                "the value that it makes an assumption about",
+            )?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,142 @@
+//! `<stdio.h>`, for the three standard streams.
+
+use super::format::format;
+use super::scan::scan;
+use super::{Args, Routine, arbitrary, number};
+use crate::exec::access::Spot;
+use crate::exec::{Cell, Leaf, Machine, Step, unsupported};
+
+/// What the variables `stdin`, `stdout` and `stderr` hold. No object has such an address.
+const STDIN: u64 = 0x100;
+const STDOUT: u64 = 0x200;
+const STDERR: u64 = 0x300;
+const EOF: i64 = -1;
+
+pub fn find(name: &str) -> Option<Routine> {
+    Some(match name {
+        "printf" | "vprintf" | "fprintf" | "vfprintf" | "putf" => |m, args| {
+            let stream = if args.name.contains("fprintf") { stream(m, args)? } else { STDOUT };
+            let text = format(m, args)?;
+            m.emit(stream, &text).and(number(text.len() as i64))
+        },
+        "sprintf" | "vsprintf" | "snprintf" | "vsnprintf" => |m, args| {
+            let (to, room) =
+                (args.pointer(m)?, if args.name.contains("sn") { args.size(m)? } else { u64::MAX });
+            let text = format(m, args)?;
+            if room > 0 {
+                m.write_string(to, &text[..(room - 1).min(text.len() as u64) as usize])?;
+            }
+            number(text.len() as i64)
+        },
+        "puts" => |m, args| {
+            let line = [args.string(m)?, vec![b'\n']].concat();
+            m.emit(STDOUT, &line).and(arbitrary(line.len() as i64))
+        },
+        "fputs" => |m, args| {
+            let (text, stream) = (args.string(m)?, stream(m, args)?);
+            m.emit(stream, &text).and(arbitrary(1))
+        },
+        "putchar" | "putc" | "fputc" | "putch" => |m, args| {
+            let byte = args.int(m)? as u8;
+            let stream = if args.name.ends_with('c') { stream(m, args)? } else { STDOUT };
+            m.emit(stream, &[byte]).and(number(byte.into()))
+        },
+        "fwrite" => |m, args| {
+            let (start, size, count, stream) =
+                (args.pointer(m)?, args.size(m)?, args.size(m)?, stream(m, args)?);
+            let bytes = m.bytes_until(start, size.saturating_mul(count), |_| false)?;
+            m.emit(stream, &bytes).and(number(if size == 0 { 0 } else { count as i64 }))
+        },
+        "fflush" | "setbuf" | "setvbuf" => |_, _| number(0),
+        "getchar" | "getc" | "fgetc" | "getch" => |m, args| {
+            input(m, args, args.name.ends_with('c'))?;
+            number(m.runtime.read().map_or(EOF, i64::from))
+        },
+        "ungetc" => |m, args| {
+            let code = args.int(m)?;
+            input(m, args, true)?;
+            let (runtime, byte) = (&mut m.runtime, u8::try_from(code).ok());
+            match runtime.position.checked_sub(1).filter(|&last| Some(runtime.stdin[last]) == byte)
+            {
+                Some(last) => runtime.position = last,
+                None => {
+                    (runtime.stdin, runtime.position) =
+                        ([byte.as_slice(), &runtime.stdin[runtime.position..]].concat().into(), 0)
+                }
+            }
+            runtime.has_met_end &= byte.is_none();
+            number(code)
+        },
+        "feof" => |m, args| input(m, args, true).and(number(m.runtime.has_met_end.into())),
+        "fgets" => read_line,
+        "scanf" | "fscanf" => |m, args| {
+            input(m, args, args.name.ends_with("fscanf")).and_then(|()| scan(m, args, None))
+        },
+        "sscanf" => |m, args| args.string(m).and_then(|text| scan(m, args, Some(&text))),
+        _ => return None,
+    })
+}
+
+fn stream(machine: &mut Machine, args: &mut Args) -> Step<u64> {
+    match args.pointer(machine)?.bits {
+        stream @ (STDIN | STDOUT | STDERR) => Ok(stream),
+        _ => unsupported("there are no files here but the standard streams"),
+    }
+}
+
+/// Starts to read standard input, which the next argument names if `is_named`.
+fn input(machine: &mut Machine, args: &mut Args, is_named: bool) -> Step<()> {
+    machine.audit_effect();
+    if is_named && stream(machine, args)? != STDIN {
+        unsupported("only standard input can be read")
+    } else {
+        Ok(())
+    }
+}
+
+fn read_line(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
+    let (to, room, mut line) = (args.pointer(machine)?, args.int(machine)?, Vec::new());
+    input(machine, args, true)?;
+    while (line.len() as i64) < room - 1 && line.last() != Some(&b'\n') {
+        let Some(byte) = machine.runtime.read() else { break };
+        line.push(byte);
+    }
+    if line.is_empty() && room != 1 {
+        number(0)
+    } else {
+        machine.write_string(to, &line).map(|()| to)
+    }
+}
+
+impl Machine {
+    fn emit(&mut self, stream: u64, bytes: &[u8]) -> Step<()> {
+        self.audit_effect();
+        self.work(bytes.len() as u64 / 4);
+        if stream == STDERR { &mut self.runtime.stderr } else { &mut self.runtime.stdout }
+            .extend(bytes);
+        Ok(())
+    }
+
+    pub(super) fn print(&mut self, text: &str) -> Step<Cell> {
+        self.emit(STDOUT, text.as_bytes()).and(number(0))
+    }
+
+    /// Fills in the global `name` if it is one of the standard streams.
+    pub(in crate::exec) fn open_stream(&mut self, spot: Spot, name: &str) -> bool {
+        let bits = self.program.pointer_bits;
+        let stream =
+            stream_named(name).filter(|_| self.contents(spot.origin).len() as u32 == bits / 8);
+        stream
+            .map(|stream| self.write_leaf(spot, &Leaf::int(bits), &[Cell::plain(stream)]))
+            .is_some()
+    }
+}
+
+pub fn stream_named(name: &str) -> Option<u64> {
+    match name {
+        "stdin" | "__stdinp" => Some(STDIN),
+        "stdout" | "__stdoutp" => Some(STDOUT),
+        "stderr" | "__stderrp" => Some(STDERR),
+        _ => None,
+    }
+}

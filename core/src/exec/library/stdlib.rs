@@ -1,0 +1,213 @@
+//! `<stdlib.h>` and its neighbours: the heap, numbers from text, random numbers, and ending.
+
+use super::scan::{Source, scan_int, scan_real};
+use super::{Args, Routine, arbitrary, number};
+use crate::exec::memory::{Extent, Life};
+use crate::exec::{Cell, Kind, Machine, State, Step, Stop, undefined, unsupported};
+
+pub fn find(name: &str) -> Option<Routine> {
+    Some(match name {
+        "malloc" | "_Znwm" | "_Znam" | "_Znwj" | "_Znaj" => |m, args| {
+            let size = args.size(m)?;
+            m.allocate_heap(size, 16, State::UNDEF)
+        },
+        "calloc" => |m, args| {
+            let size = args.size(m)?.saturating_mul(args.size(m)?);
+            m.allocate_heap(size, 16, State::empty())
+        },
+        "aligned_alloc" => |m, args| match (args.size(m)?, args.size(m)?) {
+            (align, size) if align.is_power_of_two() && align <= 1 << 20 => {
+                m.allocate_heap(size, align.max(16), State::UNDEF)
+            }
+            _ => arbitrary(0),
+        },
+        "realloc" => reallocate,
+        "free" | "_ZdlPv" | "_ZdaPv" | "_ZdlPvm" | "_ZdaPvm" => |m, args| {
+            let block = args.pointer(m)?;
+            m.heap_block(block)?.into_iter().for_each(|extent| m.memory.release(extent.origin));
+            number(0)
+        },
+        "abs" | "labs" | "llabs" => |m, args| {
+            let (value, width) = (args.int(m)?, args.result.single().map_or(64, |leaf| leaf.width));
+            Ok(if value == i64::MIN >> (64 - width) {
+                Cell::POISON
+            } else {
+                Cell::plain(value.unsigned_abs())
+            })
+        },
+        "ffs" | "ffsl" | "ffsll" => |m, args| {
+            args.int(m).and_then(|value| {
+                number(if value == 0 { 0 } else { i64::from(value.trailing_zeros()) + 1 })
+            })
+        },
+        "atoi" | "atol" | "atoll" | "strtol" | "strtoll" | "strtoul" | "strtoull" | "atof"
+        | "strtod" | "strtof" => number_from_text,
+        "srand" => |m, args| {
+            let seed = args.int(m)?;
+            m.seed_random(seed as u32);
+            number(0)
+        },
+        "rand" => |m, _| {
+            m.audit_effect();
+            if m.runtime.random.is_empty() {
+                m.seed_random(1);
+            }
+            number(i64::from(m.next_random() >> 1))
+        },
+        // A run does not depend on when it happens.
+        "time" => |m, args| match args.pointer(m)? {
+            place if place.is_null() => number(0),
+            place => m.put(place, m.program.pointer_bits, Cell::plain(0)).and(number(0)),
+        },
+        "clock" | "getenv" => |_, _| number(0),
+        "__errno_location" => |m, _| {
+            m.doubt("`errno` is not modelled");
+            m.variable("errno", 4)
+        },
+        "exit" | "_exit" | "_Exit" => |m, args| {
+            m.audit_effect();
+            Err(Box::new(Stop::Exited(args.int(m)? as u8)))
+        },
+        "abort" => |_, _| Err(Box::new(Stop::Aborted("it calls `abort`".into()))),
+        "__assert_fail" => |m, args| {
+            let claim = String::from_utf8_lossy(&args.string(m)?).replace('`', "'");
+            Err(Box::new(Stop::Aborted(format!("the assertion `{claim}` fails"))))
+        },
+        "setjmp" | "_setjmp" | "__sigsetjmp" | "longjmp" | "_longjmp" | "siglongjmp" => {
+            |_, _| unsupported("`setjmp` and `longjmp` are not supported")
+        }
+        "__fill_i32" => |m, args| {
+            let (start, count, value) = (
+                args.rest.split_off_first().map_or(Cell::POISON, |start| start.cells[0]),
+                args.int(m)?,
+                args.int(m)?,
+            );
+            m.fill_words(start, count, value)
+        },
+        "__fill_rows_i32" => |m, args| {
+            let base = args.rest.split_off_first().map_or(Cell::POISON, |base| base.cells[0]);
+            let (start, rows, stride, count, value) =
+                (args.int(m)?, args.int(m)?, args.int(m)?, args.int(m)?, args.int(m)?);
+            // Rows that all lie in one place need filling only once.
+            for row in 0..if stride == 0 || count <= 0 { rows.min(1) } else { rows } {
+                m.fill_words(
+                    base.plus((start + row * stride).wrapping_mul(4) as u64),
+                    count,
+                    value,
+                )?;
+            }
+            number(0)
+        },
+        _ => return None,
+    })
+}
+
+impl Machine {
+    pub(super) fn allocate_heap(&mut self, size: u64, align: u64, state: State) -> Step<Cell> {
+        if size >> (self.program.pointer_bits - 1).min(47) > 0 {
+            self.doubt("an allocation fails");
+            return number(0);
+        }
+        self.work(size >> 10);
+        self.memory.allocate(Extent::new(Kind::Heap, size, align), state)
+    }
+
+    /// The block that `pointer` frees; none for null.
+    fn heap_block(&mut self, pointer: Cell) -> Step<Option<Extent>> {
+        if pointer.is_null() {
+            return Ok(None);
+        }
+        self.audit_free();
+        match self.extent_of(pointer) {
+            Some(extent) if extent.life == Life::Dead => {
+                undefined("it frees memory that is free already (a double free)")
+            }
+            // The checker's inputs may well be heap blocks.
+            Some(extent)
+                if matches!(extent.kind, Kind::Heap | Kind::Input)
+                    && extent.base == pointer.bits =>
+            {
+                self.audit_access(&extent, crate::exec::Rights::WRITE).map(|()| Some(extent))
+            }
+            _ => undefined("it frees a pointer that `malloc` did not return"),
+        }
+    }
+
+    /// A variable of the library's, which starts as 0.
+    pub(super) fn variable(&mut self, name: &'static str, size: u64) -> Step<Cell> {
+        if let Some(&(_, address)) =
+            self.runtime.variables.iter().find(|&&(known, _)| known == name)
+        {
+            return Ok(address);
+        }
+        let address = self.memory.allocate(Extent::new(Kind::Global, size, 8), State::empty())?;
+        self.runtime.variables.push((name, address));
+        Ok(address)
+    }
+
+    fn fill_words(&mut self, start: Cell, count: i64, value: i64) -> Step<Cell> {
+        if count > 0 {
+            self.access(start, 4 * count as u64, 4, crate::exec::Rights::WRITE)?;
+            let word = if self.program.is_big_endian {
+                (value as u32).to_be_bytes()
+            } else {
+                (value as u32).to_le_bytes()
+            };
+            self.work(count as u64 / 8 + 1);
+            self.write_bytes(start, &word.repeat(count as usize))?;
+        }
+        number(0)
+    }
+
+    /// The additive generator that glibc uses, so that a program prints the same here as there.
+    fn seed_random(&mut self, seed: u32) {
+        let start = std::iter::successors(Some(i64::from(seed.max(1) as i32)), |last| {
+            Some((last * 16807).rem_euclid(0x7fff_ffff))
+        });
+        self.runtime.random = start.take(31).map(|number| number as u32).collect();
+        self.runtime.random.rotate_left(3);
+        (0..310).for_each(|_| _ = self.next_random());
+    }
+
+    fn next_random(&mut self) -> u32 {
+        let last = &mut self.runtime.random;
+        let next = last[0].wrapping_add(last[28]);
+        last.pop_front();
+        last.push_back(next);
+        next
+    }
+}
+
+fn reallocate(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
+    let (pointer, size) = (args.pointer(machine)?, args.size(machine)?);
+    let (old, new) = (machine.heap_block(pointer)?, machine.allocate_heap(size, 16, State::UNDEF)?);
+    if let Some(old) = old.filter(|_| !new.is_null()) {
+        machine.copy(new, pointer, size.min(old.size), false)?;
+        machine.memory.release(old.origin);
+    }
+    Ok(new)
+}
+
+fn number_from_text(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
+    let (start, name) = (args.pointer(machine)?, args.name.rsplit('_').next().unwrap_or_default());
+    let text = machine.string(start, u64::MAX)?;
+    let (mut rest, is_plain) = (&text[..], name.starts_with("ato"));
+    let end = if is_plain { Cell::plain(0) } else { args.pointer(machine)? };
+    rest.skip_space();
+    let found = if name.ends_with(['d', 'f']) {
+        scan_real(&mut rest, usize::MAX).map(|value| args.real_result(value))
+    } else {
+        let radix = if is_plain { 10 } else { args.int(machine)?.clamp(0, 36) as u32 };
+        let (low, high) = if name.contains('u') {
+            (-i128::from(u64::MAX), u64::MAX.into())
+        } else {
+            (i64::MIN.into(), i64::MAX.into())
+        };
+        scan_int(&mut rest, radix, usize::MAX).map(|value| number(value.clamp(low, high) as i64))
+    };
+    if !end.is_null() {
+        let used = if found.is_some() { text.len() - rest.len() } else { 0 };
+        machine.put(end, machine.program.pointer_bits, start.plus(used as u64))?;
+    }
+    found.unwrap_or(number(0))
+}

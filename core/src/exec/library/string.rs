@@ -1,0 +1,204 @@
+//! `<string.h>` and `<ctype.h>`.
+
+use super::{Args, Routine, number};
+use crate::exec::{Cell, Machine, Rights, State, Step};
+
+pub fn find(name: &str) -> Option<Routine> {
+    Some(match name {
+        "memcpy" | "memmove" => |m, args| {
+            let (to, from, count) = (args.pointer(m)?, args.pointer(m)?, args.size(m)?);
+            m.copy(to, from, count, args.name == "memmove").map(|()| to)
+        },
+        "memset" => |m, args| {
+            let (to, byte, count) = (args.pointer(m)?, args.int(m)?, args.size(m)?);
+            m.fill(to, count, Cell::plain(byte as u64)).map(|()| to)
+        },
+        "memcmp" | "bcmp" => compare_memory,
+        "memchr" => |m, args| {
+            let (start, wanted, count) = (args.pointer(m)?, args.int(m)? as u8, args.size(m)?);
+            let bytes = m.bytes_until(start, count, |byte| byte == wanted)?;
+            Ok(at(start, bytes.iter().position(|&byte| byte == wanted)))
+        },
+        "strlen" => |m, args| number(args.string(m)?.len() as i64),
+        "strnlen" => |m, args| {
+            let (start, most) = (args.pointer(m)?, args.size(m)?);
+            number(m.string(start, most)?.len() as i64)
+        },
+        "strcmp" | "strncmp" => compare_strings,
+        "strcpy" | "stpcpy" => |m, args| {
+            let (to, text) = (args.pointer(m)?, args.string(m)?);
+            m.write_string(to, &text)
+                .map(|()| to.plus(if args.name == "stpcpy" { text.len() as u64 } else { 0 }))
+        },
+        "strncpy" => |m, args| {
+            let (to, from, count) = (args.pointer(m)?, args.pointer(m)?, args.size(m)?);
+            let text = m.string(from, count)?;
+            m.fill(to, count, Cell::plain(0))?;
+            m.write_bytes(to, &text).map(|()| to)
+        },
+        "strcat" | "strncat" => |m, args| {
+            let (to, from) = (args.pointer(m)?, args.pointer(m)?);
+            let most = if args.name == "strncat" { args.size(m)? } else { u64::MAX };
+            let (length, text) = (m.string(to, u64::MAX)?.len(), m.string(from, most)?);
+            m.write_string(to.plus(length as u64), &text).map(|()| to)
+        },
+        "strchr" | "strrchr" => |m, args| {
+            let (start, wanted) = (args.pointer(m)?, args.int(m)? as u8);
+            let bytes = m.bytes_until(start, u64::MAX, |byte| byte == 0)?;
+            let mut found = (0..bytes.len()).filter(|&index| bytes[index] == wanted);
+            Ok(at(start, if args.name == "strchr" { found.next() } else { found.next_back() }))
+        },
+        "strstr" => |m, args| {
+            let start = args.pointer(m)?;
+            let (text, wanted) = (m.string(start, u64::MAX)?, args.string(m)?);
+            Ok(at(start, (0..=text.len()).find(|&index| text[index..].starts_with(&wanted))))
+        },
+        "strspn" | "strcspn" | "strpbrk" => |m, args| {
+            let start = args.pointer(m)?;
+            let (text, set) = (m.string(start, u64::MAX)?, args.string(m)?);
+            let end = text.iter().position(|byte| set.contains(byte) != (args.name == "strspn"));
+            if args.name == "strpbrk" {
+                Ok(at(start, end))
+            } else {
+                number(end.unwrap_or(text.len()) as i64)
+            }
+        },
+        "strtok" => next_token,
+        "strdup" => |m, args| {
+            let text = args.string(m)?;
+            let copy = m.allocate_heap(text.len() as u64 + 1, 16, State::UNDEF)?;
+            m.write_string(copy, &text).map(|()| copy)
+        },
+        "toupper" | "tolower" => |m, args| {
+            let (code, convert) = (
+                args.int(m)?,
+                if args.name == "toupper" {
+                    u8::to_ascii_uppercase
+                } else {
+                    u8::to_ascii_lowercase
+                },
+            );
+            number(u8::try_from(code).map_or(code, |byte| convert(&byte).into()))
+        },
+        "__ctype_b_loc" => class_table,
+        _ if CLASSES.iter().any(|&(class, _)| class == name) => |m, args| {
+            let (code, class) =
+                (args.int(m)?, CLASSES.iter().find(|&&(class, _)| class == args.name));
+            let is_member =
+                u8::try_from(code).is_ok_and(|byte| class.is_some_and(|(_, test)| test(&byte)));
+            Ok(Cell::plain(is_member.into()).with(if is_member {
+                State::SIGN
+            } else {
+                State::empty()
+            }))
+        },
+        _ => return None,
+    })
+}
+
+/// The pointer to a byte that was found, or null.
+fn at(start: Cell, index: Option<usize>) -> Cell {
+    index.map_or(Cell::plain(0), |index| start.plus(index as u64))
+}
+
+fn difference(left: u64, right: u64) -> Cell {
+    Cell::plain(left.wrapping_sub(right)).with(State::SIGN)
+}
+
+fn compare_memory(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
+    let (left, right, count) =
+        (args.pointer(machine)?, args.pointer(machine)?, args.size(machine)?);
+    if count == 0 {
+        return number(0);
+    }
+    let (left, right) = (
+        machine.access(left, count, 1, Rights::READ)?,
+        machine.access(right, count, 1, Rights::READ)?,
+    );
+    machine.work(count / 8);
+    let byte = |spot: crate::exec::access::Spot, index| {
+        machine.contents(spot.origin).byte(spot.offset + index)
+    };
+    let pairs = || (0..count as usize).map(|index| (byte(left, index), byte(right, index)));
+    let result = pairs()
+        .find(|(a, b)| a.bits != b.bits)
+        .map_or(Cell::plain(0), |(a, b)| difference(a.bits, b.bits));
+    // It may read all the bytes at once.
+    let is_open = pairs().any(|(a, b)| !(a.state | b.state).is_empty());
+    let vagueness = if is_open { State::VAGUE | State::RISKY } else { State::empty() };
+    Ok(result.with(vagueness))
+}
+
+fn compare_strings(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
+    let (left, right) = (args.pointer(machine)?, args.pointer(machine)?);
+    for index in 0..if args.name == "strncmp" { args.size(machine)? } else { u64::MAX } {
+        let [a, b] = [left, right].map(|start| machine.bytes_until(start.plus(index), 1, |_| true));
+        match (a?[0], b?[0]) {
+            (0, 0) => break,
+            (a, b) if a != b => return Ok(difference(a.into(), b.into())),
+            _ => machine.work(1),
+        }
+    }
+    number(0)
+}
+
+fn next_token(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
+    let (given, separators, bits) =
+        (args.pointer(machine)?, args.string(machine)?, machine.program.pointer_bits);
+    let saved = machine.variable("strtok", 8)?;
+    let start = if given.is_null() {
+        machine.get(saved, crate::exec::Scalar::Pointer(0), bits)?
+    } else {
+        given
+    };
+    let text = machine.string(start, u64::MAX)?;
+    let first = text.iter().position(|byte| !separators.contains(byte));
+    let end =
+        (first.unwrap_or(text.len())..text.len()).find(|&index| separators.contains(&text[index]));
+    if let Some(end) = end {
+        machine.write_bytes(start.plus(end as u64), &[0])?;
+    }
+    machine.put(saved, bits, start.plus(end.map_or(text.len(), |end| end + 1) as u64))?;
+    Ok(at(start, first))
+}
+
+type Test = fn(&u8) -> bool;
+
+/// The classes of characters, in the order of their bits in glibc's table.
+const CLASSES: [(&str, Test); 12] = [
+    ("isupper", u8::is_ascii_uppercase),
+    ("islower", u8::is_ascii_lowercase),
+    ("isalpha", u8::is_ascii_alphabetic),
+    ("isdigit", u8::is_ascii_digit),
+    ("isxdigit", u8::is_ascii_hexdigit),
+    ("isspace", is_space),
+    ("isprint", |byte| (b' '..=b'~').contains(byte)),
+    ("isgraph", u8::is_ascii_graphic),
+    ("isblank", |byte| b" \t".contains(byte)),
+    ("iscntrl", u8::is_ascii_control),
+    ("ispunct", u8::is_ascii_punctuation),
+    ("isalnum", u8::is_ascii_alphanumeric),
+];
+
+pub fn is_space(byte: &u8) -> bool {
+    b" \t\n\x0b\x0c\r".contains(byte)
+}
+
+/// What glibc's macros index: a pointer to 16 bits for each character from -128 on, in network order.
+fn class_table(machine: &mut Machine, _: &mut Args) -> Step<Cell> {
+    let (pointer, bits) =
+        (machine.variable("__ctype_b_loc", 8 + 2 * 384)?, machine.program.pointer_bits);
+    let table = pointer.plus(8 + 2 * 128);
+    if machine.get(pointer, crate::exec::Scalar::Pointer(0), bits)?.is_null() {
+        let entry = |byte: u8| {
+            CLASSES
+                .iter()
+                .rev()
+                .fold(0u16, |bits, (_, test)| bits << 1 | u16::from(test(&byte)))
+                .to_be_bytes()
+        };
+        machine.write_bytes(table, &(0..128).flat_map(entry).collect::<Vec<u8>>())?;
+        machine.put(pointer, bits, table)?;
+    }
+    Ok(pointer)
+}

@@ -1,0 +1,344 @@
+//! Turns a function into [`Code`]: registers for its values, and a fast path where there is one.
+
+use super::calls::convention;
+use super::code::{CallPlan, Code, Edge, Extra, Op, Operand, Plan, Reg, Stride};
+use super::{Cell, Machine, MemoryEffects, Origin, Program, Promises, Scalar, Step, unsupported};
+use crate::ir::{
+    Block, Class, ConstKind, Detail, Flags, FloatKind, Function, Inst, Module, Opcode, Value,
+};
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+impl Machine {
+    /// The code of the function at `origin`, which has a body.
+    pub(super) fn code(&mut self, origin: Origin) -> Step<Rc<Code>> {
+        if let Some(Ok(code)) = self.program.bodies[origin.slot()].get() {
+            return Ok(code.clone());
+        }
+        let program = self.program.clone();
+        let lower = || {
+            let func = program
+                .name_of(origin)
+                .and_then(|name| program.module.function(name))
+                .expect("it is a function");
+            if let Some(finding) = crate::verify::verify(&func, &program.module).first() {
+                return unsupported(format!(
+                    "`@{}` is not valid: {}",
+                    &program.module[func.name()],
+                    finding.message
+                ));
+            }
+            let (registers, frame, edges) = (FxHashMap::default(), Vec::new(), Vec::new());
+            Lowering {
+                machine: self,
+                program: &program,
+                module: &program.module,
+                func: &func,
+                registers,
+                frame,
+                edges,
+            }
+            .function()
+            .map(Rc::new)
+        };
+        program.bodies[origin.slot()].get_or_init(lower).clone()
+    }
+}
+
+struct Lowering<'a> {
+    machine: &'a mut Machine,
+    program: &'a Program,
+    module: &'a Module,
+    func: &'a Function,
+    registers: FxHashMap<Value, Operand>,
+    frame: Vec<Cell>,
+    edges: Vec<Edge>,
+}
+
+impl Lowering<'_> {
+    fn function(mut self) -> Step<Code> {
+        let (func, module, header) = (self.func, self.module, self.func.header());
+        let is_run = |&inst: &Inst| func[inst].opcode != Opcode::Phi;
+        let (mut starts, mut count) = (SecondaryMap::<Block, u32>::new(), 0);
+        for block in func.blocks() {
+            starts[block] = count;
+            count += func.code(block).filter(is_run).count() as u32;
+        }
+        let flushes_denormals = crate::fold::Environment::of(func, module).flushes_denormals;
+        let (mut ops, mut plans) = (Vec::new(), Vec::new());
+        for inst in func.all_code().filter(is_run) {
+            let plan = self.plan(inst, &starts)?;
+            let is_float = matches!(plan.data.opcode.class(), Class::FloatBinary)
+                || plan.data.opcode == Opcode::FCmp;
+            ops.push(
+                self.fast_path(&plan)
+                    .filter(|_| !(flushes_denormals && is_float))
+                    .unwrap_or(Op::General),
+            );
+            plans.push(plan);
+        }
+        let params = header.params.iter().zip(0..).map(|(param, index)| {
+            Ok((self.operand(Value::Arg(index))?, Promises::of(module, &[param.attrs])))
+        });
+        let has = |word| module.has_attribute(header.attrs, word);
+        Ok(Code {
+            params: params.collect::<Step<_>>()?,
+            result: (self.program.shape(header.ret)?, Promises::of(module, &[header.ret_attrs])),
+            name: header.name,
+            is_variadic: header.variadic,
+            convention: convention(module, header.linkage),
+            effects: MemoryEffects::of(module, module.attributes(header.attrs)),
+            never_returns: has("noreturn"),
+            must_return: has("willreturn"),
+            never_frees: has("nofree"),
+            null_is_valid: has("null_pointer_is_valid"),
+            flushes_denormals,
+            ops,
+            plans,
+            edges: self.edges,
+            frame: self.frame,
+        })
+    }
+
+    fn reserve(&mut self, cells: &[Cell]) -> Reg {
+        self.frame.extend(cells);
+        (self.frame.len() - cells.len()) as Reg
+    }
+
+    fn operand(&mut self, value: Value) -> Step<Operand> {
+        if let Some(operand) = self.registers.get(&value) {
+            return Ok(operand.clone());
+        }
+        let shape = self.program.shape(self.func.type_of(value, self.module))?;
+        let cells = match value {
+            Value::Const(constant) => self.machine.constant(constant)?.cells,
+            _ => vec![Cell::POISON; shape.cells],
+        };
+        let operand = Operand { reg: self.reserve(&cells), shape };
+        self.registers.insert(value, operand.clone());
+        Ok(operand)
+    }
+
+    fn plan(&mut self, inst: Inst, starts: &SecondaryMap<Block, u32>) -> Step<Plan> {
+        let (func, module, data) = (self.func, self.module, self.func[inst]);
+        let values = func.operands(inst).iter().filter(|operand| operand.as_block().is_none());
+        let operands = values.map(|&value| self.operand(value)).collect::<Step<_>>()?;
+        let (edge, block) =
+            (self.edges.len() as u32, func.block_of(inst).expect("it is in the function"));
+        if data.opcode.is_terminator() {
+            self.add_edges(block, starts)?;
+        }
+        let extra = match (data.opcode, data.detail) {
+            (_, Detail::Alloca { ty, align }) => {
+                let Some(layout) = module.layout(ty) else {
+                    return self
+                        .program
+                        .shape(ty)
+                        .and(unsupported("a stack slot has no fixed size"));
+                };
+                let is_start = |user| {
+                    module
+                        .intrinsic(func, user)
+                        .is_some_and(|name| name.starts_with("lifetime.start"))
+                };
+                let align = align
+                    .map_or(layout.align.max(layout.size.min(16).next_power_of_two()), |align| {
+                        align.bytes()
+                    });
+                Extra::Alloca {
+                    size: layout.size,
+                    align,
+                    starts_dormant: func.uses(inst).any(|used| is_start(used.user)),
+                }
+            }
+            (Opcode::Load, _) => {
+                Extra::Load(Box::new(Promises::default().and_metadata(module, data.attachments)))
+            }
+            (Opcode::IndirectBr, _) => Extra::Targets(
+                func.successors(block).map(|target| func.block_name(target)).collect(),
+            ),
+            (_, Detail::Call(site)) => {
+                let (site, target) = (&module[site], func.operands(inst)[0]);
+                // A definition applies its own attributes when it is entered.
+                let is_declared = |name| {
+                    module.functions.get(&name).is_some_and(|function| function.is_declaration())
+                };
+                let declared = module.callee(target).filter(|header| is_declared(header.name));
+                let of_param = |index: usize| {
+                    declared.and_then(|header| header.params.get(index)).map(|param| param.attrs)
+                };
+                let promises = |own, inherited: Option<_>| {
+                    Promises::of(module, &[own, inherited.unwrap_or(crate::ir::AttrSet::EMPTY)])
+                };
+                let callee = match target.as_const().map(|constant| &module[constant].kind) {
+                    Some(&ConstKind::Global(name)) if module.functions.contains_key(&name) => {
+                        Some(self.program.callee(name))
+                    }
+                    Some(&ConstKind::Asm(text)) => Some(super::calls::Callee::Assembly(text)),
+                    _ => None,
+                };
+                Extra::Call(Box::new(CallPlan {
+                    callee,
+                    args: site
+                        .arg_attrs
+                        .iter()
+                        .enumerate()
+                        .map(|(index, &own)| promises(own, of_param(index)))
+                        .collect(),
+                    result: promises(site.ret_attrs, declared.map(|header| header.ret_attrs))
+                        .and_metadata(module, data.attachments),
+                    convention: convention(module, site.convention),
+                    never_returns: module
+                        .call_attributes(site, target)
+                        .any(|(word, _)| word == "noreturn"),
+                    effects: MemoryEffects::of(module, module.call_attributes(site, target)),
+                }))
+            }
+            _ => Extra::None,
+        };
+        Ok(Plan { inst, data, operands, result: self.operand(inst.into())?, edge, extra })
+    }
+
+    fn add_edges(&mut self, block: Block, starts: &SecondaryMap<Block, u32>) -> Step<()> {
+        let func = self.func;
+        // The entries are found from the block, so that a large phi is not searched for each edge.
+        let mut entries = FxHashMap::default();
+        for used in func.uses(block).filter(|used| func[used.user].opcode == Opcode::Phi) {
+            entries.insert(used.user, func.operands(used.user)[used.index - 1]);
+        }
+        for target in func.successors(block) {
+            let (mut early, mut late) = (Vec::new(), Vec::new());
+            for phi in func.phis(target) {
+                let (to, from) = (self.operand(phi.into())?, self.operand(entries[&phi])?);
+                // All phis read before any writes, so another phi's value is put aside first.
+                let is_rewritten = entries[&phi].as_inst().is_some_and(|def| {
+                    func[def].opcode == Opcode::Phi && func.block_of(def) == Some(target)
+                });
+                for cell in 0..to.shape.cells as Reg {
+                    let aside = is_rewritten.then(|| self.reserve(&[Cell::POISON]));
+                    early.extend(aside.map(|aside| (from.reg + cell, aside)));
+                    late.push((aside.unwrap_or(from.reg + cell), to.reg + cell));
+                }
+                if func[phi].flags.intersects(Flags::NNAN | Flags::NINF | Flags::NSZ)
+                    && self.program.is_audited
+                {
+                    return unsupported("fast-math flags on a phi are not modelled");
+                }
+            }
+            self.edges.push(Edge { target: starts[target], moves: [early, late].concat().into() });
+        }
+        Ok(())
+    }
+
+    fn fast_path(&mut self, plan: &Plan) -> Option<Op> {
+        let (module, data, edge, to) = (self.module, &plan.data, plan.edge, plan.result.reg);
+        let is_scalar = |operand: &Operand| {
+            operand.shape.cells == 1 && module.element_count(operand.shape.ty).is_none()
+        };
+        if !plan.operands.iter().all(is_scalar)
+            || (plan.result.shape.cells > 0 && !is_scalar(&plan.result))
+        {
+            return None;
+        }
+        let regs: Vec<Reg> = plan.operands.iter().map(|operand| operand.reg).collect();
+        let first = plan.operands.first().map(|operand| operand.shape.leaves[0]);
+        let (opcode, flags) = (data.opcode, data.flags);
+        let is_double = || match first?.scalar {
+            Scalar::Float(kind @ (FloatKind::Single | FloatKind::Double)) if flags.is_empty() => {
+                Some(kind == FloatKind::Double)
+            }
+            _ => None,
+        };
+        Some(match (opcode, data.detail, &regs[..]) {
+            (_, _, &[left, right]) if opcode.class() == Class::IntBinary => {
+                Op::Binary { opcode, flags, width: first?.width, to, left, right }
+            }
+            (Opcode::FAdd | Opcode::FSub | Opcode::FMul | Opcode::FDiv, _, &[left, right]) => {
+                Op::Float { opcode, is_double: is_double()?, to, left, right }
+            }
+            (Opcode::ICmp, Detail::Predicate(predicate), &[left, right]) if flags.is_empty() => {
+                Op::Compare { predicate, width: first?.width, to, left, right }
+            }
+            (Opcode::FCmp, Detail::Predicate(predicate), &[left, right]) => {
+                Op::FloatCompare { predicate, is_double: is_double()?, to, left, right }
+            }
+            (Opcode::Trunc | Opcode::ZExt | Opcode::SExt, _, &[from]) => Op::Resize {
+                opcode,
+                flags,
+                from_width: first?.width,
+                width: plan.result.shape.single()?.width,
+                to,
+                from,
+            },
+            (Opcode::Select, _, &[condition, if_true, if_false]) if flags.is_empty() => {
+                Op::Select { to, condition, if_true, if_false }
+            }
+            (Opcode::Load | Opcode::Store, Detail::Access(access), _) => {
+                let shape = if opcode == Opcode::Load {
+                    &plan.result.shape
+                } else {
+                    &plan.operands[0].shape
+                };
+                let leaf = shape
+                    .single()
+                    .filter(|leaf| leaf.width % 8 == 0 && !self.program.is_big_endian)?;
+                let is_watched = self.program.is_audited
+                    && (!data.is_plain_access() || !module[data.attachments].is_empty());
+                if is_watched
+                    || matches!(&plan.extra, Extra::Load(promises) if !promises.hold_for_plain_values())
+                {
+                    return None;
+                }
+                let (size, align_mask) = (
+                    leaf.width / 8,
+                    (access.align.map_or(shape.align, |align| align.bytes()) - 1) as u32,
+                );
+                match regs[..] {
+                    [address] => {
+                        Op::Load { size, align_mask, is_pointer: leaf.is_pointer(), to, address }
+                    }
+                    _ => Op::Store { size, align_mask, value: regs[0], address: regs[1] },
+                }
+            }
+            (Opcode::GetElementPtr, ..) => {
+                Op::Offset { to, base: regs[0], strides: self.strides(plan)? }
+            }
+            (Opcode::Br, _, []) => Op::Jump { edge },
+            (Opcode::Br, _, &[condition]) => Op::Branch { condition, edge },
+            (Opcode::Switch, _, &[value, ref cases @ ..]) => {
+                let mut cases: Vec<_> = cases
+                    .iter()
+                    .map(|&case| self.frame[case as usize].bits)
+                    .zip(edge + 1..)
+                    .collect();
+                cases.sort_unstable();
+                Op::Switch { value, edge, cases: cases.into() }
+            }
+            _ => return None,
+        })
+    }
+
+    fn strides(&mut self, plan: &Plan) -> Option<Box<[Stride]>> {
+        let Detail::Element(ty) = plan.data.detail else { return None };
+        let values = &self.func.operands(plan.inst)[1..];
+        let known = |position: usize| self.module.as_int(values[position].as_const()?)?.to_u64();
+        let scales = super::pointers::scales(self.module, ty, values.len(), known)?;
+        let mut strides = Vec::new();
+        for ((scale, operand), value) in scales.into_iter().zip(&plan.operands[1..]).zip(values) {
+            let (index, width) = (operand.reg, operand.shape.leaves[0].width);
+            strides.push(match scale {
+                _ if value.as_const().is_some_and(|index| self.module.is_zero(index)) => continue,
+                super::pointers::Scale::Each(bytes) => {
+                    Stride { index, width, bytes: bytes.try_into().ok()? }
+                }
+                super::pointers::Scale::Field(bytes) => Stride {
+                    index: self.reserve(&[Cell::plain(1)]),
+                    width: 64,
+                    bytes: bytes.try_into().ok()?,
+                },
+            });
+        }
+        Some(strides.into())
+    }
+}

@@ -1,0 +1,392 @@
+//! Objects and their bytes. Every pointer knows its object, so no access can stray into another.
+
+use super::{Cell, Origin, State, Step, limit};
+use crate::arith::narrow::mask;
+use std::rc::Rc;
+
+/// Slots are reused only once there are this many, so that a short run names every dead object.
+const SLOTS_BEFORE_REUSE: usize = 1 << 16;
+/// What an object's bookkeeping counts as against the memory limit.
+const OVERHEAD: u64 = 32;
+/// Unused addresses between objects.
+const GAP: u64 = 64;
+const ONES: u64 = 0x0101_0101_0101_0101;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Stack,
+    Heap,
+    Global,
+    Function,
+    /// Memory that the checker passes in. Its address is part of the input, not a free choice.
+    Input,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Life {
+    Alive,
+    /// A stack slot outside its `llvm.lifetime` markers.
+    Dormant,
+    Dead,
+}
+
+/// All of an object but its bytes.
+#[derive(Clone, Copy, Debug)]
+pub struct Extent {
+    pub origin: Origin,
+    pub kind: Kind,
+    pub life: Life,
+    pub base: u64,
+    pub size: u64,
+    pub align: u64,
+    /// Objects that were made later have higher numbers; globals have 0.
+    pub serial: u64,
+    pub is_constant: bool,
+    /// It may have the same address as another constant.
+    pub is_mergeable: bool,
+    /// It is only declared, so it may be larger than its type.
+    pub is_open_ended: bool,
+}
+
+impl Extent {
+    pub fn new(kind: Kind, size: u64, align: u64) -> Extent {
+        let (is_constant, is_mergeable, is_open_ended) = (false, false, false);
+        Extent {
+            origin: Origin::NONE,
+            kind,
+            life: Life::Alive,
+            base: 0,
+            size,
+            align,
+            serial: 0,
+            is_constant,
+            is_mergeable,
+            is_open_ended,
+        }
+    }
+
+    pub fn pointer(&self) -> Cell {
+        Cell { origin: self.origin, ..Cell::plain(self.base) }
+    }
+
+    pub fn offset(&self, address: u64) -> u64 {
+        address.wrapping_sub(self.base)
+    }
+
+    /// Gives it the next address at which it is aligned as it asks, and no better. So an access
+    /// that claims more alignment than the object has is always caught.
+    pub fn place(&mut self, next: &mut u64) {
+        self.base = (*next + GAP).next_multiple_of(2 * self.align) + self.align;
+        *next = self.base + self.size;
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Object {
+    pub extent: Extent,
+    pub contents: Contents,
+    pub is_written: bool,
+    /// Its address has been turned into an integer.
+    pub is_exposed: bool,
+}
+
+/// Bytes, with what is known about each.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Contents {
+    /// Both end in 8 spare bytes, so that any access can move a whole word.
+    data: Vec<u8>,
+    marks: Vec<u8>,
+    /// The origin of each `ADDRESS` byte, and the defined bits of each `UNDEF` one. Empty until needed.
+    extra: Vec<u32>,
+}
+
+#[inline(always)]
+fn word(bytes: &[u8], at: usize) -> u64 {
+    u64::from_le_bytes(bytes[at..at + 8].try_into().expect("eight bytes"))
+}
+
+#[inline(always)]
+fn merge(bytes: &mut [u8], at: usize, value: u64, mask: u64) {
+    let merged = word(bytes, at) & !mask | value & mask;
+    bytes[at..at + 8].copy_from_slice(&merged.to_le_bytes());
+}
+
+impl Contents {
+    /// Makes it `size` bytes that are 0, or undefined.
+    pub fn reset(&mut self, size: usize, state: State) {
+        for (bytes, fill) in [(&mut self.data, 0), (&mut self.marks, state.bits())] {
+            if size > 1 << 12 {
+                *bytes = vec![fill; size + 8];
+            } else {
+                bytes.clear();
+                bytes.resize(size + 8, fill);
+            }
+        }
+        self.extra.clear();
+    }
+
+    pub fn len(&self) -> usize {
+        self.data.len().saturating_sub(8)
+    }
+
+    /// The little-endian value of `size` bytes, if they are plain or, for a pointer, one pointer.
+    #[inline(always)]
+    pub fn read_plain(&self, at: usize, size: u32, is_pointer: bool) -> Option<Cell> {
+        let mask = mask(8 * size);
+        let (bits, marks) = (word(&self.data, at) & mask, word(&self.marks, at) & mask);
+        if !is_pointer {
+            return (marks == 0).then_some(Cell::plain(bits));
+        }
+        let origins = self
+            .extra
+            .get(at..at + size as usize)
+            .filter(|_| marks == (ONES * u64::from(State::ADDRESS.bits())) & mask)?;
+        origins
+            .iter()
+            .all(|&origin| origin == origins[0])
+            .then(|| Cell { origin: Origin(origins[0]), ..Cell::plain(bits) })
+    }
+
+    /// Writes a plain value or a pointer, in little-endian order.
+    #[inline(always)]
+    pub fn write_plain(&mut self, at: usize, size: u32, cell: Cell) {
+        let mask = mask(8 * size);
+        merge(&mut self.data, at, cell.bits, mask);
+        if cell.origin == Origin::NONE {
+            return merge(&mut self.marks, at, 0, mask);
+        }
+        merge(&mut self.marks, at, ONES * u64::from(State::ADDRESS.bits()), mask);
+        self.extra.resize(self.data.len(), 0);
+        self.extra[at..at + size as usize].fill(cell.origin.0);
+    }
+
+    pub fn byte(&self, at: usize) -> Cell {
+        let (state, extra) =
+            (State::from_bits_retain(self.marks[at]), self.extra.get(at).copied().unwrap_or(0));
+        let undef = if state.contains(State::UNDEF) { u64::from(!extra as u8) } else { 0 };
+        let origin = if state.contains(State::ADDRESS) { Origin(extra) } else { Origin::NONE };
+        Cell { bits: self.data[at].into(), undef, origin, state }
+    }
+
+    pub fn set_byte(&mut self, at: usize, byte: Cell) {
+        let extra = if byte.state.contains(State::UNDEF) {
+            u32::from(!byte.undef as u8)
+        } else {
+            byte.origin.0
+        };
+        (self.data[at], self.marks[at]) = (byte.bits as u8, byte.state.bits());
+        if extra != 0 || !self.extra.is_empty() {
+            self.extra.resize(self.data.len(), 0);
+            self.extra[at] = extra;
+        }
+    }
+
+    pub fn fill(&mut self, at: usize, count: usize, byte: Cell) {
+        if byte.state.is_empty() {
+            self.data[at..at + count].fill(byte.bits as u8);
+            self.marks[at..at + count].fill(0);
+        } else {
+            (at..at + count).for_each(|at| self.set_byte(at, byte));
+        }
+    }
+
+    pub fn write_bytes(&mut self, at: usize, bytes: &[u8]) {
+        self.data[at..at + bytes.len()].copy_from_slice(bytes);
+        self.marks[at..at + bytes.len()].fill(0);
+    }
+
+    pub fn slice(&self, at: usize, count: usize) -> Contents {
+        let padded = |bytes: &[u8]| [&bytes[at..at + count], &[0; 8]].concat();
+        let extra =
+            self.extra.get(at..at + count).map_or(Vec::new(), |extra| [extra, &[0; 8]].concat());
+        Contents { data: padded(&self.data), marks: padded(&self.marks), extra }
+    }
+
+    pub fn paste(&mut self, at: usize, source: &Contents) {
+        let (count, range) = (source.len(), at..at + source.len());
+        self.data[range.clone()].copy_from_slice(&source.data[..count]);
+        self.marks[range.clone()].copy_from_slice(&source.marks[..count]);
+        if !source.extra.is_empty() {
+            self.extra.resize(self.data.len(), 0);
+            self.extra[range].copy_from_slice(&source.extra[..count]);
+        } else if !self.extra.is_empty() {
+            self.extra[range].fill(0);
+        }
+    }
+
+    /// The offsets at which the two may differ. Both have the same length.
+    pub fn unlike<'a>(&'a self, other: &'a Contents) -> impl Iterator<Item = usize> + 'a {
+        let is_alike = |at| {
+            word(&self.data, at) == word(&other.data, at)
+                && word(&self.marks, at) | word(&other.marks, at) == 0
+        };
+        (0..self.len())
+            .step_by(8)
+            .filter(move |&at| !is_alike(at))
+            .flat_map(|at| at..self.len().min(at + 8))
+    }
+}
+
+#[derive(Clone)]
+pub struct Memory {
+    /// The globals and functions, which take the first slots. Each gets its bytes when first used.
+    statics: Rc<[Extent]>,
+    slots: Vec<Option<Box<Object>>>,
+    vacant: std::collections::VecDeque<usize>,
+    next_address: u64,
+    /// Where addresses start again when those of a 32-bit target run out.
+    addresses: std::ops::Range<u64>,
+    pub next_serial: u64,
+    /// Objects with a lower serial number are accessed by the general step alone.
+    pub guard: u64,
+    used: u64,
+    limit: u64,
+}
+
+impl Memory {
+    pub fn new(statics: Rc<[Extent]>, addresses: std::ops::Range<u64>, limit: u64) -> Memory {
+        let slots = std::iter::repeat_with(|| None).take(statics.len()).collect();
+        let (next_address, vacant) = (addresses.start, Default::default());
+        Memory {
+            statics,
+            slots,
+            vacant,
+            next_address,
+            addresses,
+            next_serial: 1,
+            guard: 0,
+            used: 0,
+            limit,
+        }
+    }
+
+    /// Counts `bytes` against the limit.
+    pub fn charge(&mut self, bytes: u64) -> Step<()> {
+        match self.used.checked_add(bytes).filter(|&used| used <= self.limit) {
+            Some(used) => self.used = used,
+            None => {
+                return limit(format!(
+                    "the program needs more than the memory limit of {} MiB",
+                    self.limit >> 20
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn refund(&mut self, bytes: u64) {
+        self.used -= bytes;
+    }
+
+    /// Makes an object whose bytes are all in `state`. An input keeps the address that it has.
+    pub fn allocate(&mut self, mut extent: Extent, state: State) -> Step<Cell> {
+        self.charge(extent.size.saturating_add(OVERHEAD))?;
+        if extent.kind != Kind::Input {
+            if self.next_address + extent.size + 3 * extent.align + GAP >= self.addresses.end {
+                self.next_address = self.addresses.start;
+            }
+            extent.place(&mut self.next_address);
+        }
+        let reused = if self.slots.len() >= self.statics.len() + SLOTS_BEFORE_REUSE {
+            self.vacant.pop_front()
+        } else {
+            None
+        };
+        let slot = reused.unwrap_or(self.slots.len());
+        if slot >= Origin::SLOTS {
+            return limit(format!("the program has more than {} objects at once", Origin::SLOTS));
+        }
+        self.slots.resize_with(self.slots.len().max(slot + 1), || None);
+        extent.origin = self.slots[slot]
+            .as_ref()
+            .map_or(Origin(slot as u32), |old| old.extent.origin.successor());
+        extent.serial = self.next_serial;
+        self.next_serial += 1;
+        self.install(extent, state);
+        Ok(extent.pointer())
+    }
+
+    /// Gives a global its bytes, which are 0.
+    pub fn install_static(&mut self, extent: Extent) -> Step<()> {
+        self.charge(extent.size)?;
+        self.install(extent, State::empty());
+        Ok(())
+    }
+
+    fn install(&mut self, extent: Extent, state: State) {
+        let blank = || {
+            Box::new(Object {
+                extent,
+                contents: Contents::default(),
+                is_written: false,
+                is_exposed: false,
+            })
+        };
+        let object = self.slots[extent.origin.slot()].get_or_insert_with(blank);
+        (object.extent, object.is_written, object.is_exposed) = (extent, false, false);
+        object.contents.reset(extent.size as usize, state);
+    }
+
+    pub fn release(&mut self, origin: Origin) {
+        let Some(object) = self.object_mut(origin) else { return };
+        object.extent.life = Life::Dead;
+        let size = object.extent.size;
+        if size > 256 {
+            object.contents = Contents::default();
+        }
+        self.refund(size + OVERHEAD);
+        self.vacant.push_back(origin.slot());
+    }
+
+    /// None if the object has no bytes yet, or its slot has gone to another.
+    #[inline(always)]
+    pub fn object(&self, origin: Origin) -> Option<&Object> {
+        self.slots.get(origin.slot())?.as_deref().filter(|object| object.extent.origin == origin)
+    }
+
+    #[inline(always)]
+    pub fn object_mut(&mut self, origin: Origin) -> Option<&mut Object> {
+        self.slots
+            .get_mut(origin.slot())?
+            .as_deref_mut()
+            .filter(|object| object.extent.origin == origin)
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.slots.iter().flatten().map(Box::as_ref)
+    }
+
+    #[inline(always)]
+    pub fn extent(&self, origin: Origin) -> Option<&Extent> {
+        let of_static = || self.statics.get(origin.0 as usize).filter(|_| origin != Origin::NONE);
+        self.object(origin).map(|object| &object.extent).or_else(of_static)
+    }
+
+    /// The object that an address without an origin is in, among those whose address is known.
+    pub fn find(&self, address: u64) -> Option<&Extent> {
+        let known =
+            self.objects().filter(|object| object.is_exposed || object.extent.kind == Kind::Input);
+        let mut extents = known.map(|object| &object.extent).chain(&self.statics[1..]);
+        extents.find(|extent| extent.life != Life::Dead && extent.offset(address) <= extent.size)
+    }
+
+    /// The object and offset of an access that is plainly in order.
+    #[inline(always)]
+    pub fn plain_access(
+        &mut self,
+        pointer: Cell,
+        size: u32,
+        align_mask: u32,
+    ) -> Option<(&mut Object, usize)> {
+        let guard = self.guard;
+        let object = self.object_mut(pointer.origin)?;
+        let (extent, offset) = (&object.extent, object.extent.offset(pointer.bits));
+        let is_plain = pointer.state.is_empty()
+            && pointer.bits & u64::from(align_mask) == 0
+            && offset < extent.size
+            && u64::from(size) <= extent.size - offset
+            && extent.life == Life::Alive
+            && extent.serial >= guard;
+        is_plain.then_some((object, offset as usize))
+    }
+}

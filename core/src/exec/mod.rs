@@ -1,0 +1,89 @@
+//! An interpreter for LLVM IR, with LLVM's rules for poison, undef and undefined behaviour.
+//!
+//! A function is lowered once to [`code::Op`]s over numbered registers. Plain values take a fast
+//! path; anything else falls back to a general step that follows the LangRef. Frames are data, so a
+//! run can be paused and copied. It touches no file, network or process.
+
+mod access;
+mod audit;
+mod calls;
+mod cell;
+mod code;
+mod compute;
+mod constants;
+mod intrinsics;
+mod lane;
+mod library;
+mod lower;
+mod machine;
+mod memory;
+mod pointers;
+mod program;
+mod promises;
+mod run;
+mod shape;
+mod step;
+mod varargs;
+
+pub(crate) use access::Spot;
+pub(crate) use audit::{Audit, MemoryEffects, Rights};
+pub(crate) use calls::{Argument, Call};
+pub(crate) use cell::{Cell, Origin, State};
+pub(crate) use lane::Lane;
+pub(crate) use library::{is_known_to_llvm, stream_named};
+pub(crate) use machine::Machine;
+pub(crate) use memory::{Contents, Extent, Kind, Life};
+pub(crate) use program::Program;
+pub(crate) use promises::Promises;
+pub use run::{Ending, EndingKind, Location, Run};
+pub(crate) use shape::{Leaf, Scalar, Shape};
+
+use serde::{Deserialize, Serialize};
+
+/// What a run may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    /// How many instructions may run.
+    pub fuel: Option<u64>,
+    /// How many bytes may be allocated at once.
+    pub memory: u64,
+    /// How deep calls may nest.
+    pub depth: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { fuel: None, memory: 512 << 20, depth: 200_000 }
+    }
+}
+
+/// Why the machine does not go on.
+#[derive(Clone, Debug)]
+pub(crate) enum Stop {
+    Returned(Argument),
+    Exited(u8),
+    Aborted(String),
+    Undefined(String),
+    Limit(String),
+    /// The interpreter cannot tell what happens.
+    Unsupported(String),
+    /// A function without a body is called. `Machine::finish_call` goes on from here.
+    Unknown(Call),
+}
+
+pub(crate) type Step<T> = Result<T, Box<Stop>>;
+
+#[cold]
+fn undefined<T>(reason: impl Into<String>) -> Step<T> {
+    Err(Box::new(Stop::Undefined(reason.into())))
+}
+
+#[cold]
+fn unsupported<T>(what: impl Into<String>) -> Step<T> {
+    Err(Box::new(Stop::Unsupported(what.into())))
+}
+
+#[cold]
+fn limit<T>(which: String) -> Step<T> {
+    Err(Box::new(Stop::Limit(which)))
+}

@@ -1,0 +1,121 @@
+//! A module made ready to run: an address for each global, and each function's code once it is needed.
+
+use super::code::Code;
+use super::memory::Extent;
+use super::{Kind, Origin, Shape, Step};
+use crate::ir::{AttrSet, GlobalKind, Module, Symbol, Type};
+use rustc_hash::FxHashMap;
+use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
+use std::rc::Rc;
+
+const FIRST_ADDRESS: u64 = 0x1_0000;
+
+/// What all runs of one module share.
+pub struct Program {
+    pub module: Module,
+    /// Whether runs watch for what may be undefined in ways that are not modelled.
+    pub is_audited: bool,
+    pub is_big_endian: bool,
+    pub pointer_bits: u32,
+    /// Each global variable and function, by its origin. The first entry stands for no object.
+    pub(super) statics: Rc<[Extent]>,
+    pub(super) bodies: Vec<OnceCell<Step<Rc<Code>>>>,
+    names: Vec<Option<Symbol>>,
+    origins: FxHashMap<Symbol, Origin>,
+    /// The addresses that are left for the stack and the heap.
+    pub(super) addresses: Range<u64>,
+    shapes: RefCell<FxHashMap<Type, Rc<Shape>>>,
+}
+
+impl Program {
+    pub fn new(mut module: Module, is_audited: bool) -> Rc<Program> {
+        super::library::link_callers(&mut module);
+        let mut statics = vec![(None, Extent::new(Kind::Function, 0, 1))];
+        for (&name, global) in module.decls.globals.iter().filter(|(_, global)| {
+            matches!(global.kind, GlobalKind::Variable | GlobalKind::Constant)
+        }) {
+            let layout = module.layout(global.ty);
+            let size = layout.map_or(0, |layout| layout.size.min(1 << 40));
+            // Without a stated alignment a definition gets a generous one, as from LLVM.
+            let natural =
+                layout.map_or(1, |layout| layout.align).max(size.next_power_of_two().min(16));
+            let extent = Extent {
+                is_constant: global.kind == GlobalKind::Constant,
+                is_mergeable: may_merge(&module, global.linkage)
+                    && global.kind == GlobalKind::Constant,
+                is_open_ended: global.value.is_none() || layout.is_none(),
+                ..Extent::new(
+                    Kind::Global,
+                    size,
+                    alignment(&module, global.properties).unwrap_or(natural),
+                )
+            };
+            statics.push((Some(name), extent));
+        }
+        for (&name, function) in &module.functions {
+            let attrs = function.header().attrs;
+            let extent = Extent::new(Kind::Function, 1, alignment(&module, attrs).unwrap_or(4));
+            statics.push((
+                Some(name),
+                Extent { is_constant: true, is_mergeable: may_merge(&module, attrs), ..extent },
+            ));
+        }
+        let mut next = FIRST_ADDRESS;
+        for (index, (_, extent)) in statics.iter_mut().enumerate() {
+            extent.origin = Origin(index as u32);
+            extent.place(&mut next);
+        }
+        let layout = &module.decls.data_layout;
+        let (is_big_endian, pointer_bits) = (layout.big_endian, layout.pointer_bits(0));
+        Rc::new(Program {
+            is_audited,
+            is_big_endian,
+            pointer_bits,
+            bodies: statics.iter().map(|_| OnceCell::new()).collect(),
+            names: statics.iter().map(|&(name, _)| name).collect(),
+            origins: statics
+                .iter()
+                .filter_map(|&(name, extent)| Some((name?, extent.origin)))
+                .collect(),
+            statics: statics.iter().map(|&(_, extent)| extent).collect(),
+            addresses: next..Program::inputs_start(pointer_bits),
+            shapes: RefCell::default(),
+            module,
+        })
+    }
+
+    /// Addresses from here on are the checker's to give out.
+    pub fn inputs_start(pointer_bits: u32) -> u64 {
+        if pointer_bits == 64 { 0x7f00_0000_0000 } else { 0x7000_0000 }
+    }
+
+    pub fn origin_of(&self, name: Symbol) -> Option<Origin> {
+        self.origins.get(&name).copied()
+    }
+
+    pub fn name_of(&self, origin: Origin) -> Option<Symbol> {
+        *self.names.get(origin.0 as usize)?
+    }
+
+    pub fn shape(&self, ty: Type) -> Step<Rc<Shape>> {
+        if let Some(shape) = self.shapes.borrow().get(&ty) {
+            return Ok(shape.clone());
+        }
+        let shape = Rc::new(Shape::of(&self.module, ty)?);
+        self.shapes.borrow_mut().insert(ty, shape.clone());
+        Ok(shape)
+    }
+}
+
+pub(super) fn alignment(module: &Module, attrs: AttrSet) -> Option<u64> {
+    module
+        .attribute_text(attrs, "align")?
+        .parse()
+        .ok()
+        .filter(|align: &u64| align.is_power_of_two())
+}
+
+fn may_merge(module: &Module, words: AttrSet) -> bool {
+    module.attributes(words).any(|(word, _)| word.ends_with("unnamed_addr"))
+}

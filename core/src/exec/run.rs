@@ -1,0 +1,296 @@
+//! One run of one function, as the command line and the page see it.
+
+use super::memory::Extent;
+use super::{Argument, Cell, Kind, Limits, Machine, Program, Scalar, State, Step, Stop, undefined};
+use crate::ir::{ConstKind, Module, Symbol, Type};
+use crate::text::{Numbering, Printer, parse_function};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+/// A call stack is cut to this many frames.
+const MAX_FRAMES_SHOWN: usize = 32;
+
+/// How a run ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ending {
+    pub kind: EndingKind,
+    /// The exit status, if the program chose one.
+    pub status: Option<u8>,
+    /// Code stands between backticks.
+    pub message: String,
+    /// Where it stopped, innermost first.
+    pub stack: Vec<Location>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EndingKind {
+    Returned,
+    Exited,
+    Aborted,
+    Undefined,
+    Limit,
+    /// It needs something that the interpreter does not have.
+    Unsupported,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Location {
+    pub function: String,
+    /// The instruction's id.
+    pub inst: u32,
+    pub code: String,
+}
+
+/// A run that can be paused, copied and resumed.
+#[derive(Clone)]
+pub struct Run {
+    machine: Machine,
+    is_program: bool,
+    ending: Option<Ending>,
+}
+
+impl Run {
+    /// Prepares a call of `function`. `args` are constants for its parameters, such as `42` or
+    /// `null`; for a `@main(argc, argv)` they are the words of its command line.
+    pub fn start(
+        mut module: Module,
+        function: Symbol,
+        args: &[String],
+        stdin: Vec<u8>,
+        limits: Limits,
+    ) -> Result<Run, String> {
+        let name = module[function].to_owned();
+        let body = module.functions.get(&function).filter(|body| !body.is_declaration());
+        let params: Vec<Type> = body
+            .ok_or(format!("`@{name}` has no body to run"))?
+            .header()
+            .params
+            .iter()
+            .map(|param| param.ty)
+            .collect();
+        let is_program = name == "main";
+        let takes_words = is_program
+            && (args.is_empty() || params.is_empty() || params.get(1) == Some(&Type::PTR));
+        if !takes_words && args.len() != params.len() {
+            return Err(format!("`@{name}` takes {} arguments, not {}", params.len(), args.len()));
+        }
+        let literals = args
+            .iter()
+            .zip(&params)
+            .filter(|_| !takes_words)
+            .map(|(arg, &ty)| literal(&mut module, ty, arg));
+        let literals = literals.collect::<Result<Vec<_>, _>>()?;
+        let mut machine = Machine::new(Program::new(module, false), limits, stdin.into());
+        let mut begin = || {
+            let values = if takes_words {
+                machine.command_line(&params, args)?
+            } else {
+                literals.iter().map(|&arg| machine.constant(arg)).collect::<Step<_>>()?
+            };
+            if is_program {
+                machine.start_program(function, &values)
+            } else {
+                machine.start(function, &values)
+            }
+        };
+        let ending = begin().err().map(|stop| machine.ending(*stop, is_program));
+        Ok(Run { machine, is_program, ending })
+    }
+
+    /// Has `more` called whenever the program wants input that it has not got. It is given the
+    /// output so far, to show a prompt, and gives nothing at the end of the input.
+    pub fn read_from(&mut self, more: impl Fn(Vec<u8>) -> Vec<u8> + 'static) {
+        self.machine.runtime.more_input = Some(Rc::new(more));
+    }
+
+    /// Runs about `steps` instructions. None means that there are more.
+    pub fn advance(&mut self, steps: u64) -> Option<Ending> {
+        if self.ending.is_none() {
+            self.ending = self
+                .machine
+                .run(steps)
+                .err()
+                .map(|stop| self.machine.ending(*stop, self.is_program));
+        }
+        self.ending.clone()
+    }
+
+    /// What has gone to standard output and to standard error since the last call.
+    pub fn take_output(&mut self) -> (Vec<u8>, Vec<u8>) {
+        let runtime = &mut self.machine.runtime;
+        (std::mem::take(&mut runtime.stdout), std::mem::take(&mut runtime.stderr))
+    }
+
+    pub fn executed(&self) -> u64 {
+        self.machine.executed
+    }
+}
+
+/// Reads an argument as the parser reads any constant.
+fn literal(module: &mut Module, ty: Type, text: &str) -> Result<crate::ir::Const, String> {
+    let shown = Printer::new(module).type_text(ty);
+    let bare = text.trim().strip_prefix(&format!("{shown} ")).unwrap_or(text);
+    let wrong = |cause: &str| format!("the argument `{text}` is no `{shown}`: {cause}");
+    let function = parse_function(module, &format!("define {shown} @f() {{ ret {shown} {bare} }}"))
+        .map_err(|error| wrong(&error.message))?
+        .unpack();
+    let value =
+        function.all_code().next().and_then(|ret| function.operands(ret).first()?.as_const());
+    let is_unknown = |kind: &ConstKind| matches!(kind, ConstKind::Global(name) if !module.functions.contains_key(name) && !module.decls.globals.contains_key(name));
+    value
+        .filter(|&value| !module.any_part(value, &mut { is_unknown }))
+        .ok_or_else(|| wrong("the module has no such global"))
+}
+
+impl Machine {
+    /// The arguments of `@main`, for a command line of `words`.
+    pub fn command_line(&mut self, params: &[Type], words: &[String]) -> Step<Vec<Argument>> {
+        let (bits, count) = (self.program.pointer_bits, words.len() as u64 + 1);
+        let word = u64::from(bits / 8);
+        let list = self
+            .memory
+            .allocate(Extent::new(Kind::Global, (count + 1) * word, word), State::empty())?;
+        for (text, index) in
+            ["program"].into_iter().chain(words.iter().map(String::as_str)).zip(0..)
+        {
+            let string = self
+                .memory
+                .allocate(Extent::new(Kind::Global, text.len() as u64 + 1, 1), State::empty())?;
+            self.contents_mut(string.origin).write_bytes(0, text.as_bytes());
+            self.put(list.plus(index * word), bits, string)?;
+        }
+        let argument = |(position, &ty): (usize, &Type)| {
+            let shape = self.program.shape(ty)?;
+            let cells = match (position, shape.single().map(|leaf| leaf.scalar)) {
+                (0, Some(Scalar::Int)) => {
+                    vec![Cell::plain(count & crate::arith::narrow::mask(shape.leaves[0].width))]
+                }
+                (1, Some(Scalar::Pointer(_))) => vec![list],
+                // The environment is empty.
+                (2, Some(Scalar::Pointer(_))) => vec![list.plus(count * word)],
+                _ => shape.filled(|_| Cell::plain(0)),
+            };
+            Ok(Argument { shape, cells })
+        };
+        params.iter().enumerate().map(argument).collect()
+    }
+
+    /// The exit status that the result of `@main` stands for.
+    fn status(result: &Argument) -> Step<u8> {
+        match result.cells.first() {
+            Some(cell) if cell.state.contains(State::POISON) => undefined("`@main` returns poison"),
+            cell => Ok(cell.map_or(0, |cell| cell.bits as u8)),
+        }
+    }
+
+    /// Puts a stop into words.
+    pub fn ending(&self, stop: Stop, is_program: bool) -> Ending {
+        let module = &self.program.module;
+        let (kind, status, message) = match stop {
+            Stop::Returned(result) if is_program && let Err(stop) = Machine::status(&result) => {
+                return self.ending(*stop, true);
+            }
+            Stop::Returned(result) => {
+                let message = if result.shape.ty == Type::VOID {
+                    "returns".into()
+                } else {
+                    format!("returns `{}`", self.show(&result, &|_| None))
+                };
+                (
+                    EndingKind::Returned,
+                    Machine::status(&result).ok().filter(|_| is_program),
+                    message,
+                )
+            }
+            Stop::Exited(status) => {
+                (EndingKind::Exited, Some(status), format!("exits with status {status}"))
+            }
+            Stop::Aborted(cause) => (EndingKind::Aborted, None, format!("aborts: {cause}")),
+            Stop::Undefined(cause) => {
+                (EndingKind::Undefined, None, format!("undefined behaviour: {cause}"))
+            }
+            Stop::Limit(cause) => (EndingKind::Limit, None, cause),
+            Stop::Unsupported(cause) => (EndingKind::Unsupported, None, cause),
+            Stop::Unknown(call) => {
+                let name =
+                    call.name.map_or("a function".into(), |name| format!("`@{}`", &module[name]));
+                (
+                    EndingKind::Unsupported,
+                    None,
+                    format!("{name} has no body here, and is not in the interpreter's library"),
+                )
+            }
+        };
+        let locate = |frame: &super::machine::Frame| {
+            let (func, inst) = (module.function(frame.code.name)?, frame.code.plans[frame.pc].inst);
+            let code = Printer::new(module).function(&func, Numbering::Kept).brief(inst);
+            Some(Location {
+                function: module.unquoted(frame.code.name).to_owned(),
+                inst: inst.as_u32(),
+                code,
+            })
+        };
+        Ending {
+            kind,
+            status,
+            message,
+            stack: self.frames.iter().rev().take(MAX_FRAMES_SHOWN).filter_map(locate).collect(),
+        }
+    }
+
+    /// A value as people read it. `name_of` may know a better name for an object, and the address
+    /// that the name stands for.
+    pub fn show(
+        &self,
+        value: &Argument,
+        name_of: &dyn Fn(super::Origin) -> Option<(String, u64)>,
+    ) -> String {
+        let module = &self.program.module;
+        let shown = value.lanes().into_iter().zip(&value.shape.leaves).map(|(lane, leaf)| {
+            let extent = self
+                .extent_of(lane.cell())
+                .filter(|_| leaf.is_pointer() || lane.is(State::ADDRESS));
+            match (leaf.scalar, extent) {
+                _ if lane.is(State::POISON) => "poison".into(),
+                _ if lane.undef.is_all_ones() => "undef".into(),
+                _ if lane.is(State::UNDEF) => format!(
+                    "{:#x} with undef bits {:#x}",
+                    lane.value.unsigned(),
+                    lane.undef.unsigned()
+                ),
+                (_, Some(extent)) => {
+                    let (name, start) = name_of(extent.origin).unwrap_or_else(|| {
+                        (self.describe_object(&extent).replace('`', ""), extent.base)
+                    });
+                    let offset = lane.cell().bits.wrapping_sub(start) as i64;
+                    if offset == 0 {
+                        name
+                    } else {
+                        format!(
+                            "{name} {} {}",
+                            if offset < 0 { '-' } else { '+' },
+                            offset.unsigned_abs()
+                        )
+                    }
+                }
+                (Scalar::Pointer(_), _) if lane.value.is_zero() => "null".into(),
+                (Scalar::Pointer(_), _) => format!("{:#x}", lane.value.unsigned()),
+                (Scalar::Float(kind), _) => {
+                    match lane.real(leaf.scalar).map_or(f64::NAN, |real| real.to_f64()) {
+                        number if kind.bits() <= 32 => format!("{:?}", number as f32),
+                        number => format!("{number:?}"),
+                    }
+                }
+                (Scalar::Int, _) if leaf.width == 1 => lane.value.is_one().to_string(),
+                (Scalar::Int, _) => lane.value.signed().to_string(),
+            }
+        });
+        let text = shown.collect::<Vec<String>>().join(", ");
+        match module.element_count(value.shape.ty) {
+            None => text,
+            Some(_) if module.lanes(value.shape.ty).is_some() => format!("<{text}>"),
+            Some(_) => format!("{{ {text} }}"),
+        }
+    }
+}
