@@ -77,7 +77,8 @@ impl Comparison {
         } else {
             Fit::Differs
         };
-        if is_free(old) || is_free(new) { fit.min(Fit::Unsure) } else { fit }
+        let loses_sign = old.state == State::SIGN && new == Cell::plain(0) && width > 8;
+        if !loses_sign && (is_free(old) || is_free(new)) { fit.min(Fit::Unsure) } else { fit }
     }
 
     /// Compares two addresses, of which at least one is in an object that could lie anywhere.

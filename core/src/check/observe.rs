@@ -57,7 +57,11 @@ impl Trial<'_> {
                 .is_some_and(|other| !other.is_declaration());
             let is_also_movable = !self.is_stuck[side]
                 && self.effects.contains_key(&stand_in::callee_key(&self.machines[side], call));
-            if has_body || is_also_movable {
+            let is_final =
+                call.never_returns || matches!(self.stops[1 - side], Some(Stop::Aborted(_)));
+            if stand_in::may_be_reordered(&self.machines[side], call) && !is_final {
+                self.machines[side].doubt("a call's attributes may allow another order of calls");
+            } else if has_body || is_also_movable {
                 self.machines[side].doubt("the two sides know different things about a callee");
             }
         }
@@ -84,6 +88,9 @@ impl Trial<'_> {
                     found => return found,
                 }
             } else if self.values_differ(args) {
+                if stand_in::may_be_reordered(&self.machines[BEFORE], old) {
+                    self.other_calls();
+                }
                 return Some(
                     self.differs("it passes other arguments", |trial, side| trial.account(side)),
                 );

@@ -160,10 +160,7 @@ impl<'a> Scene<'a> {
 
     /// Few runs have poison, and none of the first: a plain input makes the better report.
     pub fn allows_poison(&self, promises: &Promises) -> bool {
-        self.input.seed % 8 == 5
-            && self.input.seed > 16
-            && !promises.forbid_undefined()
-            && promises.byval.is_none()
+        self.input.seed % 8 == 5 && self.input.seed > 16 && !promises.forbid_undefined()
     }
 
     /// Chooses a pointer: null, one of `others` or near it, a global, or a new region called `key`.
@@ -174,10 +171,7 @@ impl<'a> Scene<'a> {
         promises: &Promises,
         others: &[Target],
     ) -> Target {
-        let least = promises
-            .dereferenceable
-            .max(promises.dereferenceable_or_null)
-            .max(promises.byval.map_or(0, |(size, _)| size));
+        let least = promises.dereferenceable.max(promises.dereferenceable_or_null);
         let (least, align) = (least.min(1 << 16) as i64, promises.align.clamp(1, 1 << 12));
         let is_odd =
             self.input.seed >= 4 && !self.input.is_program && !self.input.seed.is_multiple_of(4);
@@ -186,11 +180,7 @@ impl<'a> Scene<'a> {
             (dice.pick(others).copied(), dice.pick(&self.subject.shared).copied());
         let (mut misalignment, mut tiny) = (0, None);
         match (if is_odd { dice.below(12) } else { u64::MAX }, other, global) {
-            (0, ..)
-                if !promises.nonnull
-                    && promises.dereferenceable == 0
-                    && promises.byval.is_none() =>
-            {
+            (0, ..) if !promises.nonnull && promises.dereferenceable == 0 => {
                 return Target::Null;
             }
             (1..=3, Some(Target::Region(region, at)), _) if !promises.noalias => {

@@ -5,10 +5,10 @@ use super::dice::{Dice, key_of, mix};
 use super::scene::Target;
 use super::trial::{BEFORE, Trial};
 use crate::exec::{
-    Call, Cell, Kind, Lane, Life, Machine, MemoryEffects, Origin, Rights, Spot, State, Step,
+    Call, Cell, Kind, Lane, Life, Machine, MemoryEffects, Origin, Rights, Spot, State, Step, Stop,
     is_known_to_llvm,
 };
-use crate::ir::Detail;
+use crate::ir::{AttrSet, Detail, Header};
 
 /// An uninitialised object that is passed to a stand-in gets up to this many bytes.
 const MAX_INITIALIZED: usize = 128;
@@ -25,7 +25,7 @@ pub enum Answer {
 pub fn is_movable(machine: &Machine, call: &Call) -> bool {
     let MemoryEffects { arguments, hidden, other } = call.effects;
     let writes_arguments_only = !(hidden | other).contains(Rights::WRITE);
-    let always_returns = has(machine, call, "willreturn") && has(machine, call, "nounwind");
+    let always_returns = has(machine, call, "willreturn");
     writes_arguments_only
         && !call.never_returns
         && (always_returns || !arguments.contains(Rights::WRITE))
@@ -56,13 +56,16 @@ pub fn review(machine: &mut Machine, call: &Call) {
         });
         header.ret != call.result.ty || !types.eq(header.params.iter().map(|param| param.ty))
     });
-    let is_special = ["allockind", "returns_twice"].iter().any(|word| has(machine, call, word));
+    let is_special =
+        ["allockind", "allocsize", "returns_twice"].iter().any(|word| has(machine, call, word));
     let doubt = if call.name.is_some_and(|name| is_known_to_llvm(&module[name])) || is_special {
         "it calls a library function whose meaning an optimiser knows, but the checker does not"
     } else if header.is_some_and(|header| header.inferred) {
         "it calls a function that the text does not declare"
     } else if is_misdeclared || !call.has_callees_convention {
         "a call does not have its callee's type"
+    } else if call.is_indirect && header.is_some_and(has_attributes) {
+        "the attributes of a function that is called through a pointer are not modelled"
     } else if call
         .arg_promises
         .iter()
@@ -73,6 +76,17 @@ pub fn review(machine: &mut Machine, call: &Call) {
         return;
     };
     machine.doubt(doubt);
+}
+
+fn has_attributes(header: &Header) -> bool {
+    let params = header.params.iter().map(|param| param.attrs);
+    params.chain([header.attrs, header.ret_attrs]).any(|attrs| attrs != AttrSet::EMPTY)
+}
+
+/// Whether the call's attributes might let it change places with others, or merge with them.
+pub fn may_be_reordered(machine: &Machine, call: &Call) -> bool {
+    !call.effects.hidden.is_all()
+        || (call.effects != MemoryEffects::ANY && has(machine, call, "willreturn"))
 }
 
 /// What names the callee on both sides.
@@ -176,25 +190,23 @@ impl Trial<'_> {
         let (call, key) = (calls[BEFORE], mix(key_of("call"), self.calls_made));
         let mut dice = self.scene.dice(key);
         let is_gentle = self.scene.input.is_program || self.scene.input.seed < 4;
-        let effects =
-            calls.iter().fold(MemoryEffects::ANY, |effects, call| effects.and(call.effects));
-        // The places that it writes, on each side.
-        let mut places: Vec<Vec<Cell>> = Vec::new();
-        for (index, ..) in pointers(call) {
-            let writable = |call: &&Call| {
-                pointers(call)
-                    .find(|&(at, _, rights)| at == index && rights.contains(Rights::WRITE))
-                    .map(|(_, pointer, _)| pointer)
-            };
-            places.extend(calls.iter().map(writable).collect::<Option<Vec<Cell>>>());
+        // The places that it writes, on each side, and whether the call after the step allows that.
+        let mut places: Vec<(Vec<Cell>, bool)> = Vec::new();
+        for (index, ..) in pointers(call).filter(|(.., rights)| rights.contains(Rights::WRITE)) {
+            let found = calls.iter().map(|call| pointers(call).find(|&(at, ..)| at == index));
+            let Some(found) = found.collect::<Option<Vec<_>>>() else { continue };
+            let is_allowed = found.iter().all(|(.., rights)| rights.contains(Rights::WRITE));
+            places.push((found.iter().map(|&(_, pointer, _)| pointer).collect(), is_allowed));
         }
         let arguments = places.len();
-        if effects.other.contains(Rights::WRITE) {
-            places
-                .extend(self.reachable_places(calls.len()).into_iter().filter(|_| dice.one_in(2)));
+        if call.effects.other.contains(Rights::WRITE) {
+            let is_allowed = calls.iter().all(|call| call.effects.other.contains(Rights::WRITE));
+            let chosen = self.reachable_places(calls.len()).into_iter().filter(|_| dice.one_in(2));
+            places.extend(chosen.map(|place| (place, is_allowed)));
         }
+        let mut breaks_promise = false;
         let mut deeds = Vec::new();
-        for (index, pointers) in places.iter().enumerate() {
+        for (index, (pointers, is_allowed)) in places.iter().enumerate() {
             let spots: Vec<_> = pointers
                 .iter()
                 .zip(&mut self.machines)
@@ -218,6 +230,7 @@ impl Trial<'_> {
                 if old.state.contains(State::UNDEF)
                     || (at == 0 && overwrites && old.origin == Origin::NONE)
                 {
+                    breaks_promise |= !is_allowed;
                     let byte = if at == 0 { old.bits as u8 ^ (1 + dice.below(3) as u8) } else { 0 };
                     spots.iter().zip(&mut self.machines).for_each(|(spot, machine)| {
                         write(machine, Spot { offset: spot.offset + at, ..*spot }, byte)
@@ -258,11 +271,13 @@ impl Trial<'_> {
             }
             _ => self.choose_answer(&mut dice, key, call, &aliases),
         };
-        calls
-            .iter()
-            .enumerate()
-            .map(|(side, call)| self.give(side, call, &answer, deeds.clone()))
-            .collect()
+        let finish = |(side, call): (usize, &&Call)| match side != BEFORE && breaks_promise {
+            true => Err(Box::new(Stop::Undefined(
+                "the callee writes memory that the call's attributes say it does not".into(),
+            ))),
+            false => self.give(side, call, &answer, deeds.clone()),
+        };
+        calls.iter().enumerate().map(finish).collect()
     }
 
     /// What any function can reach without being given it, as a pointer on each of `sides` sides.

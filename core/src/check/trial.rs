@@ -14,7 +14,7 @@ use crate::ir::Symbol;
 pub const BEFORE: usize = 0;
 pub const AFTER: usize = 1;
 /// The limits of a run on an input of the checker's own.
-const TRIAL_LIMITS: Limits = Limits { fuel: Some(30_000), memory: 64 << 20, depth: 400 };
+const TRIAL_LIMITS: Limits = Limits { fuel: Some(30_000), memory: 16 << 20, depth: 400 };
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Outcome {

@@ -56,6 +56,9 @@ impl Numbers<'_> {
             1 | 2 => BigInt::from(dice.below(10)) - 1,
             3..=5 => near(dice, &self.constants.ints),
             6 => near(dice, &self.earlier),
+            7 if dice.one_in(4) => {
+                near(dice, &self.constants.ints) + (BigInt::from(1) << (width - 1))
+            }
             7 => (BigInt::from(dice.below(2)) << (width - 1)) + nudge,
             8 => {
                 let power = BigInt::from(1) << dice.below(width.into());

@@ -142,11 +142,13 @@ impl Machine {
         }
         let spot = self.access(pointer, shape.size, align, Rights::WRITE)?;
         if self.program.module.is_struct_or_array(shape.ty) {
-            // A store leaves the padding undefined.
+            // A store leaves the padding undefined. Some take that to be poison, so no verdict
+            // rests on which it is.
+            let doubt = if self.program.is_audited { State::RISKY } else { State::empty() };
             self.contents_mut(spot.origin).fill(
                 spot.offset,
                 shape.size as usize,
-                Cell::undefined(8),
+                Cell::undefined(8).with(doubt),
             );
         }
         self.write_value(spot, shape, cells)
@@ -193,7 +195,9 @@ impl Machine {
                 Cell { bits: cell.bits >> shift & 0xff, undef: cell.undef >> shift & 0xff, ..cell };
             byte.state.set(State::UNDEF, byte.undef != 0);
             byte.state.set(State::ADDRESS, byte.origin != Origin::NONE);
-            byte.state.set(State::ODD, index == count - 1 && !leaf.width.is_multiple_of(8));
+            // Big-endian targets do not even agree on which end has the spare bits.
+            let has_spare_bits = index == count - 1 || self.program.is_big_endian;
+            byte.state.set(State::ODD, has_spare_bits && !leaf.width.is_multiple_of(8));
             let at = self.byte_position(spot, leaf, index);
             self.contents_mut(spot.origin)
                 .set_byte(at, if is_poison { Cell::POISON } else { byte });

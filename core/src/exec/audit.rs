@@ -142,6 +142,13 @@ impl Audit {
     }
 }
 
+impl Pointer {
+    /// Whether `cell` may stem from it. A pointer to no object is told from numbers by being 0.
+    fn is(&self, cell: &Cell) -> bool {
+        cell.origin == self.origin && (cell.origin != Origin::NONE || cell.bits == 0)
+    }
+}
+
 impl Contract {
     /// What it surely allows on an object, and what it perhaps does.
     fn rights(&self, extent: &Extent) -> (Rights, Rights) {
@@ -220,24 +227,20 @@ impl Machine {
         {
             let cell = self.registers[frame.base + param.reg as usize];
             let site = call.map_or(own, |call| &call.args[index]);
-            let origin = if cell.origin == Origin::NONE {
-                self.memory.find(cell.bits).map(|extent| extent.origin)
-            } else {
-                Some(cell.origin)
-            };
+            let found =
+                (cell.origin == Origin::NONE).then(|| self.memory.find(cell.bits)).flatten();
+            let origin = found.map_or(cell.origin, |extent| extent.origin);
             let (forbidden, noalias, nocapture) = (
                 own.forbidden | site.forbidden,
                 own.noalias || site.noalias,
                 own.nocapture || site.nocapture,
             );
-            pointers.extend(
-                origin.filter(|_| param.shape.leaves[0].is_pointer()).map(|origin| Pointer {
-                    origin,
-                    forbidden,
-                    noalias,
-                    nocapture,
-                }),
-            );
+            pointers.extend(param.shape.leaves[0].is_pointer().then_some(Pointer {
+                origin,
+                forbidden,
+                noalias,
+                nocapture,
+            }));
             if own.byval.is_some()
                 && !frame.code.effects.arguments.difference(own.forbidden).is_all()
             {
@@ -331,9 +334,8 @@ impl Machine {
             .is_some_and(|extent| extent.kind == Kind::Stack);
         let mut pointers = self.contracts().iter().flat_map(|contract| &contract.pointers);
         if !is_local
-            && pointers.any(|pointer| {
-                pointer.nocapture && cells.iter().any(|cell| cell.origin == pointer.origin)
-            })
+            && pointers
+                .any(|pointer| pointer.nocapture && cells.iter().any(|cell| pointer.is(cell)))
         {
             self.doubt("a pointer that is promised not to be captured may be");
         }

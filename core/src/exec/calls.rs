@@ -50,6 +50,7 @@ pub struct Call {
     pub result_promises: Promises,
     pub effects: MemoryEffects,
     pub never_returns: bool,
+    pub is_indirect: bool,
     pub has_callees_convention: bool,
 }
 
@@ -175,6 +176,7 @@ impl Machine {
             result_promises: call.result.clone(),
             effects: call.effects,
             never_returns: call.never_returns,
+            is_indirect: call.callee.is_none(),
             has_callees_convention: name.is_none_or(|name| {
                 convention(module, module.functions[&name].header().linkage) == call.convention
             }),

@@ -58,9 +58,10 @@ impl Promises {
             module.attributes(set).for_each(|(word, arg)| promises.add(module, word, arg));
         }
         // With `byval`, the alignment is that of the copy.
-        promises.byval = promises
-            .byval
-            .map(|(size, align)| (size, align.max(std::mem::take(&mut promises.align))));
+        if let Some((size, align)) = &mut promises.byval {
+            *align = std::mem::take(&mut promises.align).max(*align);
+            promises.dereferenceable = promises.dereferenceable.max(*size);
+        }
         promises
     }
 

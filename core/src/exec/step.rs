@@ -63,7 +63,16 @@ impl Machine {
             _ => {
                 let operands: Vec<_> =
                     plan.operands.iter().map(|operand| self.argument(operand)).collect();
-                self.work(plan.result.shape.cells as u64 / 2);
+                // Trying the choices for undef is slow, and a run's fuel should tell.
+                let open = operands
+                    .iter()
+                    .flat_map(|operand| &operand.cells)
+                    .filter(|cell| cell.undef != 0)
+                    .count();
+                self.work(
+                    (plan.result.shape.cells / 2 + if self.audit.is_some() { 64 * open } else { 0 })
+                        as u64,
+                );
                 self.compute(&plan.data, &operands, &plan.result.shape)?
             }
         };
