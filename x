@@ -159,8 +159,11 @@ task_bench() {
   cargo build --locked --release -p irstep
   cargo bench --locked -p irstep --bench peers
   local bytes
-  bytes=$(find dist -type f -exec gzip -9 -n -c {} + | wc -c)
+  # The worker that runs and checks is loaded once the first step shows.
+  bytes=$(find dist -type f ! -name 'tester*' -exec gzip -9 -n -c {} + | wc -c)
   echo "site, gzipped: $((bytes / 1000)) kB of a budget of $((SITE_BUDGET_BYTES / 1000)) kB"
+  bytes=$(gzip -9 -n -c dist/tester* | wc -c)
+  echo "loaded after the first step, gzipped: $((bytes / 1000)) kB"
 }
 
 task_corpus() {

@@ -12,6 +12,9 @@ export class Playground {
   readonly graph: Locator;
   readonly camera: Locator;
   readonly details: Locator;
+  readonly stepEditor: Locator;
+  readonly verdict: Locator;
+  readonly outcome: Locator;
 
   constructor(readonly page: Page) {
     this.editor = page.getByRole("textbox", { name: "Source" });
@@ -23,6 +26,13 @@ export class Playground {
     this.graph = page.getByRole("group", { name: /^Control-flow graph/ });
     this.camera = this.graph.locator(".camera");
     this.details = page.getByRole("region", { name: "Details" });
+    this.stepEditor = page.getByRole("textbox", { name: "Text of the step" });
+    this.verdict = this.group("Verdict");
+    this.outcome = this.group("Result of the run");
+  }
+
+  group(name: string): Locator {
+    return this.page.getByRole("group", { name, exact: true });
   }
 
   button(name: string | RegExp): Locator {
@@ -41,6 +51,17 @@ export class Playground {
     await expect(this.page.getByRole("main")).toHaveAttribute("aria-busy", "false", { timeout: 120_000 });
   }
 
+  /** Waits until every step has its verdict. */
+  async checked(): Promise<void> {
+    await this.settled();
+    await expect(this.verdict).toHaveAttribute("aria-busy", "false", { timeout: 120_000 });
+  }
+
+  async tab(name: string): Promise<void> {
+    await this.page.getByRole("tab", { name, exact: true }).click();
+    await this.settled();
+  }
+
   async visit(address = "./"): Promise<void> {
     await this.page.goto(address);
     await this.settled();
@@ -51,16 +72,21 @@ export class Playground {
     await this.settled();
   }
 
-  /** Replaces the editor's text, as by pasting. */
-  async paste(text: string): Promise<void> {
+  /** Replaces an editor's text, as by pasting. */
+  async paste(text: string, editor = this.editor): Promise<void> {
     await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
-    await this.editor.press("ControlOrMeta+a");
-    await this.editor.press("ControlOrMeta+v");
+    await editor.press("ControlOrMeta+a");
+    await editor.press("ControlOrMeta+v");
     await this.settled();
   }
 
   async openFile(name: string, content: string | Buffer): Promise<void> {
-    await this.page.locator("input[type=file]").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
+    await this.openFiles({ [name]: content });
+  }
+
+  async openFiles(contents: Record<string, string | Buffer>): Promise<void> {
+    const files = Object.entries(contents).map(([name, content]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(content) }));
+    await this.page.locator("input[type=file]").setInputFiles(files);
     await this.settled();
   }
 

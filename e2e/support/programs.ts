@@ -17,3 +17,17 @@ entry:
 export function returning(value: number): string {
   return `define i32 @mine() {\nentry:\n  ret i32 ${value}\n}\n`;
 }
+
+/** A step that is right, until the shift is by another amount than 1. */
+export const PAIR = `define i8 @src(i8 %x) {
+entry:
+  %r = mul i8 %x, 2
+  ret i8 %r
+}
+
+define i8 @tgt(i8 %x) {
+entry:
+  %r = shl i8 %x, 1
+  ret i8 %r
+}
+`;

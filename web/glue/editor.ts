@@ -20,6 +20,7 @@ export class Editor {
 
   constructor(
     parent: HTMLElement,
+    private readonly label: string,
     private readonly onEdit: (text: string) => void,
   ) {
     this.view = new EditorView({ parent });
@@ -36,7 +37,7 @@ export class Editor {
       placeholder("Paste LLVM IR here, or drop a file."),
       llvmIr,
       EditorState.readOnly.of(readOnly),
-      EditorView.contentAttributes.of({ "aria-label": "Source" }),
+      EditorView.contentAttributes.of({ "aria-label": this.label }),
       // The page opens a dropped file; the editor would insert it.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       EditorView.updateListener.of((update) => {

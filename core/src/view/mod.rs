@@ -13,6 +13,7 @@ mod session;
 pub mod show;
 mod step;
 mod svg;
+pub mod testing;
 
 pub use crate::diff::{Change, LineCounts, Side};
 pub use crate::layout::{Point, Rect};

@@ -55,6 +55,8 @@ pub enum RoundEnd {
 pub struct FunctionEntry {
     /// Without `@`.
     pub name: String,
+    /// Their types, separated by commas.
+    pub parameters: String,
     /// The size in the input.
     pub blocks: u32,
     pub instructions: u32,

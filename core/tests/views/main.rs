@@ -7,5 +7,6 @@ mod links;
 mod page;
 mod programs;
 mod session;
+mod testing;
 
 const SUM: &str = include_str!("fixtures/sum.ll");

@@ -1,12 +1,11 @@
 //! Owns the state, and carries out the effects that it asks for.
 
-use crate::browser::{self, drafts::Drafts, engine::Engine, glue};
+use crate::browser::{self, drafts::Drafts, glue, tester, worker::Worker};
 use crate::components::workspace;
 use crate::examples::EXAMPLES;
 use crate::state::{Action, Effect, Source, State};
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use wasm_bindgen::{JsValue, UnwrapThrowExt};
 use yew::prelude::*;
 
 const CANCEL_MILLISECONDS: u32 = 1500;
@@ -19,7 +18,8 @@ pub struct Props {
 pub struct App {
     state: State,
     drafts: Drafts,
-    engine: Option<Engine>,
+    engine: Option<Worker>,
+    tester: Option<Worker>,
     dispatch: Callback<Action>,
     _address_listener: EventListener,
 }
@@ -43,8 +43,14 @@ impl Component for App {
             (None, Some(draft)) => draft.document.clone().into(),
             (None, None) => EXAMPLES[0].document().into(),
         };
-        let mut app =
-            App { state: State::new(), drafts, engine: None, dispatch, _address_listener };
+        let mut app = App {
+            state: State::new(),
+            drafts,
+            engine: None,
+            tester: None,
+            dispatch,
+            _address_listener,
+        };
         app.run(Action::Arrive(source));
         app
     }
@@ -68,21 +74,22 @@ impl App {
 
     fn perform(&mut self, effect: Effect) {
         match effect {
-            Effect::Send(request) => {
-                self.send(serde_json::to_string(&request).unwrap_throw().into())
-            }
-            Effect::SendFile(file) => self.send(file.into()),
+            Effect::Send(request) => self.engine().send(&request),
+            Effect::SendFiles(files) => self.engine().send_files(&files),
+            Effect::SendTest(request) => self.tester().send(&request),
+            Effect::SendTestFiles(files) => self.tester().send_files(&files),
+            Effect::StopTester => self.tester = None,
             Effect::StopEngine => self.engine = None,
             Effect::AwaitCancel(message) => {
                 let dispatch = self.dispatch.clone();
                 let remind = move || dispatch.emit(Action::CancelIsDue(message));
                 Timeout::new(CANCEL_MILLISECONDS, remind).forget();
             }
-            Effect::Opened => self.drafts.opened(&self.state.document.input),
+            Effect::Opened => self.drafts.opened(&self.state.document),
             Effect::UpdateDraft
                 if self.drafts.current.is_none() || self.state.document.input.is_empty() => {}
             Effect::SaveDraft | Effect::UpdateDraft => {
-                let saving = self.drafts.save(self.state.document.clone());
+                let saving = self.drafts.save(self.state.draft());
                 self.report(saving, None);
             }
             Effect::DeleteDraft(id) => {
@@ -99,11 +106,25 @@ impl App {
         }
     }
 
-    fn send(&mut self, message: JsValue) {
+    fn engine(&mut self) -> &Worker {
         let dispatch = &self.dispatch;
-        let start =
-            || Engine::start(dispatch.reform(Action::Receive), dispatch.reform(Action::EngineDied));
-        self.engine.get_or_insert_with(start).send(message);
+        self.engine.get_or_insert_with(|| {
+            Worker::start(
+                "worker",
+                dispatch.reform(Action::Receive),
+                dispatch.reform(Action::EngineDied),
+            )
+        })
+    }
+
+    fn tester(&mut self) -> &Worker {
+        let dispatch = &self.dispatch;
+        self.tester.get_or_insert_with(|| {
+            tester::start(
+                dispatch.reform(Action::ReceiveTests),
+                dispatch.reform(Action::TesterDied),
+            )
+        })
     }
 
     /// Runs a job, and tells the user how it ended.

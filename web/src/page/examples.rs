@@ -8,57 +8,96 @@ pub struct Example {
     input: &'static str,
     /// The example opens at the first run of this pass.
     pass: &'static str,
+    pipeline: &'static str,
+    stdin: &'static str,
+    expected: &'static str,
 }
+
+/// What most examples share.
+const USUAL: Example = Example {
+    title: "",
+    summary: "",
+    input: "",
+    pass: "",
+    pipeline: "basic",
+    stdin: "",
+    expected: "",
+};
 
 impl Example {
     pub fn document(&self) -> Document {
-        let mut document = Document::new(self.input, "basic");
+        let mut document = Document::new(self.input, self.pipeline);
+        (document.run.stdin, document.run.expected) = (self.stdin.into(), self.expected.into());
         document.place.step = Some(StepName { pass: self.pass.into(), occurrence: 1 });
         document
     }
 }
 
-pub static EXAMPLES: [Example; 7] = [
+pub static EXAMPLES: [Example; 9] = [
     Example {
         title: "A loop with a dead branch",
         summary: "A block becomes unreachable, and two others merge.",
         input: include_str!("../../../static/examples/sum.ll"),
         pass: "simplifycfg",
+        ..USUAL
     },
     Example {
         title: "From memory to SSA",
         summary: "Where phis go, and why one variable stays in memory.",
         input: include_str!("../../../static/examples/collatz.ll"),
         pass: "mem2reg",
+        ..USUAL
     },
     Example {
         title: "A constant through a loop",
         summary: "Propagation proves what folding alone cannot.",
         input: include_str!("../../../static/examples/constant.ll"),
         pass: "constprop",
+        ..USUAL
     },
     Example {
         title: "Computed twice",
         summary: "A value is reused only where it dominates.",
         input: include_str!("../../../static/examples/redundant.ll"),
         pass: "cse",
+        ..USUAL
     },
     Example {
         title: "Wrapping, poison and NaN",
         summary: "Identities that hold, and some that only seem to.",
         input: include_str!("../../../static/examples/folding.ll"),
         pass: "constfold",
+        ..USUAL
     },
     Example {
         title: "A switch on a constant",
         summary: "Cases vanish, and the phi loses its entries.",
         input: include_str!("../../../static/examples/switch.ll"),
         pass: "simplifycfg",
+        ..USUAL
     },
     Example {
         title: "Broken phis",
         summary: "IR that the verifier rejects, and its repair.",
         input: include_str!("../../../static/examples/broken-phis.ll"),
         pass: "sanitize-phis",
+        ..USUAL
+    },
+    Example {
+        title: "A miscompile",
+        summary: "One input shows that a likely rewrite is wrong.",
+        input: include_str!("../../../static/examples/miscompile.ll"),
+        pass: "tgt",
+        pipeline: "",
+        ..USUAL
+    },
+    Example {
+        title: "A program with input",
+        summary: "Run it at any step, and check it against its output.",
+        input: include_str!("../../../static/examples/average.ll"),
+        stdin: "3\n10 20 60\n",
+        expected: "30\n0\n",
+        pass: "mem2reg",
+        ..USUAL
     },
 ];

@@ -3,6 +3,7 @@
 use crate::diff::Summary;
 use crate::document::has_body;
 use crate::ir::Symbol;
+use crate::text::Printer;
 use crate::trace::{FixpointEnd, Remark, RemarkKind, Trace};
 use crate::view::{FunctionEntry, Outline, Round, RoundEnd, StepEntry};
 
@@ -41,9 +42,14 @@ pub fn outline(trace: &Trace, summary: &Summary, function: Option<Symbol>) -> Ou
         }
         steps.push(entry);
     }
+    let module = trace.declarations_at(0);
     let entry = |name: Symbol| {
         let (changing, input) = (trace.changing_steps(name), trace.packed_at(0, name));
+        let first = changing.first().and_then(|&step| trace.packed_at(step, name));
+        let params = first.iter().flat_map(|function| &function.header().params);
+        let types: Vec<_> = params.map(|param| Printer::new(&module).type_text(param.ty)).collect();
         FunctionEntry {
+            parameters: types.join(", "),
             name: trace.pool().unquoted(name).to_owned(),
             blocks: input.map_or(0, |input| input.blocks().len() as u32),
             instructions: input.map_or(0, |input| input.inst_count() as u32),

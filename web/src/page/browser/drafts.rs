@@ -40,9 +40,12 @@ impl Drafts {
         Drafts { all, current: None }
     }
 
-    /// Notes that the editor now holds `input`, which may be a draft's, as after a reload.
-    pub fn opened(&mut self, input: &str) {
-        let draft = self.all.iter().find(|draft| draft.document.input == input);
+    /// Notes that the editor now holds `document`, which may be a draft's, as after a reload.
+    pub fn opened(&mut self, document: &Document) {
+        let has_same_texts = |Document { input, edits, run, .. }: &Document| {
+            (input, edits, run) == (&document.input, &document.edits, &document.run)
+        };
+        let draft = self.all.iter().find(|draft| has_same_texts(&draft.document));
         self.current = draft.map(|draft| draft.id.clone());
     }
 

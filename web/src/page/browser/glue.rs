@@ -8,7 +8,7 @@ extern "C" {
     pub type Editor;
 
     #[wasm_bindgen(constructor)]
-    pub fn new(parent: &Element, on_edit: &Closure<dyn Fn(String)>) -> Editor;
+    pub fn new(parent: &Element, label: &str, on_edit: &Closure<dyn Fn(String)>) -> Editor;
     #[wasm_bindgen(method)]
     pub fn open(this: &Editor, text: &str, read_only: bool);
     #[wasm_bindgen(method, js_name = markProblems)]

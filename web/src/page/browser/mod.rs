@@ -1,8 +1,9 @@
 //! Everything that touches the browser outside the page's own markup.
 
 pub mod drafts;
-pub mod engine;
 pub mod glue;
+pub mod tester;
+pub mod worker;
 
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 

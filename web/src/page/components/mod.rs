@@ -11,6 +11,7 @@ mod source;
 mod steps;
 mod text;
 mod toolbar;
+mod verdict;
 mod widgets;
 mod workspace;
 

@@ -35,7 +35,10 @@ pub fn Shortcuts(props: &Props) -> Html {
 
 fn shortcut(event: &KeyboardEvent) -> Option<Move> {
     let target = event.target_dyn_into::<Element>()?;
-    let is_taken = target.closest("input:not([type=file]), .cm-editor, .panel").ok()?.is_some();
+    let is_taken = target
+        .closest("input:not([type=file]), textarea, select, .cm-editor, .panel")
+        .ok()?
+        .is_some();
     let has_modifier = event.ctrl_key() || event.meta_key() || event.alt_key();
     if is_taken || has_modifier || event.default_prevented() {
         return None;

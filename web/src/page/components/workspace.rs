@@ -7,7 +7,7 @@ use super::widgets::emit_some;
 use super::{Dispatch, details::Details, graph::GraphPane, shortcuts::Shortcuts};
 use super::{source::SourcePane, steps::StepsPane, text::TextPane};
 use crate::browser::drafts::Drafts;
-use crate::state::{Action, Source, State};
+use crate::state::{State, open_files};
 use irstep::document::TextMode;
 use yew::prelude::*;
 
@@ -25,9 +25,9 @@ pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
         }
     };
     let ondrop = emit_some(dispatch, |event: DragEvent| {
-        let file = event.data_transfer()?.files()?.get(0)?;
+        let action = open_files(&event.data_transfer()?.files()?)?;
         event.prevent_default();
-        Some(Action::Open(Source::File(file)))
+        Some(action)
     });
     html! {
         <div class="app" {ondragover} {ondrop}>
@@ -45,6 +45,8 @@ pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
                     opened={&state.opened}
                     problems={&state.problems}
                     selection={state.source_selection.clone()}
+                    edits={state.document.edits.iter().map(|edit| edit.function.clone()).collect::<Vec<_>>()}
+                    editing={state.editing.clone()}
                     hidden={view.hide_source}
                     draft={drafts.set_aside()}
                     {dispatch}
@@ -52,6 +54,7 @@ pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
                 <Divider area="source" edge={Edge::Right} />
                 <StepsPane
                     outline={&state.outline}
+                    verdicts={&state.testing.verdicts}
                     current={state.current_step()}
                     from={state.step.place.from.is_some().then_some(state.step.from)}
                     {dispatch}
@@ -71,6 +74,11 @@ pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
                     catalog={&state.catalog}
                     problems={&state.problems}
                     selection={&state.selection}
+                    verdicts={&state.testing.verdicts}
+                    replay={state.testing.replay.clone()}
+                    run={state.testing.run.clone()}
+                    choice={state.testing.choice.clone()}
+                    setup={state.document.run.clone()}
                     {dispatch}
                 />
                 <Divider area="details" edge={Edge::Top} />

@@ -1,7 +1,10 @@
 //! What can happen to the state, and what it can ask for in return.
 
-use super::{Move, Selection};
-use irstep::document::{Camera, Document, TextMode};
+use super::{Move, RunChoice, Selection};
+use crate::shared::Shared;
+use irstep::check::Checked;
+use irstep::document::{Camera, Document, RunSetup, TextMode};
+use irstep::view::testing::{RunRequest, TestReply, TestRequest};
 use irstep::view::{Export, Exported, PipelineEdit, Request, TextRange};
 use irstep_web::Batch;
 use web_sys::File;
@@ -11,7 +14,8 @@ use web_sys::File;
 pub enum Source {
     Document(Box<Document>),
     Link(String),
-    File(File),
+    /// One file, or the one before and the one after.
+    Files(Vec<File>),
 }
 
 impl From<Document> for Source {
@@ -35,7 +39,26 @@ pub enum Action {
     ToggleSource,
     MoveCamera(Option<Camera>),
     Select(Selection),
-    ShowInSource(TextRange),
+    /// In the input, or in the edit with this index.
+    ShowInSource(Option<usize>, TextRange),
+    /// Shows a function at a step, and selects the instruction with this id.
+    ShowPlace {
+        step: usize,
+        function: String,
+        inst: Option<u32>,
+    },
+    EditStep,
+    /// Puts the edit with this index in the source pane; with none, the input.
+    OpenEdit(Option<usize>),
+    TypeEdit(String),
+    RemoveEdit,
+    SetRunSetup(RunSetup),
+    ChooseRun(RunChoice),
+    Run(RunRequest),
+    StopRun,
+    Replay(Shared<Checked>),
+    ReceiveTests(Batch<TestReply>),
+    TesterDied(String),
     Export(Export),
     Share {
         frozen: bool,
@@ -57,8 +80,12 @@ pub enum Action {
 pub enum Effect {
     /// Starts a worker if there is none.
     Send(Request),
-    SendFile(File),
+    SendFiles(Vec<File>),
     StopEngine,
+    /// Starts the worker that runs and checks, if there is none.
+    SendTest(TestRequest),
+    SendTestFiles(Vec<File>),
+    StopTester,
     /// Asks for [`Action::CancelIsDue`] with this number, a little later.
     AwaitCancel(u32),
     /// The editor holds another text.

@@ -120,14 +120,16 @@ impl State {
     fn replay(&mut self) {
         self.connection.in_step = true;
         self.halted = false;
+        self.restart_tests();
         if self.catalog.passes.is_empty() {
             self.post(Effect::Send(Request::Catalog));
         }
-        let is_partial = self.frozen || self.opened.excerpt_of.is_some();
-        match self.connection.origin.clone().filter(|_| is_partial) {
+        match self.partial_origin() {
             None => self.post_source(self.document.clone().into()),
             Some(origin) => {
                 self.post_source(origin);
+                self.send(Request::SetEdits { edits: self.document.edits.clone(), show: None });
+                self.send(Request::SetRun(self.document.run.clone()));
                 self.send(Request::SetPipeline(self.document.pipeline.clone()));
                 self.send(Request::SetView(self.document.view.clone()));
                 if let Some(function) = self.document.place.function.clone() {
@@ -140,11 +142,16 @@ impl State {
         self.connection.last_pipeline = self.connection.sent;
     }
 
+    /// Where the document came from, if the page does not hold all of it.
+    pub(super) fn partial_origin(&self) -> Option<Source> {
+        self.connection.origin.clone().filter(|_| self.frozen || self.opened.excerpt_of.is_some())
+    }
+
     fn post_source(&mut self, source: Source) {
         self.post(match source {
             Source::Document(document) => Effect::Send(Request::Open(document)),
             Source::Link(link) => Effect::Send(Request::OpenLink(link)),
-            Source::File(file) => Effect::SendFile(file),
+            Source::Files(files) => Effect::SendFiles(files),
         });
     }
 

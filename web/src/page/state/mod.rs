@@ -2,20 +2,29 @@
 
 mod action;
 mod connection;
+mod edits;
+mod files;
 mod navigation;
 mod replies;
 mod selection;
+mod testing;
 #[cfg(test)]
 mod tests;
+mod verdicts;
 
 pub use action::{Action, Effect, Source};
+pub use edits::Editing;
+pub use files::open_files;
 pub use navigation::Move;
 pub use selection::{Origin, Selection};
+pub use testing::{Replaying, RunChoice, Running};
+pub use verdicts::{CheckProgress, Verdicts, is_bad};
 
 use crate::shared::Shared;
 use connection::Connection;
 use irstep::document::Document;
 use irstep::view::*;
+use testing::Testing;
 
 /// The text that the editor was last given. What is typed since is in the document.
 #[derive(Default)]
@@ -43,6 +52,8 @@ pub struct State {
 
     pub selection: Shared<Selection>,
     pub source_selection: Option<Shared<TextRange>>,
+    pub editing: Option<Editing>,
+    pub testing: Testing,
     pub alert: Option<String>,
     /// The latest confirmation, and how many came before it.
     pub confirmation: Option<(u32, &'static str)>,
@@ -52,6 +63,10 @@ pub struct State {
     halted: bool,
     /// A step that was asked for and has not arrived. Keys move on from it.
     wanted_step: Option<usize>,
+    /// What to select once the engine has answered.
+    wanted_selection: Option<Selection>,
+    /// The engine was asked for an edit of this document.
+    awaits_edit: bool,
     /// `step` is of the document before this one.
     step_is_foreign: bool,
     connection: Connection,
@@ -74,11 +89,15 @@ impl State {
             link: None,
             selection: Shared::default(),
             source_selection: None,
+            editing: None,
+            testing: Testing::default(),
             alert: None,
             confirmation: None,
             dismissed: Vec::new(),
             halted: false,
             wanted_step: None,
+            wanted_selection: None,
+            awaits_edit: false,
             step_is_foreign: true,
             connection: Connection::default(),
             effects: Vec::new(),
@@ -99,24 +118,32 @@ impl State {
                 self.send_edit(Request::SetPipeline(text));
             }
             Action::EditPipeline(edit) => self.send_edit(Request::EditPipeline(edit)),
-            Action::ShowFunction(name) => {
-                self.document.place.function = Some(name.clone());
-                self.send(Request::ShowFunction(name));
-            }
-            Action::Go(to) => {
-                if let Some(step) = to.target(self.current_step(), &self.outline.steps) {
-                    self.wanted_step = Some(step);
-                    self.send(Request::ShowStep(step));
-                }
-            }
+            Action::ShowFunction(name) => self.show_function(name),
+            Action::Go(to) => self.go(to),
             Action::CompareFrom(step) => self.send(Request::CompareFrom(step)),
             Action::SetTextMode(mode) => self.change_view(|view| view.text = mode),
             Action::ToggleSource => self.change_view(|view| view.hide_source ^= true),
             Action::MoveCamera(camera) => self.change_view(|view| view.camera = camera),
             Action::Select(selection) => self.selection = selection.into(),
-            Action::ShowInSource(range) => {
-                self.source_selection = Some(range.into());
-                self.change_view(|view| view.hide_source = false);
+            Action::ShowInSource(edit, range) => self.show_in_source(edit, range),
+            Action::ShowPlace { step, function, inst } => {
+                self.show_function(function);
+                self.go(Move::To(step));
+                self.wanted_selection =
+                    inst.map(|id| Selection::of(Anchor::Inst(id), Origin::Stack));
+            }
+            Action::EditStep => self.edit_step(),
+            Action::OpenEdit(index) => self.open_edit(index),
+            Action::TypeEdit(text) => self.type_edit(text),
+            Action::RemoveEdit => self.remove_edit(),
+            Action::SetRunSetup(setup) => self.set_run_setup(setup),
+            Action::ChooseRun(choice) => self.testing.choice = choice,
+            Action::Run(request) => self.run(request),
+            Action::StopRun => self.restart_tests(),
+            Action::Replay(checked) => self.replay_difference(checked),
+            Action::ReceiveTests(batch) => self.receive_tests(batch),
+            Action::TesterDied(cause) => {
+                self.fail_tests(format!("the interpreter crashed ({cause})"))
             }
             Action::Export(export) => self.send(Request::Export(export)),
             Action::Share { frozen } => {
@@ -139,7 +166,17 @@ impl State {
             Action::Dismiss(message) if self.alert.as_ref() == Some(&message) => self.alert = None,
             Action::Dismiss(message) => self.dismissed.push(message),
         }
+        self.drive_tests();
         std::mem::take(&mut self.effects)
+    }
+
+    /// The document as a draft keeps it. An excerpt would pass for the whole input.
+    pub fn draft(&self) -> Document {
+        let mut document = self.document.clone();
+        if self.opened.excerpt_of.is_some() {
+            document.input = "; The input was too large to keep in this draft.".into();
+        }
+        document
     }
 
     pub fn current_step(&self) -> usize {
@@ -155,6 +192,18 @@ impl State {
         all.filter(|notice| !self.dismissed.contains(notice)).collect()
     }
 
+    fn show_function(&mut self, name: String) {
+        self.document.place.function = Some(name.clone());
+        self.send(Request::ShowFunction(name));
+    }
+
+    fn go(&mut self, to: Move) {
+        if let Some(step) = to.target(self.current_step(), &self.outline.steps) {
+            self.wanted_step = Some(step);
+            self.send(Request::ShowStep(step));
+        }
+    }
+
     fn type_input(&mut self, text: String) {
         // An emptied editor is on its way to another text, and not worth a draft.
         if !text.trim().is_empty() {
@@ -163,6 +212,7 @@ impl State {
         self.document.input = text.clone();
         self.frozen = false;
         self.selection = Shared::default();
+        self.forget_tests();
         self.send_edit(Request::SetInput(text));
     }
 
@@ -181,7 +231,9 @@ impl State {
         self.document = document;
         self.frozen = frozen;
         self.selection = Shared::default();
-        self.wanted_step = None;
+        (self.wanted_step, self.editing, self.awaits_edit) = (None, None, false);
+        self.testing.choice = RunChoice::default();
+        self.forget_tests();
         self.step_is_foreign = true;
         self.effects.push(Effect::Opened);
     }

@@ -19,6 +19,9 @@ impl State {
             self.step_is_foreign = false;
             self.wanted_step = None;
             self.progress = None;
+            if let Some(selection) = self.wanted_selection.take() {
+                self.selection = selection.into();
+            }
         }
     }
 
@@ -32,9 +35,17 @@ impl State {
                     self.document.pipeline = pipeline.text.clone();
                     self.effects.push(Effect::UpdateDraft);
                 }
+                if pipeline.error.is_none() {
+                    self.pipeline_accepted(&pipeline.text);
+                }
                 self.pipeline = pipeline.into();
             }
-            Reply::Problems(problems) => self.problems = problems.into(),
+            Reply::Problems(problems) => {
+                if self.problems.cancelled && !problems.cancelled {
+                    self.restart_tests();
+                }
+                self.problems = problems.into();
+            }
             Reply::Progress(progress) => self.progress = Some(progress),
             Reply::Outline(outline) => self.outline = outline.into(),
             Reply::Step(step) => self.take_step(*step),
@@ -52,6 +63,7 @@ impl State {
                 },
                 _ => Effect::Download(exported),
             }),
+            Reply::Edit(edit) if self.awaits_edit => self.take_proposal(edit),
             Reply::Edit(_) => {}
             Reply::Failed(reason) => self.take_failure(reason),
         }
@@ -68,7 +80,7 @@ impl State {
 
     fn take_opened(&mut self, opened: Opened) {
         let Some(source) = self.finish_opening() else { return };
-        let is_file = matches!(source, Source::File(_));
+        let is_file = matches!(source, Source::Files(_));
         self.connection.origin = Some(source);
         let Opened { text, excerpt_of, pipeline, view, notes, frozen, edits, run } = opened;
         let document = Document { view, notes, edits, run, ..Document::new(text, pipeline) };

@@ -18,6 +18,8 @@ pub enum Origin {
     Remark(usize),
     /// The buttons that go from change to change, at this row of the diff.
     Change(usize),
+    /// A frame of a call stack.
+    Stack,
 }
 
 impl Selection {

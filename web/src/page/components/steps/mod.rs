@@ -3,9 +3,9 @@
 mod fold;
 
 use super::widgets::{Icon, emit_some, line_counts, plural};
-use super::{Dispatch, hooks::use_selected_in_view};
+use super::{Dispatch, hooks::use_selected_in_view, verdict};
 use crate::shared::Shared;
-use crate::state::{Action, Move};
+use crate::state::{Action, Move, Verdicts, is_bad};
 use fold::Line;
 use irstep::view::{Outline, RoundEnd};
 use yew::prelude::*;
@@ -13,6 +13,7 @@ use yew::prelude::*;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub outline: Shared<Outline>,
+    pub verdicts: Shared<Verdicts>,
     pub current: usize,
     /// The step that the user chose to compare with.
     pub from: Option<usize>,
@@ -40,7 +41,10 @@ pub fn StepsPane(props: &Props) -> Html {
         event.prevent_default();
         Some(Action::Go(to))
     });
-    let lines = fold::lines(steps, &[props.current, props.from.unwrap_or(0)]);
+    let mut kept: Vec<_> = props.verdicts.findings().map(|finding| finding.step).collect();
+    kept.dedup();
+    kept.extend([props.current, props.from.unwrap_or(0)]);
+    let lines = fold::lines(steps, &kept);
     html! {
         <section class="pane steps result" aria-label="Trace">
             <header>
@@ -101,6 +105,9 @@ fn step(props: &Props, index: usize) -> Html {
         _ if step.changed => ("changing", "•"),
         _ => ("unchanged", ""),
     };
+    let checked = props.verdicts.headline(index, props.outline.function.as_deref());
+    let judged = checked.map(|checked| &checked.verdict);
+    let judged = judged.filter(|verdict| is_bad(verdict) || (step.changed && !step.has_error));
     let note = |text: String| html! { <span class="counts">{ text }</span> };
     let figures = match () {
         _ if index == 0 => note(format!("{} instr.", step.instructions)),
@@ -117,7 +124,13 @@ fn step(props: &Props, index: usize) -> Html {
     });
     html! {
         <div role="option" id={format!("step-{index}")} aria-selected={(index == props.current).to_string()} {class} {title} {onclick}>
-            <span class="mark" aria-hidden={(!step.has_error).to_string()} data-mark={mark} />
+            if let Some(judged) = judged {
+                <span class="judged" role="img" aria-label={verdict::words(judged)} title={verdict::words(judged)}>
+                    { verdict::sign(judged) }
+                </span>
+            } else {
+                <span class="mark" aria-hidden={(!step.has_error).to_string()} data-mark={mark} />
+            }
             <span class="name">{ if index == 0 { "Input" } else { &step.pass } }</span>
             if props.from == Some(index) { <span class="badge note">{"from"}</span> }
             {" "}{ figures }

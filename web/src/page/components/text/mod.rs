@@ -45,6 +45,10 @@ pub fn TextPane(props: &Props) -> Html {
         <section class="pane text result" aria-label="IR">
             <header>
                 <div role="tablist" aria-label="Form of the IR">{ for MODES.map(mode_tab) }</div>
+                <button
+                    class="quiet" aria-label="Edit this step" title="Change this IR by hand, as a step of your own"
+                    disabled={step.function.is_none()} onclick={dispatch.reform(|_| Action::EditStep)}
+                >{"Edit"}</button>
                 { export("Copy", "this function", Export::Function { before }) }
                 { export("Download", "the whole module", Export::Module { before }) }
             </header>

@@ -5,7 +5,7 @@ use crate::components::widgets::{Icon, emit_some};
 use crate::components::{Dispatch, menu::Menu};
 use crate::examples::{EXAMPLES, Example};
 use crate::shared::Shared;
-use crate::state::{Action, Source};
+use crate::state::{Action, open_files};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -67,10 +67,10 @@ pub struct OpenProps {
 pub fn OpenButton(props: &OpenProps) -> Html {
     let onchange = emit_some(&props.dispatch, |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        let file = input.files()?.get(0)?;
+        let action = open_files(&input.files()?);
         // Otherwise, choosing the same file again would be no change.
         input.set_value("");
-        Some(Action::Open(Source::File(file)))
+        action
     });
-    html! { <label class="button">{"Open…"}<input type="file" class="unseen" {onchange} /></label> }
+    html! { <label class="button">{"Open…"}<input type="file" multiple=true class="unseen" {onchange} /></label> }
 }

@@ -1,23 +1,31 @@
-//! The worker that hosts the engine.
+//! The page's end of a Web Worker.
 
 use gloo_events::EventListener;
 use irstep_web::Batch;
+use serde::{Serialize, de::DeserializeOwned};
 use std::{cell::RefCell, rc::Rc};
 use wasm_bindgen::prelude::*;
-use web_sys::{ErrorEvent, MessageEvent, Worker};
+use web_sys::{ErrorEvent, File, MessageEvent, WorkerOptions};
 use yew::Callback;
 
 /// Dropping it ends the worker, whatever that is doing.
-pub struct Engine {
-    worker: Worker,
+pub struct Worker {
+    worker: web_sys::Worker,
     /// Messages wait here until the worker listens: it would miss those sent while it loads.
     waiting: Rc<RefCell<Option<Vec<JsValue>>>>,
     _listeners: [EventListener; 2],
 }
 
-impl Engine {
-    pub fn start(on_batch: Callback<Batch>, on_death: Callback<String>) -> Engine {
-        let worker = Worker::new("start-worker.js").unwrap_throw();
+impl Worker {
+    /// `program` is the name of one of the crate's binaries.
+    pub fn start<R: DeserializeOwned + 'static>(
+        program: &str,
+        on_batch: Callback<Batch<R>>,
+        on_death: Callback<String>,
+    ) -> Worker {
+        let options = WorkerOptions::new();
+        options.set_name(program);
+        let worker = web_sys::Worker::new_with_options("start-worker.js", &options).unwrap_throw();
         let waiting = Rc::new(RefCell::new(Some(Vec::new())));
         let errors = EventListener::new(&worker, "error", {
             let on_death = on_death.clone();
@@ -39,10 +47,18 @@ impl Engine {
                 }
             }
         });
-        Engine { worker, waiting, _listeners: [errors, messages] }
+        Worker { worker, waiting, _listeners: [errors, messages] }
     }
 
-    pub fn send(&self, message: JsValue) {
+    pub fn send(&self, request: &impl Serialize) {
+        self.post(serde_json::to_string(request).unwrap_throw().into());
+    }
+
+    pub fn send_files(&self, files: &[File]) {
+        self.post(js_sys::Array::from_iter(files).into());
+    }
+
+    fn post(&self, message: JsValue) {
         match &mut *self.waiting.borrow_mut() {
             Some(waiting) => waiting.push(message),
             None => self.worker.post_message(&message).unwrap_throw(),
@@ -50,7 +66,7 @@ impl Engine {
     }
 }
 
-impl Drop for Engine {
+impl Drop for Worker {
     fn drop(&mut self) {
         self.worker.terminate();
     }

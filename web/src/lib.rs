@@ -1,12 +1,15 @@
-//! What the worker posts to the page. The page posts a `File`, or a `Request` as JSON.
+//! What the page and its two workers share.
 
-use irstep::view::Reply;
+pub mod host;
+
 use serde::{Deserialize, Serialize};
 
+/// What a worker posts. The page posts a request as JSON, or an array of `File`s.
+///
 /// The first batch is empty, and says that the worker listens.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Batch {
-    pub replies: Vec<Reply>,
+pub struct Batch<R = irstep::view::Reply> {
+    pub replies: Vec<R>,
     /// How many messages the worker had read, by which the page knows a stale batch.
     pub received: u32,
     /// More replies will follow.

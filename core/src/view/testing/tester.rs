@@ -1,0 +1,111 @@
+//! Computes a document's steps for itself, and runs and checks them.
+
+use super::job::{Job, limits};
+use super::{RunView, TestReply, TestRequest};
+use crate::check::{Checker, Options, replay};
+use crate::document::{Document, RunSetup, Tracer, is_link};
+use crate::pipeline::Pipeline;
+use crate::text::parse;
+use crate::trace::Trace;
+
+/// Driven like a [`Session`](crate::view::Session). One slice may be long, so its host must be one
+/// that the page can end.
+#[derive(Default)]
+pub struct Tester {
+    origin: Option<String>,
+    subject: Option<Subject>,
+    /// None once all is checked.
+    checker: Option<Checker>,
+    job: Option<Job>,
+}
+
+struct Subject {
+    trace: Trace,
+    setup: RunSetup,
+}
+
+impl Tester {
+    pub fn handle(&mut self, request: TestRequest) -> Option<TestReply> {
+        match request {
+            TestRequest::Origin(text) => self.origin = Some(text),
+            TestRequest::Open(document) => {
+                let origin = std::mem::take(self).origin;
+                match Subject::of(*document, origin) {
+                    Ok(subject) => {
+                        self.checker = Some(Checker::new(&subject.trace, subject.options()));
+                        self.subject = Some(subject);
+                    }
+                    Err(reason) => return Some(TestReply::Failed(reason)),
+                }
+            }
+            TestRequest::Prefer(function) => self.checker.as_mut()?.prefer(&function),
+            TestRequest::Run(request) => {
+                let Subject { trace, setup } = self.subject.as_ref()?;
+                self.job = None;
+                match Job::start(trace, setup, &request) {
+                    Ok(job) => self.job = Some(job),
+                    Err(reason) => {
+                        let end = Some(Err(reason));
+                        return Some(TestReply::Run(RunView { end, ..RunView::default() }));
+                    }
+                }
+            }
+            TestRequest::Replay { step, replay: difference } => {
+                let subject = self.subject.as_ref()?;
+                let sides = replay(&subject.trace, step, &subject.options(), &difference);
+                return Some(TestReply::Replayed(sides.map(Box::new)));
+            }
+        }
+        None
+    }
+
+    /// Whether a reply is still owed.
+    pub fn is_busy(&self) -> bool {
+        self.job.is_some() || self.checker.is_some()
+    }
+
+    /// Does a slice of the run, or else checks one function at one step.
+    pub fn advance(&mut self) -> Option<TestReply> {
+        if let Some(job) = &mut self.job {
+            let view = job.advance()?;
+            self.job.take_if(|_| view.end.is_some());
+            return Some(TestReply::Run(view));
+        }
+        let checker = self.checker.as_mut()?;
+        let Some(checked) = checker.advance(&self.subject.as_ref()?.trace) else {
+            self.checker = None;
+            return Some(TestReply::AllChecked);
+        };
+        Some(TestReply::Checked { checked, remaining: checker.remaining() })
+    }
+}
+
+impl Subject {
+    fn of(mut document: Document, origin: Option<String>) -> Result<Subject, String> {
+        match origin {
+            Some(link) if is_link(&link) => {
+                let linked = Document::from_link(&link).map_err(|error| error.to_string())?;
+                (document.input, document.frozen) = (linked.input, linked.frozen);
+            }
+            Some(text) => document.input = text,
+            None => {}
+        }
+        let pipeline = Pipeline::parse(&document.pipeline).map_err(|error| error.message)?;
+        let mut trace =
+            Trace::new(parse(&document.input).module.ok_or("the input does not parse")?);
+        if let Some(frozen) = &document.frozen {
+            frozen.thaw(&mut trace).map_err(|error| error.to_string())?;
+        }
+        Tracer::run(&document, &pipeline, &mut trace);
+        Ok(Subject { trace, setup: document.run })
+    }
+
+    fn options(&self) -> Options {
+        let RunSetup { stdin, expected, .. } = &self.setup;
+        Options {
+            stdin: stdin.clone().into_bytes(),
+            expected: Some(expected.clone()).filter(|expected| !expected.trim().is_empty()),
+            limits: limits(&self.setup, Options::default().limits),
+        }
+    }
+}

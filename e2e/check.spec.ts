@@ -1,0 +1,89 @@
+import { expect, test } from "./support/playground";
+import { PAIR, returning, TWO_FUNCTIONS } from "./support/programs";
+
+test("each step that changes the function gets a mark, and the status line counts runs", async ({ app }) => {
+  await app.checked();
+  await expect(app.verdict).toHaveText(/^No difference found in \d+ runs$/);
+  const changing = app.steps.getByRole("option").filter({ hasText: /\+\d+ -\d+/ });
+  expect(await changing.count()).toBeGreaterThan(2);
+  await expect(changing.getByRole("img", { name: /^No difference/ })).toHaveCount(await changing.count());
+});
+
+test("a miscompile is shown with its input and both outcomes, and one click replays it", async ({ app }) => {
+  await app.openExample("A miscompile");
+  await expect(app.step.getByRole("img")).toHaveAccessibleName("Differs");
+  await app.verdict.getByRole("button", { name: "Differs" }).click();
+  await expect(app.group("Failing input")).toContainText("%v = -32768");
+  await expect(app.group("Before")).toContainText("-32768");
+  await expect(app.group("After")).toContainText("poison");
+  await app.click("Replay");
+  await expect(app.group("Before").locator(".replayed")).toContainText("Returns -32768");
+  await expect(app.group("After").locator(".replayed")).toContainText("Returns poison");
+});
+
+test("a pasted pair opens as one step, and the pipeline returns with other IR", async ({ app }) => {
+  await app.paste(PAIR);
+  await expect(app.pipeline).toHaveValue("");
+  await expect(app.steps.getByRole("option")).toHaveText([/Input/, "tgt +1 -1"]);
+  await expect(app.verdict).toContainText("No difference");
+  await app.paste(PAIR.replace("%x, 1", "%x, 2"));
+  await expect(app.verdict).toContainText("Differs");
+  await app.paste(TWO_FUNCTIONS);
+  await expect(app.pipeline).toHaveValue("basic");
+});
+
+test("two files open as one step, and the first bad step is a click away", async ({ app, page, elsewhere }) => {
+  const after = TWO_FUNCTIONS.replace("  %unused = mul i32 %x, %x\n", "").replace("2, 3", "2, 4");
+  await app.openFiles({ "after.ll": after, "before.ll": TWO_FUNCTIONS });
+  await expect(app.step).toHaveText("after +0 -1");
+  await app.goTo("Input");
+  await app.click("First bad step: 1 (after)");
+  await expect(app.functionPicker).toHaveText("@second");
+  await expect(app.group("Failing input")).toBeVisible();
+  for (const link of [page.url(), await app.share("Frozen link")]) {
+    await expect((await elsewhere(link)).verdict).toHaveText("Differs");
+  }
+  await app.openFiles({ "a.ll": "", "b.ll": "", "c.ll": "" });
+  await expect(page.getByRole("alert")).toContainText("3 files");
+});
+
+test("what cannot be run is not checked, with the reason", async ({ app }) => {
+  await app.paste(PAIR.replaceAll("entry:", "entry:\n  br label %entry.again\nentry.again:\n  br label %entry.again\nrest:"));
+  await app.verdict.getByRole("button", { name: "Not checked" }).click();
+  await expect(app.details.getByRole("listitem")).toContainText(/Not checked.*@src.+/);
+  await expect(app.step.getByRole("img")).toHaveAccessibleName("Not checked");
+});
+
+test("a wrong result and undefined behaviour are blamed on the input", async ({ app, page }) => {
+  await app.openExample("A program with input");
+  await app.checked();
+  await expect(app.steps.getByRole("img", { name: "Already wrong" })).toHaveCount(0);
+  await app.tab("Run");
+  await page.getByLabel("Expected output").fill("31\n0\n");
+  await app.settled();
+  await page.reload();
+  await app.click("First bad step: the input");
+  await expect(app.verdict).toHaveText("Already wrong before any pass");
+
+  await app.tab("Run");
+  await page.getByLabel("Standard input").fill("0");
+  await app.tab("Check");
+  await expect(app.details.getByRole("listitem")).toContainText(/undefined behaviour/i);
+});
+
+test("a large file is checked whole", async ({ app }) => {
+  await app.openFile("large.ll", "; padding\n".repeat(250_000) + PAIR.replace("%x, 1", "%x, 2"));
+  await expect(app.verdict).toHaveText("Differs");
+});
+
+test("stepping goes on without the checker, and says that nothing is checked", async ({ app, context }) => {
+  await context.route("**/tester_bg.wasm", (route) => route.abort());
+  await app.visit();
+  await expect(app.verdict).toHaveText("Not checked");
+  await app.goTo("mem2reg");
+  await expect(app.rows("removed").first()).toContainText("alloca");
+  await context.unrouteAll();
+  await app.paste(returning(1).replace("ret", "%dead = add i32 1, 1\n  ret"));
+  await app.goTo("constfold");
+  await expect(app.verdict).toContainText("No difference");
+});

@@ -1,0 +1,98 @@
+//! Hosts a part of the engine in a Web Worker, and works in slices so that new requests are heard.
+
+use crate::Batch;
+use gloo_events::EventListener;
+use js_sys::{Array, Date};
+use serde::{Serialize, de::DeserializeOwned};
+use std::{cell::RefCell, rc::Rc};
+use wasm_bindgen::prelude::*;
+use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync, MessageChannel, MessageEvent};
+
+const SLICE_MILLISECONDS: f64 = 10.0;
+
+/// What a worker hosts.
+pub trait Service: 'static {
+    type Request: DeserializeOwned;
+    type Reply: Serialize;
+
+    fn handle(&mut self, request: Self::Request) -> Vec<Self::Reply>;
+    /// Takes the texts of one file or two, or the reason why one cannot be read.
+    fn open(&mut self, texts: Result<(String, Option<String>), String>) -> Vec<Self::Reply>;
+    /// Whether a reply is still owed.
+    fn is_busy(&self) -> bool;
+    /// Does one slice of the work.
+    fn advance(&mut self) -> Vec<Self::Reply>;
+}
+
+/// Makes this worker answer the page with `service`.
+pub fn serve(service: impl Service) {
+    // The page hears an uncaught error, shows its message and starts another worker.
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+
+    let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
+    let wake_up = MessageChannel::new().unwrap_throw();
+    let alarm = wake_up.port1();
+    let host = Host { service, scope, wake_up, received: 0, awake: false };
+    let scope = host.scope.clone();
+    let host = Rc::new(RefCell::new(host));
+
+    let (reader, worker) = (host.clone(), host.clone());
+    EventListener::new(&scope, "message", move |event| {
+        reader.borrow_mut().read(event.unchecked_ref::<MessageEvent>().data());
+    })
+    .forget();
+    EventListener::new(&alarm, "message", move |_| worker.borrow_mut().work()).forget();
+    alarm.start();
+    host.borrow_mut().answer(Vec::new());
+}
+
+struct Host<S> {
+    service: S,
+    scope: DedicatedWorkerGlobalScope,
+    /// Schedules the next slice. Browsers delay a chain of timers, but not one of messages.
+    wake_up: MessageChannel,
+    received: u32,
+    awake: bool,
+}
+
+impl<S: Service> Host<S> {
+    fn read(&mut self, message: JsValue) {
+        self.received += 1;
+        let replies = match message.as_string() {
+            Some(json) => self.service.handle(serde_json::from_str(&json).unwrap_throw()),
+            None => self.service.open(texts(message.unchecked_ref())),
+        };
+        self.answer(replies);
+    }
+
+    fn work(&mut self) {
+        self.awake = false;
+        let deadline = Date::now() + SLICE_MILLISECONDS;
+        let mut replies = Vec::new();
+        while self.service.is_busy() && replies.is_empty() && Date::now() < deadline {
+            replies = self.service.advance();
+        }
+        self.answer(replies);
+    }
+
+    fn answer(&mut self, replies: Vec<S::Reply>) {
+        let batch = Batch { replies, received: self.received, busy: self.service.is_busy() };
+        let json = serde_json::to_string(&batch).unwrap_throw();
+        self.scope.post_message(&json.into()).unwrap_throw();
+        if batch.busy && !self.awake {
+            self.awake = true;
+            self.wake_up.port2().post_message(&JsValue::NULL).unwrap_throw();
+        }
+    }
+}
+
+/// The browser decodes by the byte order mark, which keeps a decoder out of the download.
+fn texts(files: &Array) -> Result<(String, Option<String>), String> {
+    let mut texts = files.iter().map(File::unchecked_from_js).map(|file| {
+        FileReaderSync::new().and_then(|reader| reader.read_as_text(&file)).map_err(|error| {
+            let cause = String::from(error.unchecked_into::<js_sys::Error>().message());
+            format!("`{}` cannot be read: {}", file.name(), cause.trim_end_matches('.'))
+        })
+    });
+    Ok((texts.next().unwrap_throw()?, texts.next().transpose()?))
+}

@@ -1,0 +1,107 @@
+//! The Check tab: each verdict on the shown step, with its evidence.
+
+use super::{Props, ending, status};
+use crate::components::verdict::{sign, words};
+use crate::components::widgets::{plural, prose};
+use crate::shared::Shared;
+use crate::state::{Action, CheckProgress, is_bad};
+use irstep::check::{Checked, Difference, Replayed, Verdict};
+use yew::prelude::*;
+
+/// A step of a large module has thousands of verdicts. Findings are listed first.
+const MAX_LISTED: usize = 50;
+
+pub fn panel(props: &Props) -> Html {
+    let is_own = |checked: &Checked| Some(&checked.function) == props.step.function.as_ref();
+    let mut verdicts: Vec<_> = props.verdicts.at(props.step.step).iter().collect();
+    let has_own = verdicts.iter().any(|checked| is_own(checked));
+    verdicts.sort_by_key(|checked| {
+        let is_clean = matches!(checked.verdict, Verdict::NoDifference { .. });
+        (!is_bad(&checked.verdict), !is_own(checked), is_clean)
+    });
+    let unlisted = verdicts.len().saturating_sub(MAX_LISTED);
+    html! {
+        <div role="tabpanel" class="check">
+            if verdicts.is_empty() || (!has_own && props.verdicts.progress != CheckProgress::Done) {
+                <p class="aside">{ prose(&status::silence(props).1) }</p>
+            }
+            <ul>{ for verdicts.into_iter().take(MAX_LISTED).map(|checked| item(props, checked)) }</ul>
+            if unlisted > 0 {
+                <p class="aside">{ format!("And {}.", plural(unlisted, "more function")) }</p>
+            }
+            if let CheckProgress::Remaining(count @ 1..) = props.verdicts.progress {
+                <p class="aside">{ format!("{} to go, over all steps and functions.", plural(count, "check")) }</p>
+            }
+        </div>
+    }
+}
+
+fn item(props: &Props, checked: &Shared<Checked>) -> Html {
+    let (step, function) = (checked.step, checked.function.clone());
+    let show = props.dispatch.reform(move |_| Action::ShowPlace {
+        step,
+        function: function.clone(),
+        inst: None,
+    });
+    let reason = match &checked.verdict {
+        Verdict::NoDifference { .. } => {
+            "Runs can show that a step is wrong, never that it is right.".into()
+        }
+        Verdict::Differs(Difference { reason, .. }) | Verdict::Unchecked { reason } => {
+            ending::sentence(reason)
+        }
+        Verdict::Invalid { message } | Verdict::WrongInput { message } => ending::sentence(message),
+    };
+    html! {
+        <li>
+            <p class="headline">
+                { sign(&checked.verdict) }
+                <strong>{ words(&checked.verdict) }</strong>
+                <button class="quiet accent" title="Show this function" onclick={show}><code>{"@"}{ &checked.function }</code></button>
+                <span>{ prose(&reason) }</span>
+            </p>
+            if let Verdict::Differs(difference) = &checked.verdict {
+                { evidence(props, checked, difference) }
+            }
+        </li>
+    }
+}
+
+fn evidence(props: &Props, checked: &Shared<Checked>, difference: &Difference) -> Html {
+    let replay = props.replay.as_ref().filter(|replay| replay.of == *checked);
+    let is_replaying = props.replay.as_ref().is_some_and(|replay| replay.sides.is_none());
+    let sides = replay.and_then(|replay| replay.sides.as_deref());
+    let outcome = |title: &'static str, said: &str, side: usize| {
+        html! {
+            <div role="group" aria-label={title}>
+                <h3>{ title }</h3>
+                <p>{ prose(said) }</p>
+                { for sides.map(|sides| replayed(props, &sides[side], checked.step + side - 1)) }
+            </div>
+        }
+    };
+    let chosen = checked.clone();
+    let onclick = props.dispatch.reform(move |_| Action::Replay(chosen.clone()));
+    html! {
+        <div class="evidence">
+            <div role="group" aria-label="Failing input">
+                <h3>{"Input of "}<code>{"@"}{ &difference.entry }</code></h3>
+                if difference.input.is_empty() { <p>{"none"}</p> } else { <pre>{ difference.input.join("\n") }</pre> }
+                <button disabled={is_replaying} {onclick}>{"Replay"}</button>
+            </div>
+            { outcome("Before", &difference.before, 0) }
+            { outcome("After", &difference.after, 1) }
+        </div>
+    }
+}
+
+fn replayed(props: &Props, side: &Replayed, step: usize) -> Html {
+    html! {
+        <div class="replayed">
+            <h3>{"Replayed"}</h3>
+            { ending::ending(&side.ending, step, &props.dispatch) }
+            { ending::stream("Calls", &side.calls.join("\n")) }
+            { ending::stream("Output", &side.output) }
+        </div>
+    }
+}

@@ -1,0 +1,113 @@
+//! The bottom pane: why the step did what it did, whether it was right, runs, and faults in a text.
+
+mod check;
+mod ending;
+mod messages;
+mod run;
+mod setup;
+mod status;
+
+use super::Dispatch;
+use super::widgets::{prose, set, tab};
+use crate::shared::Shared;
+use crate::state::{Replaying, RunChoice, Running, Selection, Verdicts};
+use irstep::document::RunSetup;
+use irstep::view::{Catalog, Outline, Problems, StepView};
+use yew::prelude::*;
+
+#[derive(Clone, PartialEq, Properties)]
+pub struct Props {
+    pub step: Shared<StepView>,
+    pub outline: Shared<Outline>,
+    pub catalog: Shared<Catalog>,
+    pub problems: Shared<Problems>,
+    pub selection: Shared<Selection>,
+    pub verdicts: Shared<Verdicts>,
+    pub replay: Option<Shared<Replaying>>,
+    pub run: Option<Shared<Running>>,
+    pub choice: RunChoice,
+    pub setup: RunSetup,
+    pub dispatch: Dispatch,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    Why,
+    Check,
+    Run,
+    Problems,
+}
+
+#[component]
+pub fn Details(props: &Props) -> Html {
+    let problems = &props.problems;
+    let broken = problems.broken || problems.edits.iter().any(|edit| edit.broken);
+    // A text that breaks shows its problems, and the user's tab returns when it is mended.
+    let chosen = use_state_eq(|| Tab::Why);
+    let interrupted = use_state_eq(|| false);
+    use_effect_with(broken, {
+        let (chosen, interrupted) = (chosen.clone(), interrupted.setter());
+        move |&broken| {
+            interrupted.set(broken);
+            if !broken && *chosen == Tab::Problems {
+                chosen.set(Tab::Why);
+            }
+        }
+    });
+    let shown = if *interrupted { Tab::Problems } else { *chosen };
+    let choose = |choice: Tab| {
+        let (choose, resume) = (set(&chosen, choice), set(&interrupted, false));
+        Callback::from(move |_: MouseEvent| [&choose, &resume].iter().for_each(|set| set.emit(())))
+    };
+    let counted_tab = |choice: Tab, title: &str, count: usize| {
+        let label = if count == 0 { title.to_string() } else { format!("{title} ({count})") };
+        tab(label, choice == shown, choose(choice))
+    };
+    let is_tall = matches!(*chosen, Tab::Check | Tab::Run);
+    html! {
+        <section class={classes!("pane", "details", is_tall.then_some("tall"))} aria-label="Details">
+            <header>
+                <div role="tablist" aria-label="Details">
+                    { counted_tab(Tab::Why, "Why", props.step.remarks.len()) }
+                    { counted_tab(Tab::Check, "Check", 0) }
+                    { counted_tab(Tab::Run, "Run", 0) }
+                    { counted_tab(Tab::Problems, "Problems", messages::problems(problems).count()) }
+                </div>
+                { summary(props) }
+                if !problems.broken {
+                    { status::line(props, choose(Tab::Check)) }
+                }
+            </header>
+            { match shown {
+                Tab::Why => html! { <messages::Remarks ..props.clone() /> },
+                Tab::Check => check::panel(props),
+                Tab::Run => run::panel(props),
+                Tab::Problems => html! { <messages::ProblemList ..props.clone() /> },
+            } }
+        </section>
+    }
+}
+
+/// What the shown pass is for, or why the panes are dimmed.
+fn summary(props: &Props) -> Html {
+    if props.problems.broken {
+        let kept = if props.step.rows.is_empty() { "" } else { " The last good result is dimmed." };
+        return html! { <p class="summary minus" role="status">{"The input does not parse."}{ kept }</p> };
+    }
+    let step = props.outline.steps.get(props.step.step);
+    let pass =
+        step.and_then(|step| props.catalog.passes.iter().find(|pass| pass.name == step.pass));
+    html! {
+        if let Some(pass) = pass {
+            <p class="summary"><code>{ &pass.name }</code>{": "}{ prose(&pass.summary) }</p>
+        }
+    }
+}
+
+/// "step 3 (cse)", or "the input".
+fn step_title(outline: &Outline, step: usize) -> String {
+    match outline.steps.get(step).filter(|_| step > 0) {
+        Some(entry) => format!("step {step} ({})", entry.pass),
+        None => "the input".into(),
+    }
+}

@@ -1,0 +1,107 @@
+//! The Run tab: runs a function as it is after the shown step.
+
+use super::{Props, ending, setup, step_title};
+use crate::components::widgets::{plural, prose};
+use crate::state::{Action, RunChoice, Running};
+use irstep::view::FunctionEntry;
+use irstep::view::testing::{MAX_OUTPUT_BYTES, RunRequest};
+use web_sys::{HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+pub fn panel(props: &Props) -> Html {
+    let find = |name: &str| props.outline.functions.iter().find(|entry| entry.name == name);
+    let names = [props.choice.function.as_deref(), Some("main"), props.step.function.as_deref()];
+    let Some(function) = names.into_iter().flatten().find_map(find) else {
+        return html! { <p role="tabpanel" class="empty">{"There is no function to run."}</p> };
+    };
+    html! {
+        <div role="tabpanel" class="run">
+            <div class="setup">
+                { call(props, function) }
+                <setup::Setup setup={props.setup.clone()} dispatch={&props.dispatch} />
+            </div>
+            <div class="outcome" role="group" aria-label="Result of the run">
+                if let Some(run) = &props.run {
+                    { outcome(props, run) }
+                } else {
+                    <p class="aside">{ format!("Runs the IR of {}.", step_title(&props.outline, props.step.step)) }</p>
+                }
+            </div>
+        </div>
+    }
+}
+
+fn call(props: &Props, function: &FunctionEntry) -> Html {
+    let (choice, dispatch) = (&props.choice, &props.dispatch);
+    let onchange = dispatch.reform(|event: Event| {
+        let function = Some(event.target_unchecked_into::<HtmlSelectElement>().value());
+        Action::ChooseRun(RunChoice { function, arguments: String::new() })
+    });
+    let chosen = choice.function.clone();
+    let oninput = dispatch.reform(move |event: InputEvent| {
+        let arguments = event.target_unchecked_into::<HtmlInputElement>().value();
+        Action::ChooseRun(RunChoice { function: chosen.clone(), arguments })
+    });
+    let is_active = props.run.as_ref().is_some_and(|run| run.is_active());
+    let request = RunRequest {
+        step: props.step.step,
+        function: function.name.clone(),
+        arguments: choice.arguments.clone(),
+    };
+    let onsubmit = dispatch.reform(move |event: SubmitEvent| {
+        event.prevent_default();
+        if is_active { Action::StopRun } else { Action::Run(request.clone()) }
+    });
+    let placeholder = match function.parameters.as_str() {
+        _ if function.name == "main" => "Command line".to_owned(),
+        "" => "No arguments".to_owned(),
+        parameters => format!("Arguments: {parameters}"),
+    };
+    let option = |entry: &FunctionEntry| {
+        let (name, selected) = (entry.name.clone(), entry.name == function.name);
+        // A `select` that the user has touched heeds `selected` only on a new option.
+        html! { <option key={format!("{selected} {name}")} value={name} {selected}>{"@"}{ &entry.name }</option> }
+    };
+    html! {
+        <form {onsubmit}>
+            <select aria-label="Function to run" {onchange}>
+                { for props.outline.functions.iter().map(option) }
+            </select>
+            <input
+                type="text" aria-label="Arguments" spellcheck="false" autocomplete="off"
+                value={choice.arguments.clone()} {placeholder} {oninput}
+            />
+            <button class="primary" disabled={props.problems.broken}>{ if is_active { "Stop" } else { "Run" } }</button>
+        </form>
+    }
+}
+
+fn outcome(props: &Props, run: &Running) -> Html {
+    let Running { request, view, is_stopped } = run;
+    let executed = match usize::try_from(view.executed) {
+        Ok(count) => plural(count, "instruction"),
+        Err(_) => format!("{} instructions", view.executed),
+    };
+    html! {
+        <>
+            <p class="aside">
+                <code>{"@"}{ &request.function }</code>
+                { format!(" of {}: {executed}", step_title(&props.outline, request.step)) }
+            </p>
+            <div aria-live="polite">
+                { match &view.end {
+                    Some(Ok(end)) => ending::ending(end, request.step, &props.dispatch),
+                    Some(Err(reason)) => html! {
+                        <p class="ending"><span class="badge error">{"not run"}</span>{" "}{ prose(&ending::sentence(reason)) }</p>
+                    },
+                    None => html! { <p class="ending">{ if *is_stopped { "Stopped." } else { "Running…" } }</p> },
+                } }
+            </div>
+            { ending::stream("Output", &view.stdout) }
+            { ending::stream("Standard error", &view.stderr) }
+            if view.is_cut {
+                <p class="aside">{ format!("Only the first {} KiB are shown.", MAX_OUTPUT_BYTES >> 10) }</p>
+            }
+        </>
+    }
+}

@@ -1,0 +1,73 @@
+//! The verdict on the shown step in a few words, and the way to the first bad step.
+
+use super::{Props, step_title};
+use crate::components::verdict::{sign, words};
+use crate::shared::Shared;
+use crate::state::{Action, CheckProgress, is_bad};
+use irstep::check::Checked;
+use yew::prelude::*;
+
+pub fn line(props: &Props, open_check: Callback<MouseEvent>) -> Html {
+    let function = props.step.function.as_deref();
+    let headline = headline(props);
+    let content = match headline {
+        Some(checked) if Some(checked.function.as_str()) != function && checked.step > 0 => {
+            html! { <>{ sign(&checked.verdict) }{ format!("@{}: {}", checked.function, words(&checked.verdict)) }</> }
+        }
+        Some(checked) => html! { <>{ sign(&checked.verdict) }{ words(&checked.verdict) }</> },
+        None => silence(props).0.into(),
+    };
+    let is_finding = headline.is_some_and(|checked| is_bad(&checked.verdict));
+    html! {
+        <div class="status" role="group" aria-label="Verdict" aria-busy={props.verdicts.is_pending().to_string()}>
+            { for first_bad(props, open_check.clone()) }
+            <button class={classes!("quiet", is_finding.then_some("finding"))} onclick={open_check}>{ content }</button>
+        </div>
+    }
+}
+
+/// A step that leaves the shown function alone speaks only if it breaks another.
+fn headline(props: &Props) -> Option<&Shared<Checked>> {
+    let step = props.step.step;
+    let is_changed = props.outline.steps.get(step).is_some_and(|entry| entry.changed);
+    let headline = props.verdicts.headline(step, props.step.function.as_deref());
+    headline.filter(|checked| is_changed || step == 0 || is_bad(&checked.verdict))
+}
+
+/// Why the shown function has no verdict at this step: in a few words, and as a sentence.
+pub fn silence(props: &Props) -> (&'static str, String) {
+    let step = props.step.step;
+    let is_changed = props.outline.steps.get(step).is_some_and(|entry| entry.changed);
+    let is_broken = props.problems.edits.iter().any(|edit| edit.broken && edit.step == Some(step));
+    let (words, sentence) = match &props.verdicts.progress {
+        _ if is_broken => ("Not checked", "Not checked: the text of this step does not parse."),
+        CheckProgress::Failed(reason) => return ("Not checked", format!("Not checked: {reason}.")),
+        _ if props.verdicts.is_pending() && (is_changed || step == 0) => ("Checking…", "Checking…"),
+        _ if step == 0 => ("Nothing to compare", "This is the input: no step comes before it."),
+        _ if is_changed => ("Not checked", "Not checked: this function could not be compared."),
+        _ => ("No change to check", "This step does not change the function."),
+    };
+    (words, sentence.to_owned())
+}
+
+fn first_bad(props: &Props, open_check: Callback<MouseEvent>) -> Option<Html> {
+    // A fault of the input is no pass's, and must not hide the first one that is.
+    let mut findings = props.verdicts.findings();
+    let first = findings.find(|checked| checked.step > 0).or(props.verdicts.findings().next())?;
+    let is_shown = first.step == props.step.step
+        && props.verdicts.at(first.step).iter().any(|checked| {
+            is_bad(&checked.verdict) && Some(&checked.function) == props.step.function.as_ref()
+        });
+    let (step, function) = (first.step, first.function.clone());
+    let onclick = props.dispatch.reform(move |event| {
+        open_check.emit(event);
+        Action::ShowPlace { step, function: function.clone(), inst: None }
+    });
+    // An earlier step of another function may yet turn out bad.
+    let which = if props.verdicts.is_pending() { "A" } else { "First" };
+    let label = format!(
+        "{which} bad step: {}",
+        step_title(&props.outline, step).trim_start_matches("step ")
+    );
+    (!is_shown).then(|| html! { <button class="quiet finding jump" {onclick}>{ label }</button> })
+}

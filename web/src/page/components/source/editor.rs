@@ -1,0 +1,57 @@
+//! A text, in CodeMirror.
+
+use crate::browser::glue::Editor;
+use crate::shared::Shared;
+use crate::state::OpenedText;
+use irstep::view::{Problem, TextRange};
+use wasm_bindgen::prelude::*;
+use yew::prelude::*;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub label: &'static str,
+    pub opened: Shared<OpenedText>,
+    pub problems: Vec<Problem>,
+    pub selection: Option<Shared<TextRange>>,
+    pub hidden: bool,
+    /// Only the first one that is given is called.
+    pub on_edit: Callback<String>,
+}
+
+#[component]
+pub fn CodeEditor(props: &Props) -> Html {
+    let host = use_node_ref();
+    let editor = use_mut_ref(|| None::<Editor>);
+
+    use_effect_with((), {
+        let (editor, host) = (editor.clone(), host.clone());
+        let (label, on_edit) = (props.label, props.on_edit.clone());
+        move |()| {
+            let on_edit = Closure::new(move |text| on_edit.emit(text));
+            editor.replace(Some(Editor::new(&host.cast().unwrap_throw(), label, &on_edit)));
+            move || {
+                editor.take().unwrap_throw().destroy();
+                drop(on_edit);
+            }
+        }
+    });
+    let with_editor = move |edit: &dyn Fn(&Editor)| edit(editor.borrow().as_ref().unwrap_throw());
+
+    use_effect_with(props.opened.clone(), {
+        let with_editor = with_editor.clone();
+        move |opened| with_editor(&|editor| editor.open(&opened.text, opened.excerpt_of.is_some()))
+    });
+    use_effect_with((props.problems.clone(), props.opened.clone()), {
+        let with_editor = with_editor.clone();
+        move |(problems, _)| {
+            let json = serde_json::to_string(problems).unwrap_throw();
+            with_editor(&|editor| editor.mark_problems(&json));
+        }
+    });
+    use_effect_with(props.selection.clone(), move |selection| {
+        if let Some(range) = selection {
+            with_editor(&|editor| editor.select(range.start, range.end));
+        }
+    });
+    html! { <div class="editor" ref={host} hidden={props.hidden} /> }
+}

@@ -1,0 +1,214 @@
+//! Keeps the second worker checking the page's document, and has it run what the user asks for.
+//!
+//! That worker is ended whenever its work is of no more use, so no reply of its can be stale.
+
+use super::{CheckProgress, Effect, Source, State, Verdicts};
+use crate::shared::Shared;
+use irstep::check::{Checked, Replayed, Verdict};
+use irstep::document::{Document, RunSetup};
+use irstep::view::Request;
+use irstep::view::testing::{RunRequest, RunView, TestReply, TestRequest};
+use irstep_web::Batch;
+
+/// The user's latest run.
+#[derive(Clone)]
+pub struct Running {
+    pub request: RunRequest,
+    pub view: RunView,
+    /// It was ended from outside.
+    pub is_stopped: bool,
+}
+
+impl Running {
+    pub fn is_active(&self) -> bool {
+        self.view.end.is_none() && !self.is_stopped
+    }
+}
+
+/// The difference that the user last replayed.
+pub struct Replaying {
+    pub of: Shared<Checked>,
+    /// Before and after, once they have run.
+    pub sides: Option<Box<[Replayed; 2]>>,
+}
+
+/// What the Run tab's fields hold besides the document's setup.
+#[derive(Clone, Default, PartialEq)]
+pub struct RunChoice {
+    /// By default `@main`, or else the shown function.
+    pub function: Option<String>,
+    pub arguments: String,
+}
+
+#[derive(Default)]
+pub struct Testing {
+    pub verdicts: Shared<Verdicts>,
+    pub run: Option<Shared<Running>>,
+    pub replay: Option<Shared<Replaying>>,
+    pub choice: RunChoice,
+    /// The last pipeline without an error, which is the one in force.
+    pipeline: String,
+    /// The worker has the document.
+    is_open: bool,
+    preferred: Option<String>,
+    /// Requests that wait until it has.
+    waiting: Vec<TestRequest>,
+    sent: u32,
+    is_busy: bool,
+}
+
+impl Testing {
+    fn change_verdicts(&mut self, change: impl FnOnce(&mut Verdicts)) {
+        let mut verdicts = Verdicts::clone(&self.verdicts);
+        change(&mut verdicts);
+        self.verdicts = verdicts.into();
+    }
+
+    fn change_run(&mut self, change: impl FnOnce(&mut Running)) {
+        if let Some(run) = self.run.as_mut().filter(|run| run.is_active()) {
+            let mut changed = Running::clone(run);
+            change(&mut changed);
+            *run = changed.into();
+        }
+    }
+}
+
+impl State {
+    /// The steps have changed, so nothing that was found out about them holds.
+    pub(super) fn forget_tests(&mut self) {
+        self.restart_tests();
+        self.testing.run = None;
+    }
+
+    pub(super) fn pipeline_accepted(&mut self, text: &str) {
+        if self.testing.pipeline != text {
+            self.testing.pipeline = text.to_owned();
+            self.forget_tests();
+        }
+    }
+
+    pub(super) fn set_run_setup(&mut self, setup: RunSetup) {
+        self.document.run = setup.clone();
+        self.effects.push(Effect::SaveDraft);
+        self.restart_tests();
+        self.send_edit(Request::SetRun(setup));
+    }
+
+    /// Stops a run, and starts the checks anew.
+    pub(super) fn restart_tests(&mut self) {
+        if self.testing.is_busy {
+            self.stop_tester();
+        }
+        let testing = &mut self.testing;
+        testing.change_run(|run| run.is_stopped = true);
+        (testing.verdicts, testing.replay, testing.is_open) = Default::default();
+        testing.waiting.clear();
+    }
+
+    pub(super) fn run(&mut self, request: RunRequest) {
+        self.ask_tester(TestRequest::Run(request.clone()));
+        self.testing.run =
+            Some(Running { request, view: RunView::default(), is_stopped: false }.into());
+    }
+
+    pub(super) fn replay_difference(&mut self, of: Shared<Checked>) {
+        let Verdict::Differs(difference) = &of.verdict else { return };
+        self.ask_tester(TestRequest::Replay { step: of.step, replay: difference.replay.clone() });
+        self.testing.replay = Some(Replaying { of, sides: None }.into());
+    }
+
+    fn ask_tester(&mut self, request: TestRequest) {
+        if matches!(self.testing.verdicts.progress, CheckProgress::Failed(_)) {
+            self.restart_tests();
+        }
+        self.testing.waiting.push(request);
+    }
+
+    /// Sends what is due. A document waits for the engine, whose work the user is looking at.
+    pub(super) fn drive_tests(&mut self) {
+        if !self.testing.is_open {
+            if self.is_busy() || !self.testing.verdicts.is_pending() {
+                return;
+            } else if self.problems.broken {
+                return self.fail_tests("the input does not parse".into());
+            } else if self.is_stopped() {
+                return self.fail_tests("the passes were stopped before their end".into());
+            }
+            self.open_tester();
+        }
+        if self.testing.verdicts.is_pending() && self.testing.preferred != self.step.function {
+            self.testing.preferred = self.step.function.clone();
+            self.testing.waiting.splice(..0, self.step.function.clone().map(TestRequest::Prefer));
+        }
+        for request in std::mem::take(&mut self.testing.waiting) {
+            self.post_test(Effect::SendTest(request));
+        }
+    }
+
+    fn open_tester(&mut self) {
+        (self.testing.is_open, self.testing.preferred) = (true, None);
+        match self.partial_origin() {
+            Some(Source::Link(link)) => self.post_test(Effect::SendTest(TestRequest::Origin(link))),
+            Some(Source::Files(files)) => self.post_test(Effect::SendTestFiles(files)),
+            Some(Source::Document(_)) | None => {}
+        }
+        let pipeline = self.testing.pipeline.clone();
+        let document = Document { pipeline, ..self.document.clone() };
+        self.post_test(Effect::SendTest(TestRequest::Open(document.into())));
+    }
+
+    fn post_test(&mut self, message: Effect) {
+        (self.testing.sent, self.testing.is_busy) = (self.testing.sent + 1, true);
+        self.effects.push(message);
+    }
+
+    pub(super) fn receive_tests(&mut self, batch: Batch<TestReply>) {
+        self.testing.is_busy = batch.busy || batch.received < self.testing.sent;
+        let mut verdicts = None;
+        for reply in batch.replies {
+            let testing = &mut self.testing;
+            let copy = || Verdicts::clone(&testing.verdicts);
+            match reply {
+                TestReply::Checked { checked, remaining } => {
+                    let verdicts = verdicts.get_or_insert_with(copy);
+                    verdicts.add(checked);
+                    verdicts.progress = CheckProgress::Remaining(remaining);
+                }
+                TestReply::AllChecked => {
+                    verdicts.get_or_insert_with(copy).progress = CheckProgress::Done;
+                }
+                TestReply::Run(view) => testing.change_run(|run| run.view = view),
+                TestReply::Replayed(None) => {
+                    testing.replay = None;
+                    self.alert = Some("This difference cannot be replayed.".into());
+                }
+                TestReply::Replayed(sides) => {
+                    let with_sides =
+                        |old: Shared<Replaying>| Replaying { of: old.of.clone(), sides };
+                    testing.replay = testing.replay.take().map(with_sides).map(Shared::from);
+                }
+                TestReply::Failed(reason) => return self.fail_tests(reason),
+            }
+        }
+        if let Some(verdicts) = verdicts {
+            self.testing.verdicts = verdicts.into();
+        }
+    }
+
+    /// Keeps the verdicts so far. The next change or request starts another worker.
+    pub(super) fn fail_tests(&mut self, reason: String) {
+        if self.testing.sent > 0 {
+            self.stop_tester();
+        }
+        let testing = &mut self.testing;
+        testing.change_run(|run| run.view.end = Some(Err(reason.clone())));
+        testing.change_verdicts(|verdicts| verdicts.progress = CheckProgress::Failed(reason));
+        (testing.replay, testing.is_open) = (None, false);
+        testing.waiting.clear();
+    }
+
+    fn stop_tester(&mut self) {
+        (self.testing.sent, self.testing.is_busy) = (0, false);
+        self.effects.push(Effect::StopTester);
+    }
+}

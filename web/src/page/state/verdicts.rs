@@ -1,0 +1,61 @@
+//! What the checker has said so far.
+
+use crate::shared::Shared;
+use irstep::check::{Checked, Verdict};
+
+#[derive(Clone, Default)]
+pub struct Verdicts {
+    /// For each step, in the order of their arrival.
+    steps: Vec<Vec<Shared<Checked>>>,
+    pub progress: CheckProgress,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub enum CheckProgress {
+    #[default]
+    Starting,
+    /// How many verdicts are still to come.
+    Remaining(usize),
+    Done,
+    /// No more will come, for this reason.
+    Failed(String),
+}
+
+/// Whether the verdict is a finding.
+pub fn is_bad(verdict: &Verdict) -> bool {
+    !matches!(verdict, Verdict::NoDifference { .. } | Verdict::Unchecked { .. })
+}
+
+impl Verdicts {
+    pub fn add(&mut self, checked: Checked) {
+        let step = checked.step;
+        self.steps.resize(self.steps.len().max(step + 1), Vec::new());
+        self.steps[step].push(checked.into());
+    }
+
+    pub fn is_pending(&self) -> bool {
+        matches!(self.progress, CheckProgress::Starting | CheckProgress::Remaining(_))
+    }
+
+    pub fn at(&self, step: usize) -> &[Shared<Checked>] {
+        self.steps.get(step).map_or(&[], Vec::as_slice)
+    }
+
+    /// The verdict that speaks for a step: a finding in any function, or else that on `function`.
+    /// A function may be judged through others, and then the weakest of their verdicts counts.
+    pub fn headline(&self, step: usize, function: Option<&str>) -> Option<&Shared<Checked>> {
+        let is_own = |checked: &Checked| Some(checked.function.as_str()) == function;
+        let counts = |checked: &&Shared<Checked>| {
+            is_bad(&checked.verdict) || is_own(checked) || !self.is_pending()
+        };
+        self.at(step).iter().rev().filter(counts).max_by_key(|checked| {
+            let is_unchecked = matches!(checked.verdict, Verdict::Unchecked { .. });
+            (is_bad(&checked.verdict), is_own(checked), is_unchecked)
+        })
+    }
+
+    /// The findings, by step.
+    pub fn findings(&self) -> impl Iterator<Item = &Shared<Checked>> {
+        self.steps.iter().flatten().filter(|checked| is_bad(&checked.verdict))
+    }
+}
