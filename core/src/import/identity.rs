@@ -1,8 +1,9 @@
 //! Gives a function that was read from text the ids and the numbers of its earlier state.
 
-use super::matching::Matching;
+use super::matching::{Matching, lines};
 use crate::ir::{Block, Function, Inst, Name, PackedFunction, Value};
 use cranelift_entity::{EntityRef, SecondaryMap};
+use rustc_hash::FxHashSet;
 
 /// `read` as the state that follows `earlier`: what both have keeps its id and its number.
 pub fn succeed(earlier: &PackedFunction, read: &PackedFunction) -> PackedFunction {
@@ -32,18 +33,20 @@ pub fn succeed(earlier: &PackedFunction, read: &PackedFunction) -> PackedFunctio
 
 /// A value without a partner keeps its number only if no earlier value can have had it.
 fn inherit_numbers(old: &mut Function, new: &mut Function, matching: &Matching) {
-    let is_numbered = |value: &Value| matches!(new.name_of(*value), Name::Number(_));
-    // A `blockaddress` elsewhere in the module names such a block by the number in the text.
-    if new.blocks().any(|block| new.is_address_taken(block) && is_numbered(&block.into())) {
-        return;
-    }
-    let params = (0..new.header().params.len() as u32).map(Value::Arg);
-    let numbered: Vec<_> = params.chain(super::matching::lines(new)).filter(is_numbered).collect();
     let first_unused = old.next_number();
+    let params = (0..new.header().params.len() as u32).map(Value::Arg);
+    let is_numbered = |value: &Value| matches!(new.name_of(*value), Name::Number(_));
+    // A `blockaddress` anywhere in the module may name a block by the number in the text.
+    let is_pinned = |value: &Value| value.as_block().is_some_and(|b| new.is_address_taken(b));
+    let (pinned, free): (Vec<_>, Vec<_>) =
+        params.chain(lines(new)).filter(is_numbered).partition(is_pinned);
+    let pinned: FxHashSet<Name> = pinned.into_iter().map(|block| new.name_of(block)).collect();
+    pinned.iter().for_each(|&name| old.reserve_number(name));
+
     let mut nameless = Vec::new();
-    for value in numbered {
+    for value in free {
         match (matching.earlier(value).map(|partner| old.name_of(partner)), new.name_of(value)) {
-            (Some(inherited @ Name::Number(_)), _) => new.rename(value, inherited),
+            (Some(name @ Name::Number(_)), _) if !pinned.contains(&name) => new.rename(value, name),
             (_, own @ Name::Number(number)) if number >= first_unused => old.reserve_number(own),
             _ => nameless.push(value),
         }

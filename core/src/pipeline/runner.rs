@@ -91,10 +91,14 @@ impl Runner {
         progress
     }
 
-    /// Goes on from steps that were added to `trace` while the runner waited.
+    /// Goes on from a step that was added to `trace` while the runner waited.
     pub fn catch_up(&mut self, trace: &Trace) {
         self.module = Module { pool: Arc::default(), ..trace.module_at(trace.last()) };
         self.settled.clear();
+        // A round that had not begun will see the step whole, so that is no change of its own.
+        for frame in self.frames.iter_mut().filter(|frame| frame.first_step == trace.last()) {
+            frame.first_step += 1;
+        }
         let functions = self.functions_of(&self.module);
         if let Some(running) = &mut self.current {
             running.functions = functions;

@@ -132,6 +132,20 @@ fn changed_moved_and_new_values_are_told_apart() {
 }
 
 #[test]
+fn a_block_address_still_names_its_block() {
+    let before = "@table = global ptr blockaddress(@f, %4)
+    define i32 @f(ptr %0) {
+        %2 = add i32 1, 1
+        %3 = add i32 2, 2
+        indirectbr ptr %0, [label %4]
+      4:
+        ret i32 %3
+    }";
+    let after = renumbered(&before.replace("%2 = add i32 1, 1", ""));
+    assert_eq!(print_module(&two_files(before, &after).module_at(1)), after);
+}
+
+#[test]
 fn a_second_file_changes_adds_and_deletes() {
     let kept = "define void @kept() {\n ret void\n}\n";
     let before = format!("@g = global i8 1\n{kept}define void @old() {{\n ret void\n}}");
