@@ -66,9 +66,15 @@ test("a wrong result and undefined behaviour are blamed on the input", async ({ 
   await expect(app.verdict).toHaveText("Already wrong before any pass");
 
   await app.tab("Run");
+  await page.getByLabel("Expected output").fill("30\n0");
+  await expect(app.verdict).toHaveText("Gives the expected output");
+  await page.getByLabel("Expected output").fill("no status");
+  await expect(app.details).toContainText("must end with a line that holds the exit status");
+  await page.getByLabel("Expected output").clear();
   await page.getByLabel("Standard input").fill("0");
+  await expect(app.verdict).toHaveText("Undefined behaviour in the input");
   await app.tab("Check");
-  await expect(app.details.getByRole("listitem")).toContainText(/undefined behaviour/i);
+  await expect(app.details.getByRole("listitem")).toContainText("sdiv");
 });
 
 test("a large file is checked whole", async ({ app }) => {

@@ -31,7 +31,7 @@ fn run(document: Document, function: &str, arguments: &str) -> RunView {
 #[test]
 fn a_frozen_link_is_checked_with_the_edits_that_the_page_holds() {
     let mut tester = Tester::default();
-    tester.handle(TestRequest::Origin(Page::on(SUM, "mem2reg").freeze()));
+    tester.handle(TestRequest::Origin(format!("#{}", Page::on(SUM, "mem2reg").freeze())));
     let mut edit = Edit::second_file(SUM.replace("slt", "sle"));
     edit.after.pass = "mem2reg".into();
     tester

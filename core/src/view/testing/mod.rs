@@ -5,8 +5,8 @@ mod tester;
 
 pub use tester::Tester;
 
-use crate::check::{Checked, Replay, Replayed};
-use crate::document::Document;
+use crate::check::{Checked, Options, Replay, Replayed};
+use crate::document::{Document, RunSetup};
 use crate::exec::Ending;
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +18,7 @@ pub const MAX_OUTPUT_BYTES: usize = 128 << 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum TestRequest {
-    /// IR or a link, from which the next document takes its input and its stored steps. The page
+    /// IR, or a link with its `#`, from which the next document takes its input and its stored steps. The page
     /// holds neither for a large file or a frozen link.
     Origin(String),
     /// Starts to check all steps of this document.
@@ -66,4 +66,13 @@ pub struct RunView {
     pub executed: u64,
     /// How it ended, or why it could not start.
     pub end: Option<Result<Ending, String>>,
+}
+
+/// What is wrong with the expected output of `setup`, if anything is.
+pub fn flaw(setup: &RunSetup) -> Option<&'static str> {
+    Options { expected: expected(setup), ..Options::default() }.flaw()
+}
+
+fn expected(setup: &RunSetup) -> Option<String> {
+    Some(setup.expected.clone()).filter(|expected| !expected.trim().is_empty())
 }

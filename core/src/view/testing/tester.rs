@@ -1,7 +1,7 @@
 //! Computes a document's steps for itself, and runs and checks them.
 
 use super::job::{Job, limits};
-use super::{RunView, TestReply, TestRequest};
+use super::{RunView, TestReply, TestRequest, expected};
 use crate::check::{Checker, Options, replay};
 use crate::document::{Document, RunSetup, Tracer, is_link};
 use crate::pipeline::Pipeline;
@@ -101,10 +101,9 @@ impl Subject {
     }
 
     fn options(&self) -> Options {
-        let RunSetup { stdin, expected, .. } = &self.setup;
         Options {
-            stdin: stdin.clone().into_bytes(),
-            expected: Some(expected.clone()).filter(|expected| !expected.trim().is_empty()),
+            stdin: self.setup.stdin.clone().into_bytes(),
+            expected: expected(&self.setup),
             limits: limits(&self.setup, Options::default().limits),
         }
     }

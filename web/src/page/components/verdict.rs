@@ -1,11 +1,12 @@
 //! A verdict as a sign and as words.
 
 use super::widgets::{Icon, plural};
-use irstep::check::Verdict;
+use irstep::check::{Checked, Verdict};
 use yew::prelude::*;
 
-pub fn words(verdict: &Verdict) -> String {
-    match verdict {
+pub fn words(checked: &Checked) -> String {
+    match &checked.verdict {
+        Verdict::NoDifference { .. } if checked.step == 0 => "Gives the expected output".into(),
         Verdict::NoDifference { runs } => {
             format!("No difference found in {}", plural(*runs as usize, "run"))
         }
@@ -13,6 +14,7 @@ pub fn words(verdict: &Verdict) -> String {
         Verdict::Invalid { .. } => "Invalid IR".into(),
         Verdict::Unchecked { .. } => "Not checked".into(),
         Verdict::WrongInput { .. } => "Already wrong before any pass".into(),
+        Verdict::UndefinedInput { .. } => "Undefined behaviour in the input".into(),
     }
 }
 
@@ -24,6 +26,7 @@ pub fn sign(verdict: &Verdict) -> Html {
         Verdict::Invalid { .. } => ("invalid", Icon::Exclamation),
         Verdict::Unchecked { .. } => ("unchecked", Icon::Question),
         Verdict::WrongInput { .. } => ("wrong-input", Icon::Exclamation),
+        Verdict::UndefinedInput { .. } => ("undefined-input", Icon::Exclamation),
     };
     html! { <span class="sign" data-verdict={kind}>{ icon.draw() }</span> }
 }

@@ -18,7 +18,7 @@ pub use files::open_files;
 pub use navigation::Move;
 pub use selection::{Origin, Selection};
 pub use testing::{Replaying, RunChoice, Running};
-pub use verdicts::{CheckProgress, Verdicts, is_bad};
+pub use verdicts::{CheckProgress, Verdicts, is_finding};
 
 use crate::shared::Shared;
 use connection::Connection;

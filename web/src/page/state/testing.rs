@@ -148,7 +148,9 @@ impl State {
     fn open_tester(&mut self) {
         (self.testing.is_open, self.testing.preferred) = (true, None);
         match self.partial_origin() {
-            Some(Source::Link(link)) => self.post_test(Effect::SendTest(TestRequest::Origin(link))),
+            Some(Source::Link(link)) => {
+                self.post_test(Effect::SendTest(TestRequest::Origin(format!("#{link}"))))
+            }
             Some(Source::Files(files)) => self.post_test(Effect::SendTestFiles(files)),
             Some(Source::Document(_)) | None => {}
         }

@@ -21,8 +21,8 @@ pub enum CheckProgress {
     Failed(String),
 }
 
-/// Whether the verdict is a finding.
-pub fn is_bad(verdict: &Verdict) -> bool {
+/// Whether the verdict finds fault with a step or with the input.
+pub fn is_finding(verdict: &Verdict) -> bool {
     !matches!(verdict, Verdict::NoDifference { .. } | Verdict::Unchecked { .. })
 }
 
@@ -46,16 +46,17 @@ impl Verdicts {
     pub fn headline(&self, step: usize, function: Option<&str>) -> Option<&Shared<Checked>> {
         let is_own = |checked: &Checked| Some(checked.function.as_str()) == function;
         let counts = |checked: &&Shared<Checked>| {
-            is_bad(&checked.verdict) || is_own(checked) || !self.is_pending()
+            is_finding(&checked.verdict) || is_own(checked) || !self.is_pending()
         };
         self.at(step).iter().rev().filter(counts).max_by_key(|checked| {
             let is_unchecked = matches!(checked.verdict, Verdict::Unchecked { .. });
-            (is_bad(&checked.verdict), is_own(checked), is_unchecked)
+            // `@main` may have two verdicts, and is checked if either says so.
+            (is_finding(&checked.verdict), is_own(checked), is_unchecked != is_own(checked))
         })
     }
 
     /// The findings, by step.
     pub fn findings(&self) -> impl Iterator<Item = &Shared<Checked>> {
-        self.steps.iter().flatten().filter(|checked| is_bad(&checked.verdict))
+        self.steps.iter().flatten().filter(|checked| is_finding(&checked.verdict))
     }
 }

@@ -4,7 +4,7 @@ use super::{Props, ending, status};
 use crate::components::verdict::{sign, words};
 use crate::components::widgets::{plural, prose};
 use crate::shared::Shared;
-use crate::state::{Action, CheckProgress, is_bad};
+use crate::state::{Action, CheckProgress, is_finding};
 use irstep::check::{Checked, Difference, Replayed, Verdict};
 use yew::prelude::*;
 
@@ -17,7 +17,7 @@ pub fn panel(props: &Props) -> Html {
     let has_own = verdicts.iter().any(|checked| is_own(checked));
     verdicts.sort_by_key(|checked| {
         let is_clean = matches!(checked.verdict, Verdict::NoDifference { .. });
-        (!is_bad(&checked.verdict), !is_own(checked), is_clean)
+        (!is_finding(&checked.verdict), !is_own(checked), is_clean)
     });
     let unlisted = verdicts.len().saturating_sub(MAX_LISTED);
     html! {
@@ -44,19 +44,24 @@ fn item(props: &Props, checked: &Shared<Checked>) -> Html {
         inst: None,
     });
     let reason = match &checked.verdict {
+        Verdict::NoDifference { .. } if step == 0 => String::new(),
         Verdict::NoDifference { .. } => {
             "Runs can show that a step is wrong, never that it is right.".into()
         }
-        Verdict::Differs(Difference { reason, .. }) | Verdict::Unchecked { reason } => {
-            ending::sentence(reason)
+        Verdict::Differs(difference) => ending::sentence(&difference.reason),
+        Verdict::Unchecked { reason: message }
+        | Verdict::Invalid { message }
+        | Verdict::UndefinedInput { message } => ending::sentence(message),
+        // The headline has said that much.
+        Verdict::WrongInput { message } => {
+            ending::sentence(message.trim_start_matches("already wrong before any pass: "))
         }
-        Verdict::Invalid { message } | Verdict::WrongInput { message } => ending::sentence(message),
     };
     html! {
         <li>
             <p class="headline">
                 { sign(&checked.verdict) }
-                <strong>{ words(&checked.verdict) }</strong>
+                <strong>{ words(checked) }</strong>
                 <button class="quiet accent" title="Show this function" onclick={show}><code>{"@"}{ &checked.function }</code></button>
                 <span>{ prose(&reason) }</span>
             </p>

@@ -1,10 +1,11 @@
 //! What every run and check of the document is given: standard input, expected output and limits.
 
+use super::ending::sentence;
 use crate::components::{Dispatch, widgets::emit_some};
 use crate::state::Action;
 use irstep::document::RunSetup;
 use irstep::exec::Limits;
-use irstep::view::testing::DEFAULT_FUEL;
+use irstep::view::testing::{DEFAULT_FUEL, flaw};
 use web_sys::{HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
@@ -42,6 +43,9 @@ pub fn Setup(props: &Props) -> Html {
                 { text(props, "Standard input", "", &setup.stdin, |setup| &mut setup.stdin) }
                 { text(props, "Expected output", expected, &setup.expected, |setup| &mut setup.expected) }
             </div>
+            if let Some(flaw) = flaw(setup) {
+                <p class="minus">{ sentence(flaw) }</p>
+            }
             <div class="limits">
                 { fuel.field(props, |setup, fuel| setup.fuel = fuel) }
                 { memory.field(props, |setup, size| setup.memory = size.map(|size| size << 20)) }

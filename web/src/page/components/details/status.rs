@@ -3,7 +3,7 @@
 use super::{Props, step_title};
 use crate::components::verdict::{sign, words};
 use crate::shared::Shared;
-use crate::state::{Action, CheckProgress, is_bad};
+use crate::state::{Action, CheckProgress, is_finding};
 use irstep::check::Checked;
 use yew::prelude::*;
 
@@ -12,16 +12,16 @@ pub fn line(props: &Props, open_check: Callback<MouseEvent>) -> Html {
     let headline = headline(props);
     let content = match headline {
         Some(checked) if Some(checked.function.as_str()) != function && checked.step > 0 => {
-            html! { <>{ sign(&checked.verdict) }{ format!("@{}: {}", checked.function, words(&checked.verdict)) }</> }
+            html! { <>{ sign(&checked.verdict) }{ format!("@{}: {}", checked.function, words(checked)) }</> }
         }
-        Some(checked) => html! { <>{ sign(&checked.verdict) }{ words(&checked.verdict) }</> },
+        Some(checked) => html! { <>{ sign(&checked.verdict) }{ words(checked) }</> },
         None => silence(props).0.into(),
     };
-    let is_finding = headline.is_some_and(|checked| is_bad(&checked.verdict));
+    let is_alarming = headline.is_some_and(|checked| is_finding(&checked.verdict));
     html! {
         <div class="status" role="group" aria-label="Verdict" aria-busy={props.verdicts.is_pending().to_string()}>
             { for first_bad(props, open_check.clone()) }
-            <button class={classes!("quiet", is_finding.then_some("finding"))} onclick={open_check}>{ content }</button>
+            <button class={classes!("quiet", is_alarming.then_some("finding"))} onclick={open_check}>{ content }</button>
         </div>
     }
 }
@@ -31,7 +31,7 @@ fn headline(props: &Props) -> Option<&Shared<Checked>> {
     let step = props.step.step;
     let is_changed = props.outline.steps.get(step).is_some_and(|entry| entry.changed);
     let headline = props.verdicts.headline(step, props.step.function.as_deref());
-    headline.filter(|checked| is_changed || step == 0 || is_bad(&checked.verdict))
+    headline.filter(|checked| is_changed || step == 0 || is_finding(&checked.verdict))
 }
 
 /// Why the shown function has no verdict at this step: in a few words, and as a sentence.
@@ -56,7 +56,7 @@ fn first_bad(props: &Props, open_check: Callback<MouseEvent>) -> Option<Html> {
     let first = findings.find(|checked| checked.step > 0).or(props.verdicts.findings().next())?;
     let is_shown = first.step == props.step.step
         && props.verdicts.at(first.step).iter().any(|checked| {
-            is_bad(&checked.verdict) && Some(&checked.function) == props.step.function.as_ref()
+            is_finding(&checked.verdict) && Some(&checked.function) == props.step.function.as_ref()
         });
     let (step, function) = (first.step, first.function.clone());
     let onclick = props.dispatch.reform(move |event| {

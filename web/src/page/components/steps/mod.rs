@@ -5,7 +5,7 @@ mod fold;
 use super::widgets::{Icon, emit_some, line_counts, plural};
 use super::{Dispatch, hooks::use_selected_in_view, verdict};
 use crate::shared::Shared;
-use crate::state::{Action, Move, Verdicts, is_bad};
+use crate::state::{Action, Move, Verdicts, is_finding};
 use fold::Line;
 use irstep::view::{Outline, RoundEnd};
 use yew::prelude::*;
@@ -106,8 +106,8 @@ fn step(props: &Props, index: usize) -> Html {
         _ => ("unchanged", ""),
     };
     let checked = props.verdicts.headline(index, props.outline.function.as_deref());
-    let judged = checked.map(|checked| &checked.verdict);
-    let judged = judged.filter(|verdict| is_bad(verdict) || (step.changed && !step.has_error));
+    let judged =
+        checked.filter(|checked| is_finding(&checked.verdict) || (step.changed && !step.has_error));
     let note = |text: String| html! { <span class="counts">{ text }</span> };
     let figures = match () {
         _ if index == 0 => note(format!("{} instr.", step.instructions)),
@@ -126,7 +126,7 @@ fn step(props: &Props, index: usize) -> Html {
         <div role="option" id={format!("step-{index}")} aria-selected={(index == props.current).to_string()} {class} {title} {onclick}>
             if let Some(judged) = judged {
                 <span class="judged" role="img" aria-label={verdict::words(judged)} title={verdict::words(judged)}>
-                    { verdict::sign(judged) }
+                    { verdict::sign(&judged.verdict) }
                 </span>
             } else {
                 <span class="mark" aria-hidden={(!step.has_error).to_string()} data-mark={mark} />
