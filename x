@@ -14,7 +14,8 @@ usage: ./x TASK
   lint            run rustfmt, clippy, the TypeScript linter and the type checker
   e2e [ARGS]      build the site and run the browser tests
   bench           measure the CLI beside LLVM, and the size of the site
-  corpus DIR      measure the reader and the passes on a folder of other people's IR
+  corpus DIR      measure the reader, passes and checker on a folder of other people's IR
+  csmith COUNT    hold the interpreter and the presets to lli on so many random programs
   fuzz TARGET     fuzz one parser: ir, pipeline or link
   env             print a PATH on which plain `trunk serve` works: eval "$(./x env)"
 EOF
@@ -172,7 +173,13 @@ task_corpus() {
   folder=$(cd "$CALLER" && cd "$1" && pwd) || die "there is no folder $1"
   need_packages "${ORACLES[@]}"
   need_rust
-  cargo run --locked -p irstep --example corpus -- "$folder"
+  cargo run --locked --release -p irstep --example corpus -- "$folder"
+}
+
+task_csmith() {
+  need_packages "${ORACLES[@]}"
+  need_rust
+  cargo run --locked --release -p irstep --example csmith -- "$@"
 }
 
 # Further arguments go to libFuzzer. Sanitizers need nightly Rust, and safe code needs none.
@@ -201,7 +208,7 @@ task_bundle() {
 }
 
 case ${1:-} in
-  serve | dist | test | lint | e2e | bench | corpus | fuzz | env | bundle) "task_$1" "${@:2}" ;;
+  serve | dist | test | lint | e2e | bench | corpus | csmith | fuzz | env | bundle) "task_$1" "${@:2}" ;;
   help | -h | --help) usage ;;
   *) usage >&2; exit 2 ;;
 esac

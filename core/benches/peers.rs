@@ -59,4 +59,21 @@ fn main() {
         &[irstep, "opt", lua],
         &["opt-22", "-S", "-passes=verify", lua],
     );
+    for level in ["-O0", "-O1"] {
+        let (source, loops) = (
+            concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs/loops.c"),
+            scratch.path().join("loops.ll"),
+        );
+        tools::output(
+            Command::new("clang-22")
+                .args([level, "-fno-builtin", "-S", "-emit-llvm", source, "-o"])
+                .arg(&loops),
+        );
+        let loops = loops.to_str().unwrap();
+        compare(
+            &format!("Interpret loops from `clang {level}`"),
+            &[irstep, "run", loops],
+            &["lli-22", "-force-interpreter", loops],
+        );
+    }
 }

@@ -2,6 +2,7 @@
 //!
 //! `./x corpus DIR` runs it. `docs/reading.md` says what the folder holds.
 
+mod checking;
 mod reading;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/support/tools.rs"]
@@ -69,7 +70,8 @@ fn main() -> ExitCode {
         eprintln!("usage: corpus DIR");
         return ExitCode::from(2);
     };
-    let rows = reading::rows(&folder);
+    let rows: Vec<Row> =
+        [reading::rows, checking::rows].iter().flat_map(|rows| rows(&folder)).collect();
     println!("| Claim | Files | Share |\n|---|---|---|");
     let missed = rows.iter().filter(|row| !row.report()).count();
     ExitCode::from(u8::from(missed > 0))

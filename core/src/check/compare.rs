@@ -84,7 +84,11 @@ impl Comparison {
     /// Compares two addresses, of which at least one is in an object that could lie anywhere.
     fn address(&mut self, machines: [&Machine; 2], old: Cell, new: Cell) -> Fit {
         let (a, b) = match (machines[0].extent_of(old), machines[1].extent_of(new)) {
-            (Some(a), _) if a.life == Life::Dead => return Fit::Same,
+            // Nothing can be done with a dangling pointer, but an integer is still a number.
+            (Some(a), b) if a.life == Life::Dead => {
+                let is_gone = old.state.is_empty() || b.is_some_and(|b| b.life == Life::Dead);
+                return if is_gone { Fit::Same } else { Fit::Unsure };
+            }
             (Some(a), Some(b)) => (a, b),
             // An allocation may always fail.
             (Some(a), None) if new.is_null() && a.kind != Kind::Heap && old.state.is_empty() => {

@@ -47,6 +47,7 @@ pub enum Op {
     },
     Compare {
         predicate: Predicate,
+        same_sign: bool,
         width: u32,
         to: Reg,
         left: Reg,
@@ -64,6 +65,21 @@ pub enum Op {
         flags: Flags,
         from_width: u32,
         width: u32,
+        to: Reg,
+        from: Reg,
+    },
+    /// `llvm.smax` and its kin: `left` if the predicate holds, else `right`.
+    Extreme {
+        predicate: Predicate,
+        width: u32,
+        to: Reg,
+        left: Reg,
+        right: Reg,
+    },
+    /// Between a signed integer, a `float` and a `double`.
+    Convert {
+        source: Number,
+        target: Number,
         to: Reg,
         from: Reg,
     },
@@ -107,6 +123,14 @@ pub enum Op {
         cases: Box<[(u64, u32)]>,
     },
     General,
+}
+
+#[derive(Clone, Copy)]
+pub enum Number {
+    /// Of at most 32 bits, so that a `double` holds it exactly.
+    Int(u32),
+    Single,
+    Double,
 }
 
 /// An index of an address, and the bytes that each unit of it stands for.

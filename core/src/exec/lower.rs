@@ -1,10 +1,13 @@
 //! Turns a function into [`Code`]: registers for its values, and a fast path where there is one.
 
 use super::calls::convention;
-use super::code::{CallPlan, Code, Edge, Extra, Op, Operand, Plan, Reg, Stride};
-use super::{Cell, Machine, MemoryEffects, Origin, Program, Promises, Scalar, Step, unsupported};
+use super::code::{CallPlan, Code, Edge, Extra, Number, Op, Operand, Plan, Reg, Stride};
+use super::{
+    Cell, Leaf, Machine, MemoryEffects, Origin, Program, Promises, Scalar, Step, unsupported,
+};
 use crate::ir::{
-    Block, Class, ConstKind, Detail, Flags, FloatKind, Function, Inst, Module, Opcode, Value,
+    Block, Class, ConstKind, Detail, Flags, FloatKind, Function, Inst, Module, Opcode, Predicate,
+    Value,
 };
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
@@ -69,8 +72,7 @@ impl Lowering<'_> {
         let (mut ops, mut plans) = (Vec::new(), Vec::new());
         for inst in func.all_code().filter(is_run) {
             let plan = self.plan(inst, &starts)?;
-            let is_float = matches!(plan.data.opcode.class(), Class::FloatBinary)
-                || plan.data.opcode == Opcode::FCmp;
+            let is_float = plan.data.opcode.keyword().starts_with('f');
             ops.push(
                 self.fast_path(&plan)
                     .filter(|_| !(flushes_denormals && is_float))
@@ -257,9 +259,14 @@ impl Lowering<'_> {
             (Opcode::FAdd | Opcode::FSub | Opcode::FMul | Opcode::FDiv, _, &[left, right]) => {
                 Op::Float { opcode, is_double: is_double()?, to, left, right }
             }
-            (Opcode::ICmp, Detail::Predicate(predicate), &[left, right]) if flags.is_empty() => {
-                Op::Compare { predicate, width: first?.width, to, left, right }
-            }
+            (Opcode::ICmp, Detail::Predicate(predicate), &[left, right]) => Op::Compare {
+                predicate,
+                same_sign: !flags.is_empty(),
+                width: first?.width,
+                to,
+                left,
+                right,
+            },
             (Opcode::FCmp, Detail::Predicate(predicate), &[left, right]) => {
                 Op::FloatCompare { predicate, is_double: is_double()?, to, left, right }
             }
@@ -271,6 +278,35 @@ impl Lowering<'_> {
                 to,
                 from,
             },
+            (Opcode::SiToFp | Opcode::FpToSi | Opcode::FpExt | Opcode::FpTrunc, _, &[from])
+                if flags.is_empty() =>
+            {
+                Op::Convert {
+                    source: number(first?)?,
+                    target: number(plan.result.shape.single()?)?,
+                    to,
+                    from,
+                }
+            }
+            (Opcode::Call, _, &[_, left, right]) => {
+                let Extra::Call(call) = &plan.extra else { return None };
+                let predicate = match module.intrinsic(self.func, plan.inst)?.split_once('.')?.0 {
+                    _ if !call
+                        .args
+                        .iter()
+                        .chain([&call.result])
+                        .all(Promises::hold_for_plain_values) =>
+                    {
+                        return None;
+                    }
+                    "smax" => Predicate::Sgt,
+                    "smin" => Predicate::Slt,
+                    "umax" => Predicate::Ugt,
+                    "umin" => Predicate::Ult,
+                    _ => return None,
+                };
+                Op::Extreme { predicate, width: plan.result.shape.single()?.width, to, left, right }
+            }
             (Opcode::Select, _, &[condition, if_true, if_false]) if flags.is_empty() => {
                 Op::Select { to, condition, if_true, if_false }
             }
@@ -340,5 +376,14 @@ impl Lowering<'_> {
             });
         }
         Some(strides.into())
+    }
+}
+
+fn number(leaf: Leaf) -> Option<Number> {
+    match leaf.scalar {
+        Scalar::Int if leaf.width <= 32 => Some(Number::Int(leaf.width)),
+        Scalar::Float(FloatKind::Single) => Some(Number::Single),
+        Scalar::Float(FloatKind::Double) => Some(Number::Double),
+        _ => None,
     }
 }

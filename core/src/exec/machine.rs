@@ -1,6 +1,6 @@
 //! The state of a run, and the loop that takes the fast paths.
 
-use super::code::{Code, Op, Reg};
+use super::code::{Code, Number, Op, Reg};
 use super::library::Runtime;
 use super::memory::Memory;
 use super::{Audit, Cell, Limits, Origin, Program, Step, limit};
@@ -154,7 +154,21 @@ fn fast_step(code: &Code, pc: usize, registers: &mut [Cell], memory: &mut Memory
         Op::Resize { opcode, flags, from_width, width, to, from } => {
             (to, Cell::plain(narrow::resize(opcode, flags, from_width, width, bits(from)?)?))
         }
-        Op::Compare { predicate, width, to, left, right } => {
+        Op::Extreme { predicate, width, to, left, right } => {
+            let (left, right) = (bits(left)?, bits(right)?);
+            (
+                to,
+                Cell::plain(if narrow::compare(predicate, width, left, right) {
+                    left
+                } else {
+                    right
+                }),
+            )
+        }
+        Op::Convert { source, target, to, from } => {
+            (to, Cell::plain(convert(source, target, bits(from)?)?))
+        }
+        Op::Compare { predicate, same_sign, width, to, left, right } => {
             let (left, right) = (plain(left)?, plain(right)?);
             let is_inside = |pointer: &Cell| {
                 memory
@@ -162,6 +176,7 @@ fn fast_step(code: &Code, pc: usize, registers: &mut [Cell], memory: &mut Memory
                     .is_some_and(|extent| extent.offset(pointer.bits) <= extent.size)
             };
             let is_settled = match (left.origin, right.origin) {
+                _ if same_sign && (left.bits ^ right.bits) >> (width - 1) == 1 => false,
                 (Origin::NONE, Origin::NONE) => true,
                 _ if predicate.is_signed() => false,
                 (a, b) if a == b => {
@@ -246,4 +261,21 @@ fn fast_step(code: &Code, pc: usize, registers: &mut [Cell], memory: &mut Memory
     };
     registers[to as usize] = result;
     Some(pc + 1)
+}
+
+/// None for a NaN, and for a number that the integer cannot hold.
+fn convert(source: Number, target: Number, bits: u64) -> Option<u64> {
+    let value = match source {
+        Number::Int(width) => narrow::signed(bits, width) as f64,
+        Number::Single => f32::from_bits(bits as u32).into(),
+        Number::Double => f64::from_bits(bits),
+    };
+    match target {
+        _ if value.is_nan() => None,
+        Number::Int(width) => {
+            narrow::resize(Opcode::Trunc, Flags::NSW, 64, width, value as i64 as u64)
+        }
+        Number::Single => Some((value as f32).to_bits().into()),
+        Number::Double => Some(value.to_bits()),
+    }
 }

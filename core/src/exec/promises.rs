@@ -3,9 +3,10 @@
 use super::lane::{Lane, bitwise, float_bits};
 use super::program::alignment;
 use super::{Cell, Machine, Rights, Scalar, Shape, State, Step, undefined};
-use crate::arith::float;
+use crate::arith::{float, narrow};
 use crate::ir::{Attachments, AttrArg, AttrSet, Int, Metadata, Module, Opcode};
 use num_bigint::BigInt;
+use num_traits::ToPrimitive;
 
 #[derive(Clone, Debug, Default)]
 pub struct Promises {
@@ -163,6 +164,13 @@ impl Promises {
     /// Whether a value keeps the promises whose breach makes poison.
     pub fn allow(&self, scalar: Scalar, value: &Int) -> bool {
         let is_within = |(low, high): &(BigInt, BigInt)| {
+            if let (..=64, Some(bits), Some(low), Some(high)) =
+                (value.width(), value.to_u64(), low.to_i64(), high.to_i64())
+            {
+                let above_low =
+                    |number: u64| number.wrapping_sub(low as u64) & narrow::mask(value.width());
+                return above_low(bits) < above_low(high as u64);
+            }
             let above_low =
                 |number: &BigInt| Int::from_big(value.width(), &(number - low)).unsigned();
             above_low(&value.unsigned()) < above_low(high)

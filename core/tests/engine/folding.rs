@@ -25,7 +25,7 @@ impl Case {
     }
 }
 
-fn int(dice: &mut Dice, width: usize) -> String {
+pub fn int(dice: &mut Dice, width: usize) -> String {
     let (top, small) = (num_bigint::BigInt::from(1) << (width - 1), dice.below(7) as i64 - 3);
     let value = match dice.below(4) {
         0 => top + small,
@@ -164,7 +164,7 @@ fn float_case(dice: &mut Dice) -> Option<Case> {
     })
 }
 
-pub fn cases() -> Vec<Case> {
+fn cases() -> Vec<Case> {
     let mut dice = Dice(7);
     (0..6000)
         .filter_map(
@@ -179,19 +179,34 @@ fn results(ir: &str, passes: &str) -> Vec<String> {
     printed.lines().filter_map(|line| line.strip_prefix("  ret ")).map(str::to_owned).collect()
 }
 
+fn module(cases: &[Case], body: fn(&Case) -> String) -> String {
+    let function = |(index, case): (usize, &Case)| {
+        format!("define {0} @f{index}() {{\n{1}\nret {0} %r\n}}\n", case.ty, body(case))
+    };
+    cases.iter().enumerate().map(function).collect()
+}
+
+fn expected(cases: &[Case]) -> Vec<String> {
+    results(&module(cases, |case| case.reference.clone()), "instsimplify")
+}
+
+/// The cases whose result is not poison.
+pub fn defined_cases() -> Vec<Case> {
+    let cases = cases();
+    let defined =
+        expected(&cases).into_iter().zip(cases).filter(|(result, _)| !result.contains("poison"));
+    defined.map(|(_, case)| case).collect()
+}
+
 #[test]
 fn folding_agrees_with_llvm() {
     let cases = cases();
-    let module = |body: fn(&Case) -> String| -> String {
-        let function = |(index, case): (usize, &Case)| {
-            format!("define {0} @f{index}() {{\n{1}\nret {0} %r\n}}\n", case.ty, body(case))
-        };
-        cases.iter().enumerate().map(function).collect()
-    };
-    let expected = results(&module(|case| case.reference.clone()), "instsimplify");
+    let expected = expected(&cases);
     for pass in ["constfold", "constprop"] {
-        let found =
-            results(&optimize(&module(|case| format!("%r = {}", case.code)), pass), "verify");
+        let found = results(
+            &optimize(&module(&cases, |case| format!("%r = {}", case.code)), pass),
+            "verify",
+        );
         assert_eq!(found.len(), cases.len());
         let wrong: Vec<_> = cases
             .iter()

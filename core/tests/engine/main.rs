@@ -1,9 +1,13 @@
 //! Tests of the IR, its text and the passes. LLVM's tools are the judge wherever they can be.
 
 mod analyses;
+mod checker;
 mod compilers;
+#[path = "../support/csmith.rs"]
+mod csmith;
 mod files;
 mod folding;
+mod interpreter;
 mod library;
 mod limits;
 mod lua;

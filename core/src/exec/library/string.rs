@@ -78,9 +78,25 @@ pub fn find(name: &str) -> Option<Routine> {
                     u8::to_ascii_lowercase
                 },
             );
-            number(u8::try_from(code).map_or(code, |byte| convert(&byte).into()))
+            number(converted(code, convert))
         },
-        "__ctype_b_loc" => class_table,
+        "__ctype_b_loc" => |m, _| {
+            let bits = |byte: u8| {
+                CLASSES
+                    .iter()
+                    .rev()
+                    .fold(0u16, |bits, (_, test)| bits << 1 | u16::from(test(&byte)))
+            };
+            table(m, "classes", 16, &|code| {
+                u8::try_from(code).map_or(0, |byte| bits(byte).swap_bytes().into())
+            })
+        },
+        "__ctype_toupper_loc" => {
+            |m, _| table(m, "upper", 32, &|code| converted(code, u8::to_ascii_uppercase))
+        }
+        "__ctype_tolower_loc" => {
+            |m, _| table(m, "lower", 32, &|code| converted(code, u8::to_ascii_lowercase))
+        }
         _ if CLASSES.iter().any(|&(class, _)| class == name) => |m, args| {
             let (code, class) =
                 (args.int(m)?, CLASSES.iter().find(|&&(class, _)| class == args.name));
@@ -184,21 +200,29 @@ pub fn is_space(byte: &u8) -> bool {
     b" \t\n\x0b\x0c\r".contains(byte)
 }
 
-/// What glibc's macros index: a pointer to 16 bits for each character from -128 on, in network order.
-fn class_table(machine: &mut Machine, _: &mut Args) -> Step<Cell> {
-    let (pointer, bits) =
-        (machine.variable("__ctype_b_loc", 8 + 2 * 384)?, machine.program.pointer_bits);
-    let table = pointer.plus(8 + 2 * 128);
+fn converted(code: i64, convert: fn(&u8) -> u8) -> i64 {
+    u8::try_from(code).map_or(code, |byte| convert(&byte).into())
+}
+
+/// What glibc's macros index: a pointer to an entry of `width` bits for each code from -128 to 255.
+fn table(
+    machine: &mut Machine,
+    name: &'static str,
+    width: u32,
+    entry: &dyn Fn(i64) -> i64,
+) -> Step<Cell> {
+    let (size, bits) = (i64::from(width / 8), machine.program.pointer_bits);
+    let pointer = machine.variable(name, 8 + 384 * size as u64)?;
+    let middle = pointer.plus(8 + 128 * size as u64);
     if machine.get(pointer, crate::exec::Scalar::Pointer(0), bits)?.is_null() {
-        let entry = |byte: u8| {
-            CLASSES
-                .iter()
-                .rev()
-                .fold(0u16, |bits, (_, test)| bits << 1 | u16::from(test(&byte)))
-                .to_be_bytes()
-        };
-        machine.write_bytes(table, &(0..128).flat_map(entry).collect::<Vec<u8>>())?;
-        machine.put(pointer, bits, table)?;
+        for code in -128..256 {
+            machine.put(
+                middle.plus((code * size) as u64),
+                width,
+                Cell::plain(entry(code) as u64),
+            )?;
+        }
+        machine.put(pointer, bits, middle)?;
     }
     Ok(pointer)
 }
