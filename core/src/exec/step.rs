@@ -119,6 +119,12 @@ impl Machine {
         }
         if let Extra::Targets(names) = &plan.extra {
             let function = self.frame().code.name;
+            // A body that was moved to another name, as in a pair, still names its old labels.
+            if self.program.is_audited
+                && self.program.name_of(cells[0].origin).is_some_and(|owner| owner != function)
+            {
+                return unsupported("it jumps to a label of another function");
+            }
             let target = names
                 .iter()
                 .position(|&name| self.block_address(function, name).bits == cells[0].bits);

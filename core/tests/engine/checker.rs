@@ -232,6 +232,7 @@ fn a_run_that_proves_nothing_is_not_checked() {
         ("i64()", "%r = freeze i64 poison; ret i64 %r", "ret i64 77"),
         ("i64()", "%a = alloca i8; %r = ptrtoint ptr %a to i64; ret i64 %r", "ret i64 4096"),
         ("void()", "br label %l; l:; br label %l", "ret void"),
+        ("void()", "ret void", "indirectbr ptr blockaddress(@tgt, %l), [label %l]; l:; ret void"),
         ("i32()", "%r = call i32 asm \"rdtsc\", \"=r\"(); ret i32 %r", "ret i32 0"),
     ];
     for (signature, before, after) in cases {

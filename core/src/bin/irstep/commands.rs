@@ -54,6 +54,8 @@ pub fn trace(args: TraceArgs) -> Result<Verdict, Refused> {
         false => table(&steps, trace.steps()),
     };
     let verdict = loaded.judge(trace.last());
+    // Freeing a large trace piece by piece takes a noticeable part of the command's time.
+    std::mem::forget(loaded);
     output(None, &text).map(|()| verdict)
 }
 
