@@ -168,12 +168,12 @@ task_bench() {
 }
 
 task_corpus() {
-  [[ $# == 1 ]] || die "usage: ./x corpus DIR"
+  (($#)) || die "usage: ./x corpus DIR [--check-presets]"
   local folder
   folder=$(cd "$CALLER" && cd "$1" && pwd) || die "there is no folder $1"
   need_packages "${ORACLES[@]}"
   need_rust
-  cargo run --locked --release -p irstep --example corpus -- "$folder"
+  cargo run --locked --release -p irstep --example corpus -- "$folder" "${@:2}"
 }
 
 task_csmith() {

@@ -10,8 +10,8 @@ use std::path::Path;
 const DEPARTURES: f64 = 3.0;
 
 pub fn rows(corpus: &Path) -> Vec<Row> {
-    let [right, wrong, valid] = ["pairs-right", "pairs-wrong", "llvm-valid"]
-        .map(|name| tools::files(&corpus.join(name), "ll"));
+    let [right, wrong] =
+        ["pairs-right", "pairs-wrong"].map(|name| tools::files(&corpus.join(name), "ll"));
     let rebuilt =
         tools::files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/miscompiles"), "ll");
     let holds = |path: &Path, test: fn(&[Verdict]) -> bool| {
@@ -44,13 +44,13 @@ pub fn rows(corpus: &Path) -> Vec<Row> {
         ),
         Row::measure("`pairs-wrong`: a difference is reported", 70.0, &wrong, differs),
         Row::measure("Rebuilt miscompiles: a difference is reported", 100.0, &rebuilt, differs),
-        Row::measure(
-            "`llvm-valid`: no step of a preset differs",
-            100.0,
-            &valid,
-            presets_change_nothing,
-        ),
     ]
+}
+
+/// This takes far longer than all other rows together.
+pub fn preset_row(corpus: &Path) -> Row {
+    let valid = tools::files(&corpus.join("llvm-valid"), "ll");
+    Row::measure("`llvm-valid`: no step of a preset differs", 100.0, &valid, presets_change_nothing)
 }
 
 fn verdicts(trace: &Trace) -> Vec<Verdict> {

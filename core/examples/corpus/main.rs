@@ -67,11 +67,13 @@ fn read(path: &Path) -> String {
 
 fn main() -> ExitCode {
     let Some(folder) = std::env::args_os().nth(1).map(PathBuf::from) else {
-        eprintln!("usage: corpus DIR");
+        eprintln!("usage: corpus DIR [--check-presets]");
         return ExitCode::from(2);
     };
-    let rows: Vec<Row> =
-        [reading::rows, checking::rows].iter().flat_map(|rows| rows(&folder)).collect();
+    let rows: Vec<Row> = match std::env::args().any(|arg| arg == "--check-presets") {
+        true => vec![checking::preset_row(&folder)],
+        false => [reading::rows, checking::rows].iter().flat_map(|rows| rows(&folder)).collect(),
+    };
     println!("| Claim | Files | Share |\n|---|---|---|");
     let missed = rows.iter().filter(|row| !row.report()).count();
     ExitCode::from(u8::from(missed > 0))
