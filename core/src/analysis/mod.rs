@@ -3,11 +3,15 @@
 mod address;
 mod alias;
 mod cfg;
+mod dataflow;
 mod dominators;
+mod liveness;
 mod loops;
 
 pub use address::{Address, step_back};
 pub use alias::{Aliasing, Location, Transfer, escape};
 pub use cfg::{Adjacency, Cfg};
+pub use dataflow::{Problem, solve};
 pub use dominators::{DomTree, Dominance};
+pub use liveness::Liveness;
 pub use loops::{Loop, LoopData, Loops};

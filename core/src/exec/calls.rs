@@ -132,6 +132,11 @@ impl Machine {
             operands.iter().map(take).collect::<Vec<_>>()
         };
         self.audit_call(plan, call);
+        if let Some(kind) = call.collector
+            && let Some(result) = self.collector_call(kind, plan, &arguments())?
+        {
+            return self.finish_call(result);
+        }
         let name = match callee {
             Callee::Defined(origin) => {
                 let code = self.code(origin)?;
@@ -261,6 +266,7 @@ impl Machine {
             stack_start,
             varargs,
             is_awaited: call.is_some(),
+            fresh: Origin::NONE,
         });
         self.audit_entry(first_serial, call);
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::calls::Callee;
 use super::{Cell, MemoryEffects, Promises, Shape};
-use crate::ir::{Flags, Inst, InstData, Name, Opcode, Predicate, Symbol};
+use crate::ir::{Flags, GcCall, Inst, InstData, Name, Opcode, Predicate, Symbol};
 use std::rc::Rc;
 
 /// The index of a cell in a frame.
@@ -26,6 +26,7 @@ pub struct Code {
     pub never_frees: bool,
     pub null_is_valid: bool,
     pub flushes_denormals: bool,
+    pub is_collected: bool,
 }
 
 /// An instruction's fast path, for plain scalars. Where it does not apply, its [`Plan`] is followed.
@@ -173,6 +174,8 @@ pub enum Extra {
 }
 
 pub struct CallPlan {
+    /// What it is to the collector, in a function that has one.
+    pub collector: Option<GcCall>,
     /// Known unless the call is indirect.
     pub callee: Option<Callee>,
     pub args: Vec<Promises>,

@@ -121,6 +121,11 @@ impl Machine {
             (Opcode::PtrToInt | Opcode::PtrToAddr | Opcode::IntToPtr, _) => {
                 self.convert_pointer(opcode, value, to)
             }
+            (Opcode::AddrSpaceCast, _)
+                if self.frames.last().is_some_and(|frame| frame.code.is_collected) =>
+            {
+                Ok(value.clone())
+            }
             (Opcode::AddrSpaceCast, _) => unsupported("`addrspacecast` depends on the target"),
             (Opcode::BitCast, _) if from == to.scalar => Ok(value.clone()),
             (Opcode::BitCast, _) => Ok(recut(inputs, &[to.width], false).remove(0)),

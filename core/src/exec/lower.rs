@@ -69,13 +69,16 @@ impl Lowering<'_> {
             count += func.code(block).filter(is_run).count() as u32;
         }
         let flushes_denormals = crate::fold::Environment::of(func, module).flushes_denormals;
+        let is_collected = module.is_collected(header);
         let (mut ops, mut plans) = (Vec::new(), Vec::new());
         for inst in func.all_code().filter(is_run) {
             let plan = self.plan(inst, &starts)?;
+            let concerns_collector =
+                is_collected && matches!(plan.data.opcode, Opcode::Store | Opcode::Call);
             let is_float = plan.data.opcode.keyword().starts_with('f');
             ops.push(
                 self.fast_path(&plan)
-                    .filter(|_| !(flushes_denormals && is_float))
+                    .filter(|_| !((flushes_denormals && is_float) || concerns_collector))
                     .unwrap_or(Op::General),
             );
             plans.push(plan);
@@ -96,6 +99,7 @@ impl Lowering<'_> {
             never_frees: has("nofree"),
             null_is_valid: has("null_pointer_is_valid"),
             flushes_denormals,
+            is_collected,
             ops,
             plans,
             edges: self.edges,
@@ -181,6 +185,10 @@ impl Lowering<'_> {
                     _ => None,
                 };
                 Extra::Call(Box::new(CallPlan {
+                    collector: module
+                        .is_collected(func.header())
+                        .then(|| module.gc_call(func, inst))
+                        .flatten(),
                     callee,
                     args: site
                         .arg_attrs

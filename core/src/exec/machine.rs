@@ -37,6 +37,8 @@ pub struct Frame {
     pub varargs: Option<Cell>,
     /// Whether the frame below is waiting for its result. A constructor's is not.
     pub is_awaited: bool,
+    /// The object that it has allocated since its last safepoint, for the collector.
+    pub fresh: Origin,
 }
 
 impl Machine {

@@ -9,6 +9,7 @@ mod audit;
 mod calls;
 mod cell;
 mod code;
+mod collector;
 mod compute;
 mod constants;
 mod intrinsics;

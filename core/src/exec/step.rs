@@ -161,6 +161,7 @@ impl Machine {
         if opcode == Opcode::Store {
             let value = self.argument(&operands[0]);
             self.audit_capture(&value.cells, Some(pointer));
+            self.collector_store(&value, &operands[1])?;
             return self.store(pointer, shape, align, &value.cells).map(|()| Vec::new());
         }
         let mut old = Argument { shape: shape.clone(), cells: self.load(pointer, shape, align)? };

@@ -10,6 +10,7 @@ mod data_layout;
 mod edges;
 mod effects;
 mod function;
+mod gc;
 mod instruction;
 mod int;
 mod links;
@@ -28,6 +29,7 @@ pub use constant::{Const, ConstData, ConstExpr, ConstKind};
 pub use data_layout::{DataLayout, Layout};
 pub use effects::Effects;
 pub use function::{Block, Function, Header, Inst, Param, Place, Use, Value};
+pub use gc::{GcCall, HEAP_SPACE};
 pub use instruction::{
     Access, Align, CallSite, CallSiteData, DebugArg, DebugRecord, DebugRecordData, Detail, Flags,
     IndexList, InstData, Ordering, Predicate, RmwOp,

@@ -1,5 +1,6 @@
 //! The passes, one a file, and the table that lists them.
 
+mod barrier_opt;
 mod constfold;
 mod constprop;
 mod context;
@@ -46,6 +47,12 @@ pub const PASSES: &[Pass] = &[
         "Folds constant branches, and removes, merges and bypasses blocks",
         simplifycfg::run,
     ),
+    Pass::new(
+        "barrier-opt",
+        "Removes write barriers on fresh objects and the stack, and reports missing ones",
+        barrier_opt::run,
+    )
+    .also_called(&["cj-barrier-opt"]),
     Pass {
         repairs_phis: true,
         ..Pass::new(

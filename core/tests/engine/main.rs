@@ -1,6 +1,7 @@
 //! Tests of the IR, its text and the passes. LLVM's tools are the judge wherever they can be.
 
 mod analyses;
+mod barriers;
 mod checker;
 mod compilers;
 #[path = "../support/csmith.rs"]

@@ -33,7 +33,7 @@ impl Example {
     }
 }
 
-pub static EXAMPLES: [Example; 9] = [
+pub static EXAMPLES: [Example; 10] = [
     Example {
         title: "A loop with a dead branch",
         summary: "A block becomes unreachable, and two others merge.",
@@ -98,6 +98,14 @@ pub static EXAMPLES: [Example; 9] = [
         stdin: "3\n10 20 60\n",
         expected: "30\n0\n",
         pass: "mem2reg",
+        ..USUAL
+    },
+    Example {
+        title: "Write barriers",
+        summary: "A fresh object needs no barrier, until a safepoint passes on some path.",
+        input: include_str!("../../../static/examples/barriers.ll"),
+        pass: "barrier-opt",
+        pipeline: "barrier-opt",
         ..USUAL
     },
 ];

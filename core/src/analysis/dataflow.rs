@@ -1,0 +1,56 @@
+//! One worklist solver for every dataflow problem (Kildall, "A Unified Approach to Global Program
+//! Optimization", 1973).
+
+use super::Cfg;
+use crate::ir::Block;
+use cranelift_entity::SecondaryMap;
+use std::collections::BTreeSet;
+
+/// A fact about each point of a function, and how it travels. Joining must come to an end.
+pub trait Problem {
+    type Fact: Clone + PartialEq;
+    /// Whether facts travel with the control flow, or against it.
+    const IS_FORWARD: bool;
+
+    /// What holds at the entry or, going backwards, where nothing is known to follow.
+    fn boundary(&self) -> Self::Fact;
+    /// Takes a fact through a block.
+    fn transfer(&self, block: Block, fact: &mut Self::Fact);
+    /// Takes a fact along the edge from `from` to `to`. Phis belong to the edges.
+    fn cross(&self, from: Block, to: Block, fact: &mut Self::Fact);
+    /// Merges what holds on one path into what holds on the others.
+    fn join(&self, fact: &mut Self::Fact, other: Self::Fact);
+}
+
+/// The fact with which each reachable block is entered: at its start, or backwards at its end.
+pub fn solve<P: Problem>(problem: &P, cfg: &Cfg) -> SecondaryMap<Block, Option<P::Fact>> {
+    let mut order = cfg.reverse_postorder();
+    if !P::IS_FORWARD {
+        order.reverse();
+    }
+    let (mut facts, mut rank) =
+        (SecondaryMap::<Block, Option<P::Fact>>::new(), SecondaryMap::new());
+    order.iter().enumerate().for_each(|(index, &block)| rank[block] = Some(index));
+    // A loop may have no exit, so going backwards starts everywhere.
+    let starts = if P::IS_FORWARD { order.len().min(1) } else { order.len() };
+    order[..starts].iter().for_each(|&block| facts[block] = Some(problem.boundary()));
+    // The earliest block first, so that a loop settles before what follows it is looked at.
+    let mut work: BTreeSet<usize> = (0..starts).collect();
+    while let Some(block) = work.pop_first().map(|index| order[index]) {
+        let mut leaving = facts[block].clone().expect("a block on the list has been reached");
+        problem.transfer(block, &mut leaving);
+        for &next in if P::IS_FORWARD { &cfg.successors[block] } else { &cfg.predecessors[block] } {
+            let (Some(index), mut arriving) = (rank[next], leaving.clone()) else { continue };
+            let (from, to) = if P::IS_FORWARD { (block, next) } else { (next, block) };
+            problem.cross(from, to, &mut arriving);
+            if let Some(old) = facts[next].clone() {
+                problem.join(&mut arriving, old);
+            }
+            if facts[next].as_ref() != Some(&arriving) {
+                facts[next] = Some(arriving);
+                work.insert(index);
+            }
+        }
+    }
+    facts
+}
