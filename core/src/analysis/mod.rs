@@ -1,9 +1,13 @@
 //! Facts about a function that passes and views share. Each is computed afresh when it is needed.
 
+mod address;
+mod alias;
 mod cfg;
 mod dominators;
 mod loops;
 
+pub use address::{Address, step_back};
+pub use alias::{Aliasing, Location, Transfer, escape};
 pub use cfg::{Adjacency, Cfg};
 pub use dominators::{DomTree, Dominance};
 pub use loops::{Loop, LoopData, Loops};
