@@ -4,10 +4,14 @@ mod address;
 mod alias;
 mod cfg;
 mod dominators;
+mod induction;
 mod loops;
+mod nest;
 
 pub use address::{Address, step_back};
 pub use alias::{Aliasing, Location, Transfer, escape};
 pub use cfg::{Adjacency, Cfg};
 pub use dominators::{DomTree, Dominance};
+pub use induction::{Counter, Induction, constant, edge_test, element_size, no_wrap};
 pub use loops::{Loop, LoopData, Loops};
+pub use nest::{LoopBody, Nest};

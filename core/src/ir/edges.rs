@@ -88,6 +88,37 @@ impl Builder<'_> {
         self.record(Lineage::MergedInto { block, into });
     }
 
+    /// Gives `phi` an entry for a new edge.
+    pub fn add_incoming(&mut self, phi: Inst, value: Value, from: Block) {
+        let entries: Vec<_> = self.func.incoming(phi).chain([(value, from)]).collect();
+        self.set_incoming(phi, entries);
+    }
+
+    /// Leads all edges from `sources` to `block` through `middle`, which is new and empty.
+    pub fn gather_edges(&mut self, sources: &[Block], block: Block, middle: Block) {
+        let sources: FxHashSet<Block> = sources.iter().copied().collect();
+        let func = &*self.func;
+        let is_gathered = |edge: &Use| {
+            func[edge.user].opcode.is_terminator() && sources.contains(&func.block_of_use(*edge))
+        };
+        for edge in func.uses(block).filter(is_gathered).collect::<Vec<_>>() {
+            self.set_operand(edge, middle);
+        }
+        self.at(Position::End(middle)).set_location(None);
+        for phi in self.func.phis(block).collect::<Vec<_>>() {
+            let (moved, kept): (Vec<_>, Vec<_>) =
+                self.func.incoming(phi).partition(|(_, from)| sources.contains(from));
+            let mut value = moved[0].0;
+            if moved.iter().any(|&(other, _)| other != value) {
+                let merged = self.emit_clone(phi);
+                self.set_incoming(merged, moved);
+                value = merged.into();
+            }
+            self.set_incoming(phi, kept.into_iter().chain([(value, middle)]));
+        }
+        self.jump(block);
+    }
+
     /// Puts a new block on the edge that `edge`, an operand of a terminator, stands for.
     pub fn split_edge(&mut self, edge: Use) -> Block {
         let from = self.func.block_of(edge.user).expect("the edge is in the function");

@@ -279,6 +279,15 @@ impl Function {
         self.insts.get(inst)?.block.expand()
     }
 
+    /// The block in which an operand is read. A phi reads an entry at the end of the entry's block.
+    pub fn block_of_use(&self, used: Use) -> Block {
+        let block = match self[used.user].opcode {
+            Opcode::Phi => self.operands(used.user)[used.index | 1].as_block(),
+            _ => self.block_of(used.user),
+        };
+        block.expect("a use is in a block")
+    }
+
     pub fn has_inst(&self, inst: Inst) -> bool {
         self.block_of(inst).is_some()
     }

@@ -12,6 +12,8 @@ pub struct Pass {
     pub(crate) run: fn(&mut Function, &mut PassContext),
     /// Whether it also runs on a function whose only fault is its phis' entries.
     pub(crate) repairs_phis: bool,
+    /// The passes that the manager runs first, each as a step of its own.
+    pub(crate) needs: &'static [Pass],
 }
 
 impl Pass {
@@ -24,11 +26,15 @@ impl Pass {
         summary: &'static str,
         run: fn(&mut Function, &mut PassContext),
     ) -> Pass {
-        Pass { name, aliases: &[], summary, run, repairs_phis: false }
+        Pass { name, aliases: &[], summary, run, repairs_phis: false, needs: &[] }
     }
 
     pub(crate) const fn also_called(self, aliases: &'static [&'static str]) -> Pass {
         Pass { aliases, ..self }
+    }
+
+    pub(crate) const fn after(self, needs: &'static [Pass]) -> Pass {
+        Pass { needs, ..self }
     }
 
     pub fn name(&self) -> &'static str {

@@ -5,6 +5,8 @@ mod constprop;
 mod context;
 mod cse;
 mod dce;
+mod hoist_allocas;
+mod loops;
 mod mem2reg;
 mod sanitize_phis;
 mod simplifycfg;
@@ -46,6 +48,42 @@ pub const PASSES: &[Pass] = &[
         "Folds constant branches, and removes, merges and bypasses blocks",
         simplifycfg::run,
     ),
+    Pass::new(
+        "hoist-allocas",
+        "Moves stack slots of a constant size to the entry block",
+        hoist_allocas::run,
+    ),
+    LOOP_SIMPLIFY,
+    LCSSA,
+    Pass::new("loop-rotate", "Moves a loop's test from its start to its end", loops::rotate::run)
+        .after(CLOSED_LOOPS),
+    Pass::new(
+        "licm",
+        "Moves what is the same in every iteration out of the loop",
+        loops::licm::run,
+    )
+    .after(SIMPLE_LOOPS),
+    Pass::new(
+        "loop-idiom",
+        "Turns a loop that only fills memory into a call of the runtime",
+        loops::idiom::run,
+    )
+    .after(CLOSED_LOOPS),
+    Pass::new("loop-deletion", "Removes a loop that ends and has no effect", loops::deletion::run)
+        .after(CLOSED_LOOPS),
+    Pass::new(
+        "loop-unroll",
+        "Replaces a loop with a small constant trip count by copies of its body",
+        loops::unroll::run,
+    )
+    .after(CLOSED_LOOPS)
+    .also_called(&["loop-unroll-full"]),
+    Pass::new(
+        "loop-reduce",
+        "Replaces a multiple of an induction variable by repeated addition",
+        loops::reduce::run,
+    )
+    .after(SIMPLE_LOOPS),
     Pass {
         repairs_phis: true,
         ..Pass::new(
@@ -55,6 +93,19 @@ pub const PASSES: &[Pass] = &[
         )
     },
 ];
+
+const LOOP_SIMPLIFY: Pass = Pass::new(
+    "loop-simplify",
+    "Gives each loop a preheader, one back edge and exits of its own",
+    loops::simplify::run,
+);
+const LCSSA: Pass = Pass::new(
+    "lcssa",
+    "Passes each value that is used after its loop through a phi on the exit",
+    loops::lcssa::run,
+);
+const SIMPLE_LOOPS: &[Pass] = &[LOOP_SIMPLIFY];
+const CLOSED_LOOPS: &[Pass] = &[LOOP_SIMPLIFY, LCSSA];
 
 /// The arguments of a remark, each turned into an [`Arg`](crate::trace::Arg).
 macro_rules! args {

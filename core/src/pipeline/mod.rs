@@ -80,10 +80,34 @@ fn write_items(items: &[Item], out: &mut fmt::Formatter) -> fmt::Result {
     Ok(())
 }
 
+/// `items` as they run: each pass comes after those that it needs, unless it is written so already.
+fn with_needs(items: &[Item]) -> Vec<Item> {
+    let mut steps = Vec::new();
+    for item in items {
+        match item {
+            Item::Pass(pass) => {
+                let has_just_run = |needs: &[Pass]| {
+                    let mut earlier = steps.iter().rev();
+                    needs.iter().rev().all(|need| {
+                        matches!(earlier.next(), Some(Item::Pass(ran)) if ran.name == need.name)
+                    })
+                };
+                let met = (1..=pass.needs.len()).rfind(|&count| has_just_run(&pass.needs[..count]));
+                steps.extend(pass.needs[met.unwrap_or(0)..].iter().copied().map(Item::Pass));
+                steps.push(item.clone());
+            }
+            Item::Fixpoint { cap, body } => {
+                steps.push(Item::Fixpoint { cap: *cap, body: with_needs(body) });
+            }
+        }
+    }
+    steps
+}
+
 /// How many steps `items` make at the most.
 fn most_steps(items: &[Item]) -> usize {
     let steps = |item: &Item| match item {
-        Item::Pass(_) => 1,
+        Item::Pass(pass) => 1 + pass.needs.len(),
         Item::Fixpoint { cap, body } => most_steps(body).saturating_mul(*cap as usize),
     };
     items.iter().map(steps).fold(0, usize::saturating_add)

@@ -1,6 +1,6 @@
 //! The pass manager. It runs each pass on each function, verifies what changed, and records a step.
 
-use super::{Item, Pipeline};
+use super::{Item, Pipeline, with_needs};
 use crate::ir::{Module, PackedFunction, Symbol};
 use crate::passes::{Pass, PassContext};
 use crate::trace::{Change, FixpointEnd, Remark, RemarkKind, Round, State, Step, Trace};
@@ -54,8 +54,13 @@ impl Runner {
     /// A run that goes on from the last step of `trace`.
     pub fn new(pipeline: &Pipeline, trace: &Trace) -> Runner {
         let module = Module { pool: Arc::default(), ..trace.module_at(trace.last()) };
-        let whole =
-            Frame { items: pipeline.items.clone(), next: 0, cap: None, round: 1, first_step: 0 };
+        let whole = Frame {
+            items: with_needs(&pipeline.items),
+            next: 0,
+            cap: None,
+            round: 1,
+            first_step: 0,
+        };
         Runner {
             module,
             frames: vec![whole],

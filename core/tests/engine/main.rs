@@ -6,6 +6,7 @@ mod files;
 mod folding;
 mod library;
 mod limits;
+mod loops;
 mod lua;
 mod mutation;
 mod pastes;

@@ -8,57 +8,89 @@ pub struct Example {
     input: &'static str,
     /// The example opens at the first run of this pass.
     pass: &'static str,
+    pipeline: &'static str,
 }
+
+/// What most examples share.
+const USUAL: Example = Example { title: "", summary: "", input: "", pass: "", pipeline: "basic" };
 
 impl Example {
     pub fn document(&self) -> Document {
-        let mut document = Document::new(self.input, "basic");
+        let mut document = Document::new(self.input, self.pipeline);
         document.place.step = Some(StepName { pass: self.pass.into(), occurrence: 1 });
         document
     }
 }
 
-pub static EXAMPLES: [Example; 7] = [
+pub static EXAMPLES: [Example; 10] = [
     Example {
         title: "A loop with a dead branch",
         summary: "A block becomes unreachable, and two others merge.",
         input: include_str!("../../../static/examples/sum.ll"),
         pass: "simplifycfg",
+        ..USUAL
     },
     Example {
         title: "From memory to SSA",
         summary: "Where phis go, and why one variable stays in memory.",
         input: include_str!("../../../static/examples/collatz.ll"),
         pass: "mem2reg",
+        ..USUAL
     },
     Example {
         title: "A constant through a loop",
         summary: "Propagation proves what folding alone cannot.",
         input: include_str!("../../../static/examples/constant.ll"),
         pass: "constprop",
+        ..USUAL
     },
     Example {
         title: "Computed twice",
         summary: "A value is reused only where it dominates.",
         input: include_str!("../../../static/examples/redundant.ll"),
         pass: "cse",
+        ..USUAL
     },
     Example {
         title: "Wrapping, poison and NaN",
         summary: "Identities that hold, and some that only seem to.",
         input: include_str!("../../../static/examples/folding.ll"),
         pass: "constfold",
+        ..USUAL
     },
     Example {
         title: "A switch on a constant",
         summary: "Cases vanish, and the phi loses its entries.",
         input: include_str!("../../../static/examples/switch.ll"),
         pass: "simplifycfg",
+        ..USUAL
     },
     Example {
         title: "Broken phis",
         summary: "IR that the verifier rejects, and its repair.",
         input: include_str!("../../../static/examples/broken-phis.ll"),
         pass: "sanitize-phis",
+        ..USUAL
+    },
+    Example {
+        title: "Out of the loop",
+        summary: "A division is hoisted only after rotation, and a product becomes a sum.",
+        input: include_str!("../../../static/examples/invariant.ll"),
+        pass: "licm",
+        pipeline: "licm,loop-rotate,licm,loop-reduce",
+    },
+    Example {
+        title: "Counted loops",
+        summary: "One loop is deleted and one unrolled, since their trip counts are known.",
+        input: include_str!("../../../static/examples/counted.ll"),
+        pass: "loop-unroll",
+        pipeline: "hoist-allocas,mem2reg,loop-deletion,loop-unroll,constfold,simplifycfg",
+    },
+    Example {
+        title: "Filling rows",
+        summary: "Two loops and a threshold become one call.",
+        input: include_str!("../../../static/examples/rows.ll"),
+        pass: "loop-idiom",
+        pipeline: "loop-idiom,constfold,simplifycfg",
     },
 ];

@@ -34,6 +34,8 @@ pub enum Command {
     /// Print a permalink that opens in the playground
     #[command(after_help = pass_table())]
     Link(LinkArgs),
+    /// Print the fill calls and the SysY library, as IR to link with
+    Runtime,
 }
 
 #[derive(Args)]

@@ -114,3 +114,7 @@ pub fn link(args: LinkArgs) -> Result<Verdict, Refused> {
     output(None, &format!("{base}#{}\n", document.to_link().map_err(refuse)?))
         .map(|()| Verdict::Sound)
 }
+
+pub fn runtime() -> Result<Verdict, Refused> {
+    output(None, include_str!("runtime.ll")).map(|()| Verdict::Sound)
+}

@@ -32,6 +32,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(args),
         Command::Check(args) => check::check(args),
         Command::Link(args) => commands::link(args),
+        Command::Runtime => commands::runtime(),
     };
     ExitCode::from(match result {
         Ok(Verdict::Sound) => 0,
