@@ -11,6 +11,7 @@ mod folding;
 mod interpreter;
 mod library;
 mod limits;
+mod loops;
 mod lua;
 mod mutation;
 mod pastes;

@@ -33,7 +33,7 @@ impl Example {
     }
 }
 
-pub static EXAMPLES: [Example; 10] = [
+pub static EXAMPLES: [Example; 13] = [
     Example {
         title: "A loop with a dead branch",
         summary: "A block becomes unreachable, and two others merge.",
@@ -106,6 +106,30 @@ pub static EXAMPLES: [Example; 10] = [
         input: include_str!("../../../static/examples/barriers.ll"),
         pass: "barrier-opt",
         pipeline: "barrier-opt",
+        ..USUAL
+    },
+    Example {
+        title: "Out of the loop",
+        summary: "A division is hoisted only after rotation, and a product becomes a sum.",
+        input: include_str!("../../../static/examples/invariant.ll"),
+        pass: "licm",
+        pipeline: "licm,loop-rotate,licm,loop-reduce",
+        ..USUAL
+    },
+    Example {
+        title: "Counted loops",
+        summary: "One loop is deleted and one unrolled, since their trip counts are known.",
+        input: include_str!("../../../static/examples/counted.ll"),
+        pass: "loop-unroll",
+        pipeline: "hoist-allocas,mem2reg,loop-deletion,loop-unroll,constfold,simplifycfg",
+        ..USUAL
+    },
+    Example {
+        title: "Filling rows",
+        summary: "Two loops and a threshold become one call.",
+        input: include_str!("../../../static/examples/rows.ll"),
+        pass: "loop-idiom",
+        pipeline: "loop-idiom,constfold,simplifycfg",
         ..USUAL
     },
 ];
