@@ -89,9 +89,9 @@ impl Machine {
         let verb = if rights.contains(Rights::WRITE) { "writes" } else { "reads" };
         let extent = self.locate(pointer, size, verb)?;
         if !pointer.bits.is_multiple_of(align) {
-            return undefined(format!(
+            self.misaligned(format!(
                 "it {verb} at an address that is not sure to be aligned to {align} bytes"
-            ));
+            ))?;
         }
         if rights.contains(Rights::WRITE) && extent.is_constant {
             return undefined(format!(
@@ -106,6 +106,22 @@ impl Machine {
         self.memory.object_mut(extent.origin).expect("it was just found").is_written |=
             rights.contains(Rights::WRITE);
         Ok(Spot { origin: extent.origin, offset: extent.offset(pointer.bits) as usize })
+    }
+
+    /// C compilers let a program take the address of a packed field, and such programs work on
+    /// common targets. So in a module with packed structs a plain run only warns, once.
+    fn misaligned(&mut self, cause: String) -> Step<()> {
+        if self.program.is_audited || !self.program.has_packed_structs {
+            return undefined(cause);
+        }
+        if !std::mem::replace(&mut self.has_warned, true) {
+            let function = self.position().map_or("", |(name, _)| &self.program.module[name]);
+            let warning = format!(
+                "warning: undefined behaviour in @{function}: {cause}; the run goes on, as it may be a packed field\n"
+            );
+            self.runtime.stderr.extend(warning.bytes());
+        }
+        Ok(())
     }
 
     pub fn contents(&self, origin: Origin) -> &Contents {

@@ -18,6 +18,8 @@ pub struct Machine {
     /// How many instructions have run. Long library calls count as several.
     pub executed: u64,
     pub(super) limits: Limits,
+    /// Whether a misaligned access has been let pass.
+    pub(super) has_warned: bool,
     pub(super) frames: Vec<Frame>,
     /// The registers of all frames.
     pub(super) registers: Vec<Cell>,
@@ -46,6 +48,7 @@ impl Machine {
             runtime: Runtime::new(stdin),
             audit: program.is_audited.then(Box::default),
             executed: 0,
+            has_warned: false,
             limits,
             frames: Vec::new(),
             registers: Vec::new(),

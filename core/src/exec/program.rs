@@ -3,7 +3,7 @@
 use super::code::Code;
 use super::memory::Extent;
 use super::{Kind, Origin, Shape, Step};
-use crate::ir::{AttrSet, GlobalKind, Module, Symbol, Type};
+use crate::ir::{AttrSet, GlobalKind, Module, Symbol, Type, TypeData};
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
@@ -17,6 +17,7 @@ pub struct Program {
     /// Whether runs watch for what may be undefined in ways that are not modelled.
     pub is_audited: bool,
     pub is_big_endian: bool,
+    pub(super) has_packed_structs: bool,
     pub pointer_bits: u32,
     /// Each global variable and function, by its origin. The first entry stands for no object.
     pub(super) statics: Rc<[Extent]>,
@@ -68,7 +69,10 @@ impl Program {
         }
         let layout = &module.decls.data_layout;
         let (is_big_endian, pointer_bits) = (layout.big_endian, layout.pointer_bits(0));
+        let mut bodies = module.decls.structs.values().filter_map(|def| def.body);
         Rc::new(Program {
+            has_packed_structs: bodies
+                .any(|body| matches!(module[body], TypeData::Struct { packed: true, .. })),
             is_audited,
             is_big_endian,
             pointer_bits,

@@ -213,6 +213,19 @@ fn undef_is_tracked_bit_by_bit_and_unused_poison_is_harmless() {
 }
 
 #[test]
+fn a_misaligned_access_only_warns_in_a_module_with_packed_structs() {
+    let ir = "%packed = type <{ i8, i32 }>
+        @g = global %packed <{ i8 1, i32 9 }>, align 1
+        define i32 @main() {
+          %r = load i32, ptr getelementptr (%packed, ptr @g, i32 0, i32 1), align 4
+          ret i32 %r
+        }";
+    let mut run = start(ir, &[], "", Limits::default());
+    assert_eq!(run.advance(u64::MAX).unwrap().status, Some(9));
+    assert!(String::from_utf8(run.take_output().1).unwrap().contains("aligned to 4 bytes"));
+}
+
+#[test]
 fn the_fill_calls_store_what_the_design_says() {
     let body = "%a = alloca [12 x i32]
         call void @__fill_i32(ptr %a, i32 12, i32 1)
