@@ -12,13 +12,13 @@ mod interpreter;
 mod library;
 mod limits;
 mod loops;
-mod lua;
 mod mutation;
 mod pastes;
 mod pipelines;
 #[path = "../support/properties.rs"]
 mod properties;
 mod random_programs;
+mod real_programs;
 #[path = "../support/tools.rs"]
 mod tools;
 
