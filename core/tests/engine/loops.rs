@@ -3,12 +3,10 @@
 use crate::{optimize, test_dir, tools, trace};
 use std::fmt::Write;
 
-const RUNTIME: &str = include_str!("../../src/bin/irstep/runtime.ll");
-
 /// What `ir` prints once it is linked with the runtime.
 fn run(ir: &str) -> String {
     let mut runtime = tempfile::Builder::new().suffix(".ll").tempfile().unwrap();
-    std::io::Write::write_all(&mut runtime, RUNTIME.as_bytes()).unwrap();
+    std::io::Write::write_all(&mut runtime, tools::RUNTIME.as_bytes()).unwrap();
     tools::pipe(&format!("lli-22 -O0 --extra-module={}", runtime.path().display()), ir)
 }
 
@@ -129,7 +127,7 @@ fn the_runtime_reads_and_prints_as_sysy_does() {
     let folder = tempfile::tempdir().unwrap();
     let [main, runtime, binary] =
         ["main.ll", "runtime.ll", "main"].map(|name| folder.path().join(name));
-    std::fs::write(&main, program).and_then(|()| std::fs::write(&runtime, RUNTIME)).unwrap();
+    std::fs::write(&main, program).and_then(|()| std::fs::write(&runtime, tools::RUNTIME)).unwrap();
     tools::output(
         std::process::Command::new("clang-22").args([&main, &runtime]).arg("-o").arg(&binary),
     );

@@ -15,7 +15,8 @@ fn run(ir: &str, main: &str) -> String {
     // Broken debug information is only a warning.
     assert_eq!(String::from_utf8_lossy(&verified.stderr), "");
     let scratch = tempfile::tempdir().unwrap();
-    let [module, runtime, program] = ["module.ll", "runtime.ll", "main"].map(|name| scratch.path().join(name));
+    let [module, runtime, program] =
+        ["module.ll", "runtime.ll", "main"].map(|name| scratch.path().join(name));
     std::fs::write(&module, ir).and_then(|()| std::fs::write(&runtime, tools::RUNTIME)).unwrap();
     let sources = [module, runtime, test_dir("programs").join(main)];
     tools::output(Command::new("clang-22").args(sources).args(["-w", "-lm", "-o"]).arg(&program));
@@ -37,7 +38,8 @@ fn size_after_llvm(ir: &str, passes: &str) -> usize {
 fn after_basic_lua_runs_and_is_near_llvms_size_with_and_without_debug_info() {
     let plain = tools::lua_ir(WITHOUT_OPTNONE);
     let (expected, llvms) = (run(&plain, "lua_main.c"), size_after_llvm(&plain, tools::LLVM_BASIC));
-    let [ours, with_debug_info] = ["-O0", "-O0 -g"].map(|flags| size_of_working_lua(&tools::lua_ir(flags), "basic", &expected).0);
+    let [ours, with_debug_info] = ["-O0", "-O0 -g"]
+        .map(|flags| size_of_working_lua(&tools::lua_ir(flags), "basic", &expected).0);
     assert_eq!(ours, with_debug_info);
     assert!(ours * 10 <= llvms * 11, "{ours} instructions are left; LLVM leaves {llvms}");
 }
@@ -47,18 +49,24 @@ fn after_full_lua_runs_and_is_near_llvms_size_with_and_without_inlining() {
     let plain = tools::lua_ir(WITHOUT_OPTNONE);
     let (expected, inlinable) = (run(&plain, "lua_main.c"), plain.replace(" noinline", ""));
     let [_, (size, inlined)] = [&plain, &inlinable].map(|ir| {
-        let ((ours, output), llvms) = (size_of_working_lua(ir, "full", &expected), size_after_llvm(ir, LLVM_FULL));
+        let ((ours, output), llvms) =
+            (size_of_working_lua(ir, "full", &expected), size_after_llvm(ir, LLVM_FULL));
         assert!(ours * 100 <= llvms * 115, "{ours} instructions are left; LLVM leaves {llvms}");
         (ours, output)
     });
     let functions = |ir: &str| ir.matches("\ndefine ").count();
-    assert!(functions(&inlined) + 300 <= functions(&plain), "{} functions are left", functions(&inlined));
+    assert!(
+        functions(&inlined) + 300 <= functions(&plain),
+        "{} functions are left",
+        functions(&inlined)
+    );
     assert_eq!(size_of_working_lua(&tools::lua_ir("-O0 -g"), "full", &expected).0, size);
 }
 
 #[test]
 fn after_full_zlib_compresses_to_the_same_bytes() {
-    let ir = tools::linked_ir(&tools::crate_dir("libz-sys").join("src/zlib"), "-O0 -DHAVE_UNISTD_H");
+    let ir =
+        tools::linked_ir(&tools::crate_dir("libz-sys").join("src/zlib"), "-O0 -DHAVE_UNISTD_H");
     let expected = run(&ir, "zlib_main.c");
     assert_eq!(expected.lines().count(), 10);
     assert_eq!(run(&optimize(&ir, "full"), "zlib_main.c"), expected);

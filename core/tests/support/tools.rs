@@ -7,6 +7,9 @@ use std::process::{Command, Output, Stdio};
 /// The passes of LLVM's that come closest to the preset `basic`.
 pub const LLVM_BASIC: &str = "-passes=function(mem2reg,instsimplify,sccp,early-cse,dce,simplifycfg,instsimplify,early-cse,dce,simplifycfg)";
 
+/// What `irstep runtime` prints.
+pub const RUNTIME: &str = include_str!("../../src/bin/irstep/runtime.ll");
+
 /// Runs a command line, split at spaces, on `input`. A missing tool is a failure.
 pub fn attempt(command: &str, input: &[u8]) -> Output {
     let mut words = command.split(' ');
