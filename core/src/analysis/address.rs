@@ -64,10 +64,14 @@ pub fn step_back(func: &Function, module: &Module, address: Value) -> Option<(Va
 }
 
 /// The bytes that a `getelementptr` over `ty` adds.
-fn constant_offset(module: &Module, mut ty: Type, indices: &[Value]) -> Option<i64> {
+pub fn constant_offset(
+    module: &Module,
+    mut ty: Type,
+    indices: &[impl Copy + Into<Value>],
+) -> Option<i64> {
     let mut offset = 0i64;
-    for (position, index) in indices.iter().enumerate() {
-        let index = module.as_int(index.as_const()?)?.to_i64()?;
+    for (position, &index) in indices.iter().enumerate() {
+        let index = module.as_int(index.into().as_const()?)?.to_i64()?;
         let step = if position > 0 && module.is_struct(ty) {
             let step = *module.field_offsets(ty)?.get(usize::try_from(index).ok()?)?;
             ty = module.element_type(ty, index as u64)?;

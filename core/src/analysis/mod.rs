@@ -2,16 +2,22 @@
 
 mod address;
 mod alias;
+mod call_graph;
 mod cfg;
 mod dominators;
 mod induction;
 mod loops;
+mod mentions;
 mod nest;
+mod post_dominators;
 
-pub use address::{Address, step_back};
+pub use address::{Address, constant_offset, step_back};
 pub use alias::{Aliasing, Location, Transfer, escape};
+pub use call_graph::{CallGraph, direct_callees};
 pub use cfg::{Adjacency, Cfg};
 pub use dominators::{DomTree, Dominance};
 pub use induction::{Counter, Induction, constant, edge_test, element_size, no_wrap};
 pub use loops::{Loop, LoopData, Loops};
+pub use mentions::Mentions;
 pub use nest::{LoopBody, Nest};
+pub use post_dominators::PostDomTree;

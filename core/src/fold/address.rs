@@ -1,6 +1,7 @@
 //! Folding constant addresses: computing them, comparing them and loading from them.
 
 use super::{Environment, Refusal, lanes};
+use crate::analysis::constant_offset;
 use crate::ir::{
     Const, ConstExpr, ConstKind, Detail, GlobalKind, InstData, Module, Opcode, Predicate, Type,
     TypeData,
@@ -45,21 +46,10 @@ pub(super) fn offset(
 /// What an address is computed from, and how many bytes it lies behind that.
 fn base_and_offset(module: &Module, address: Const) -> Option<(Const, i64)> {
     let ConstKind::Expr(expr) = &module[address].kind else { return Some((address, 0)) };
-    let Detail::Element(mut ty) = expr.detail else { return None };
-    let (base, mut offset) =
+    let Detail::Element(ty) = expr.detail else { return None };
+    let (base, start) =
         base_and_offset(module, expr.operands[0]).filter(|_| module.knows_layout())?;
-    for (position, &index) in expr.operands[1..].iter().enumerate() {
-        let index = module.as_int(index)?.to_i64()?;
-        let step = if position > 0 && module.is_struct(ty) {
-            let step = *module.field_offsets(ty)?.get(usize::try_from(index).ok()?)?;
-            ty = module.element_type(ty, index as u64)?;
-            i64::try_from(step).ok()?
-        } else {
-            ty = if position > 0 { module.element_type(ty, 0)? } else { ty };
-            index.checked_mul(module.layout(ty)?.size.try_into().ok()?)?
-        };
-        offset = offset.checked_add(step)?;
-    }
+    let offset = start.checked_add(constant_offset(module, ty, &expr.operands[1..])?)?;
     // A narrow address would wrap where this sum does not.
     let bits = module.decls.data_layout.index_bits(module.address_space(module[address].ty)?);
     (bits >= 64 || offset.unsigned_abs() < 1 << (bits - 1)).then_some((base, offset))

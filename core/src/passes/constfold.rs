@@ -34,7 +34,7 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
 }
 
 /// The value that can take the place of `inst`.
-fn simplify(
+pub(super) fn simplify(
     func: &Function,
     cx: &mut PassContext,
     env: Environment,

@@ -1,7 +1,9 @@
 //! What a pass is, and what it is given to work with.
 
-use crate::ir::{Builder, Function, Module};
+use crate::Map;
+use crate::ir::{Builder, Function, Lineage, Module, Symbol};
 use crate::trace::{Arg, Remark, RemarkKind};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A row of the pass table.
 #[derive(Clone, Copy, Debug)]
@@ -9,11 +11,17 @@ pub struct Pass {
     pub(crate) name: &'static str,
     pub(crate) aliases: &'static [&'static str],
     pub(crate) summary: &'static str,
-    pub(crate) run: fn(&mut Function, &mut PassContext),
+    pub(crate) run: Run,
     /// Whether it also runs on a function whose only fault is its phis' entries.
     pub(crate) repairs_phis: bool,
     /// The passes that the manager runs first, each as a step of its own.
     pub(crate) needs: &'static [Pass],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Run {
+    EachFunction(fn(&mut Function, &mut PassContext)),
+    Module(fn(&mut ModuleContext)),
 }
 
 impl Pass {
@@ -26,6 +34,19 @@ impl Pass {
         summary: &'static str,
         run: fn(&mut Function, &mut PassContext),
     ) -> Pass {
+        Pass::running(name, summary, Run::EachFunction(run))
+    }
+
+    /// A pass that may read, change and delete any function and any global.
+    pub(crate) const fn on_module(
+        name: &'static str,
+        summary: &'static str,
+        run: fn(&mut ModuleContext),
+    ) -> Pass {
+        Pass::running(name, summary, Run::Module(run))
+    }
+
+    const fn running(name: &'static str, summary: &'static str, run: Run) -> Pass {
         Pass { name, aliases: &[], summary, run, repairs_phis: false, needs: &[] }
     }
 
@@ -75,5 +96,35 @@ impl PassContext<'_> {
 
     pub fn remark(&mut self, remark: Remark) {
         self.remarks.push(remark);
+    }
+}
+
+/// What a module pass works on. The manager finds its changes by comparing the two modules.
+pub(crate) struct ModuleContext<'a> {
+    pub module: &'a mut Module,
+    /// The functions that fail the verifier.
+    pub invalid: FxHashSet<Symbol>,
+    pub remarks: Map<Symbol, Vec<Remark>>,
+    pub lineage: FxHashMap<Symbol, Vec<Lineage>>,
+}
+
+impl ModuleContext<'_> {
+    /// Files the remarks that `work` makes under the function `name`.
+    pub fn about(&mut self, name: Symbol, work: impl FnOnce(&mut PassContext)) {
+        let mut cx = PassContext { module: self.module, remarks: Vec::new() };
+        work(&mut cx);
+        if !cx.remarks.is_empty() {
+            self.remarks.entry(name).or_default().extend(cx.remarks);
+        }
+    }
+
+    /// Runs `work` on one function, as if it were a function pass.
+    pub fn edit(&mut self, name: Symbol, work: impl FnOnce(&mut Function, &mut PassContext)) {
+        let Some(mut func) = self.module.function(name) else { return };
+        self.about(name, |cx| work(&mut func, cx));
+        if let Some(lineage) = func.take_edits() {
+            self.module.set_function(&func);
+            self.lineage.entry(name).or_default().extend(lineage);
+        }
     }
 }

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 /// What makes two instructions the same computation.
 #[derive(PartialEq, Eq, Hash)]
-struct Expression {
+pub(super) struct Expression {
     opcode: Opcode,
     ty: Type,
     detail: Detail,
@@ -94,7 +94,7 @@ fn pop_unless(
 }
 
 /// The expression whose value `inst` has. A store has that of a load from its address.
-fn expression(
+pub(super) fn expression(
     func: &Function,
     module: &Module,
     inst: Inst,
@@ -148,7 +148,17 @@ fn reuse(func: &mut Function, cx: &mut PassContext, inst: Inst, earlier: Inst) {
             args![Arg::Code(inst), earlier],
         ),
     }
-    // `earlier` now answers for both, so it may promise only what both did.
+    keep_shared_promises(func, cx, earlier, inst);
+    cx.builder(func).replace(inst, earlier);
+}
+
+/// `earlier` is about to answer for `inst` too, so it may promise only what both did.
+pub(super) fn keep_shared_promises(
+    func: &mut Function,
+    cx: &mut PassContext,
+    earlier: Inst,
+    inst: Inst,
+) {
     let (kept, removed) = (func[earlier], func[inst]);
     let flags = kept.flags & (removed.flags | !Flags::PROMISES);
     let mut shared = cx.module[kept.attachments].to_vec();
@@ -162,7 +172,6 @@ fn reuse(func: &mut Function, cx: &mut PassContext, inst: Inst, earlier: Inst) {
         cx.builder(func)
             .update(earlier, |data| (data.flags, data.attachments) = (flags, attachments));
     }
-    cx.builder(func).replace(inst, earlier);
 }
 
 fn explain_clobber(cx: &mut PassContext, inst: Inst, earlier: Inst, memory: Place) {

@@ -1,16 +1,27 @@
 //! The passes, one a file, and the table that lists them.
 
+mod adce;
 mod constfold;
 mod constprop;
 mod context;
 mod cse;
 mod dce;
+mod dse;
+mod frame;
+mod globaldce;
+mod gvn;
 mod hoist_allocas;
+mod inline;
+mod instcombine;
 mod loops;
 mod mem2reg;
+mod reg2mem;
 mod sanitize_phis;
 mod simplifycfg;
+mod sroa;
+mod tailcallelim;
 
+pub(crate) use context::{ModuleContext, Run};
 pub use context::{Pass, PassContext};
 
 /// Every pass that irstep comes with.
@@ -42,6 +53,43 @@ pub const PASSES: &[Pass] = &[
         "dce",
         "Removes instructions whose result is unused and which have no effect",
         dce::run,
+    ),
+    Pass::new("sroa", "Splits stack slots into their parts, and promotes them", sroa::run),
+    Pass::new(
+        "instcombine",
+        "Rewrites instructions into simpler ones, by a table of named rules",
+        instcombine::run,
+    ),
+    Pass::new(
+        "gvn",
+        "Reuses equal values, and forwards loads past other writes and across joins",
+        gvn::run,
+    ),
+    Pass::new("dse", "Removes stores that nothing can read", dse::run),
+    Pass::new(
+        "adce",
+        "Removes all that no effect depends on, branches and cycles of phis too",
+        adce::run,
+    ),
+    Pass::on_module(
+        "inline",
+        "Replaces a call by the body of a small function, or of one that is used once",
+        inline::run,
+    ),
+    Pass::on_module(
+        "globaldce",
+        "Removes functions and globals that nothing needs",
+        globaldce::run,
+    ),
+    Pass::new(
+        "tailcallelim",
+        "Turns a function's last call of itself into a loop",
+        tailcallelim::run,
+    ),
+    Pass::new(
+        "reg2mem",
+        "Leaves SSA form: phis and values that cross blocks become stack slots",
+        reg2mem::run,
     ),
     Pass::new(
         "simplifycfg",

@@ -1,13 +1,14 @@
 //! Pipelines: which passes run in what order, and the manager that runs them.
 
+mod module_step;
 mod runner;
 mod syntax;
 
 pub use runner::{Progress, Runner};
 pub use syntax::PipelineError;
 
-use crate::passes::{PASSES, Pass};
-use crate::trace::Trace;
+use crate::passes::{PASSES, Pass, Run};
+use crate::trace::{Change, Remark, RemarkKind, Trace};
 use std::fmt;
 
 /// A name that stands for a whole pipeline.
@@ -52,6 +53,11 @@ impl Pipeline {
         syntax::parse(text, &[own, PASSES].concat()).map(|items| Pipeline { items })
     }
 
+    /// Whether what it makes of one function can depend on the bodies of others.
+    pub(crate) fn has_module_pass(&self) -> bool {
+        has_module_pass(&self.items)
+    }
+
     /// Adds a step to `trace` for each pass that runs.
     pub fn run(&self, trace: &mut Trace) {
         let mut runner = Runner::new(self, trace);
@@ -63,6 +69,21 @@ impl fmt::Display for Pipeline {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write_items(&self.items, out)
     }
+}
+
+fn has_module_pass(items: &[Item]) -> bool {
+    items.iter().any(|item| match item {
+        Item::Pass(pass) => matches!(pass.run, Run::Module(_)),
+        Item::Fixpoint { body, .. } => has_module_pass(body),
+    })
+}
+
+/// An error for each fault that the verifier finds in what `pass` made.
+fn blame(pass: &str, change: &Change) -> impl Iterator<Item = Remark> {
+    change.findings.iter().map(move |finding| {
+        let text = format!("`{pass}` left the function invalid: {}.", finding.message);
+        Remark::from_text(RemarkKind::Error, text, [finding.place])
+    })
 }
 
 fn write_items(items: &[Item], out: &mut fmt::Formatter) -> fmt::Result {

@@ -1,8 +1,8 @@
 //! The pass manager. It runs each pass on each function, verifies what changed, and records a step.
 
-use super::{Item, Pipeline, with_needs};
+use super::{Item, Pipeline, blame, module_step, with_needs};
 use crate::ir::{Module, PackedFunction, Symbol};
-use crate::passes::{Pass, PassContext};
+use crate::passes::{Pass, PassContext, Run};
 use crate::trace::{Change, FixpointEnd, Remark, RemarkKind, Round, State, Step, Trace};
 use crate::verify::verify;
 use rustc_hash::FxHashMap;
@@ -71,7 +71,7 @@ impl Runner {
     }
 
     /// Leaves all other functions alone. The steps are those of a full run, up to the round in
-    /// which this function settles.
+    /// which this function settles. They end before a module pass, which needs all functions.
     pub fn only(self, function: Symbol) -> Runner {
         Runner { only: Some(function), ..self }
     }
@@ -135,6 +135,12 @@ impl Runner {
                 spent += self.run_on(name, &mut running, trace, module);
                 running.done += 1;
             }
+            if let Run::Module(run) = running.pass.run {
+                module_step::run(run, &mut running.step, trace, module);
+                if running.step.has_changes() {
+                    self.settled.clear();
+                }
+            }
             trace.push(running.step);
         }
     }
@@ -147,6 +153,9 @@ impl Runner {
             let item = frame.items.get(frame.next).cloned();
             frame.next += 1;
             match (item, frame.cap) {
+                (Some(Item::Pass(Pass { run: Run::Module(_), .. })), _) if self.only.is_some() => {
+                    self.frames.clear();
+                }
                 (Some(Item::Pass(pass)), cap) => {
                     let mut step = Step::new(pass.name);
                     step.round = cap.map(|_| Round { number: frame.round, end: None });
@@ -202,6 +211,7 @@ impl Runner {
                 .insert(name, [Remark::from_text(RemarkKind::Missed, text, [fault.place])].into());
             return 1;
         }
+        let Run::EachFunction(run) = pass.run else { return 1 };
         if let Some((_, remarks)) =
             self.settled.get(&(pass.name, name)).filter(|(state, _)| Arc::ptr_eq(state, &before))
         {
@@ -212,7 +222,7 @@ impl Runner {
         let (declared, decls) = (module.functions.len(), module.decls.clone());
         let mut function = before.unpack();
         let mut cx = PassContext { module, remarks: Vec::new() };
-        (pass.run)(&mut function, &mut cx);
+        run(&mut function, &mut cx);
         let mut remarks = cx.remarks;
         let edits = function.take_edits().map(|lineage| (function.pack(Some(&before)), lineage));
         let change =
@@ -221,10 +231,7 @@ impl Runner {
                 module.functions.insert(name, after.clone());
                 Change { state: State::Parsed(after), findings: verify(&function, module), lineage }
             });
-        remarks.extend(change.iter().flat_map(|change| &change.findings).map(|finding| {
-            let text = format!("`{}` left the function invalid: {}.", pass.name, finding.message);
-            Remark::from_text(RemarkKind::Error, text, [finding.place])
-        }));
+        remarks.extend(change.iter().flat_map(|change| blame(pass.name, change)));
         let remarks: Option<Arc<[Remark]>> = (!remarks.is_empty()).then(|| remarks.into());
         step.remarks.extend(remarks.clone().map(|remarks| (name, remarks)));
         match change {

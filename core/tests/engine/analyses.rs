@@ -1,7 +1,7 @@
 //! Each clever algorithm against the slow definition, on random graphs, irreducible ones too.
 
 use crate::seeded;
-use irstep::analysis::{Cfg, DomTree, Loops};
+use irstep::analysis::{CallGraph, Cfg, DomTree, Loops, PostDomTree};
 use irstep::ir::Block;
 use proptest::prelude::*;
 use std::collections::BTreeSet;
@@ -97,6 +97,35 @@ proptest! {
         prop_assert_eq!(tree.preorder().iter().copied().collect::<Blocks>(), graph.reachable());
         for (&a, &b) in graph.blocks.iter().flat_map(|a| graph.blocks.iter().map(move |b| (a, b))) {
             prop_assert_eq!(tree.dominates(a, b), graph.dominates(a, b), "{:?} {:?}", a, b);
+        }
+    }
+
+    #[test]
+    fn post_dominators_agree_with_brute_force(graph in graphs()) {
+        let tree = PostDomTree::new(&graph.cfg());
+        let is_last = |block: &Block| graph.edges.iter().all(|(from, _)| from != block);
+        let is_exit = |block: &Block| is_last(block) || !closure([*block], &graph.edges, |_| false).iter().any(is_last);
+        for (&a, &b) in graph.blocks.iter().flat_map(|a| graph.blocks.iter().map(move |b| (a, b))) {
+            let gets_past = a != b && closure([b], &graph.edges, |block| block == a).iter().any(is_exit);
+            prop_assert_eq!(tree.post_dominates(a, b), !gets_past, "{:?} {:?}", a, b);
+        }
+    }
+
+    #[test]
+    fn the_call_graph_agrees_with_brute_force(graph in graphs()) {
+        let callees = |caller: Block| graph.edges.iter().filter(move |edge| edge.0 == caller).map(|edge| edge.1);
+        let define = |&function: &Block| {
+            let calls: String = callees(function).map(|callee| format!("call void @f{}()\n", callee.as_u32())).collect();
+            format!("define void @f{}() {{\n{calls}ret void\n}}\n", function.as_u32())
+        };
+        let module = irstep::text::parse(&graph.blocks.iter().map(define).collect::<String>()).module.unwrap();
+        let calls = CallGraph::new(&module);
+        let name = |function: Block| module.find_function(&format!("f{}", function.as_u32())).unwrap();
+        let position = |function| calls.bottom_up().iter().position(|&other| other == name(function)).unwrap();
+        let reaches = |from, to| closure(callees(from), &graph.edges, |_| false).contains(&to);
+        for &function in &graph.blocks {
+            prop_assert_eq!(calls.is_recursive(name(function)), reaches(function, function));
+            prop_assert!(callees(function).all(|callee| position(callee) < position(function) || reaches(callee, function)));
         }
     }
 

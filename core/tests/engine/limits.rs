@@ -97,3 +97,20 @@ fn too_large_an_input_is_refused() {
     let parsed = parse(&" ".repeat(MAX_INPUT_BYTES + 1));
     assert!(parsed.module.is_none() && parsed.diagnostics[0].message.contains("256 MiB"));
 }
+
+#[test]
+fn long_chains_of_calls_and_of_accesses_are_optimised_without_deep_recursion() {
+    let calls = repeat(5_000, |i| {
+        format!("define internal i32 @f{i}() {{\n %r = call i32 @f{}()\n ret i32 %r\n}}\n", i + 1)
+    });
+    let blocks = repeat(10_000, |i| {
+        format!("b{i}:\n store i32 {i}, ptr %p\n %v{i} = load i32, ptr %p\n br label %b{}\n", i + 1)
+    });
+    let ir = format!(
+        "{calls}define internal i32 @f5000() {{\n ret i32 7\n}}\ndefine i32 @f(ptr %p) {{\n{blocks}b10000:\n ret i32 %v9999\n}}\ndefine i32 @g() {{\n %r = call i32 @f0()\n ret i32 %r\n}}"
+    );
+    assert_eq!(
+        optimize(&ir, "inline,globaldce,gvn,dse,adce,simplifycfg"),
+        "define i32 @f(ptr %p) {\nb0:\n  store i32 9999, ptr %p\n  ret i32 9999\n}\n\ndefine i32 @g() {\n  ret i32 7\n}\n"
+    );
+}

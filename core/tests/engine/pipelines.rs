@@ -88,6 +88,29 @@ fn running_in_slices_gives_the_same_steps() {
     }
 }
 
+const CALLS: &str = "define internal i32 @one() {\n %r = add i32 0, 1\n ret i32 %r\n}
+    define i32 @two() {\n %a = call i32 @one()\n %r = add i32 %a, 1\n ret i32 %r\n}";
+
+#[test]
+fn a_module_pass_is_one_step_after_which_settled_passes_run_again() {
+    let trace = trace(CALLS, "constfold,inline,globaldce,constfold,inline");
+    let wide: Vec<bool> = trace.steps().iter().map(|step| step.is_module_wide).collect();
+    assert_eq!(wide, [false, false, true, true, false, false]);
+    let one = trace.function_names().next().unwrap();
+    assert!(trace.function_at(2, one).is_some() && trace.function_at(3, one).is_none());
+    assert_eq!(print_module(&trace.module_at(5)), "define i32 @two() {\n  ret i32 2\n}\n");
+}
+
+#[test]
+fn a_run_on_one_function_ends_before_a_module_pass() {
+    let mut trace = trace(CALLS, "");
+    let two = trace.function_names().last().unwrap();
+    let pipeline = Pipeline::parse("constfold,fixpoint(dce,inline),constfold").unwrap();
+    assert_eq!(Runner::new(&pipeline, &trace).only(two).advance(&mut trace, usize::MAX), None);
+    let passes: Vec<&str> = trace.steps().iter().map(|step| step.pass()).collect();
+    assert_eq!(passes, ["input", "constfold", "dce"]);
+}
+
 #[test]
 fn the_docs_list_exactly_the_presets_and_the_passes() {
     let docs = include_str!("../../../docs/passes.md");

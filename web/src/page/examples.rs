@@ -22,7 +22,7 @@ impl Example {
     }
 }
 
-pub static EXAMPLES: [Example; 10] = [
+pub static EXAMPLES: [Example; 14] = [
     Example {
         title: "A loop with a dead branch",
         summary: "A block becomes unreachable, and two others merge.",
@@ -92,5 +92,33 @@ pub static EXAMPLES: [Example; 10] = [
         input: include_str!("../../../static/examples/rows.ll"),
         pass: "loop-idiom",
         pipeline: "loop-idiom,constfold,simplifycfg",
+    },
+    Example {
+        title: "Inlining opens a struct",
+        summary: "Once the call is gone, the fields become values and the constants meet.",
+        input: include_str!("../../../static/examples/struct.ll"),
+        pass: "inline",
+        pipeline: "sroa,inline,globaldce,sroa,instcombine",
+    },
+    Example {
+        title: "Loads and dead stores",
+        summary: "A load becomes a phi, and one pointer that may alias keeps another.",
+        input: include_str!("../../../static/examples/memory.ll"),
+        pass: "gvn",
+        pipeline: "gvn,dse",
+    },
+    Example {
+        title: "Recursion into a loop",
+        summary: "A factorial gains an accumulator, and loses an idle counter.",
+        input: include_str!("../../../static/examples/factorial.ll"),
+        pass: "tailcallelim",
+        pipeline: "tailcallelim,dce,adce",
+    },
+    Example {
+        title: "Out of SSA",
+        summary: "Two phis that swap their values become loads and stores.",
+        input: include_str!("../../../static/examples/swap.ll"),
+        pass: "reg2mem",
+        pipeline: "reg2mem",
     },
 ];

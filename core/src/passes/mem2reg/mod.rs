@@ -11,16 +11,22 @@ mod promotable;
 use super::{PassContext, args};
 use crate::analysis::{Cfg, DomTree};
 use crate::ir::{Block, Function, Inst, InstData, Opcode, Position, Value};
+use crate::trace::Remark;
 use cranelift_entity::SecondaryMap;
 use promotable::Variable;
 use rustc_hash::FxHashSet;
 use std::cell::LazyCell;
 
 pub fn run(func: &mut Function, cx: &mut PassContext) {
+    promote(func, cx).into_iter().for_each(|missed| cx.remark(missed));
+}
+
+/// Promotes what it can, and says for each other slot why it stays.
+pub(super) fn promote(func: &mut Function, cx: &mut PassContext) -> Vec<Remark> {
     let mut slots: Vec<Inst> =
         func.all_code().filter(|&inst| func[inst].opcode == Opcode::Alloca).collect();
     if slots.is_empty() {
-        return;
+        return Vec::new();
     }
     let cfg = Cfg::new(func);
     let tree = DomTree::new(&cfg);
@@ -34,7 +40,7 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
             }
         }
         if variables.is_empty() {
-            return refusals.into_iter().for_each(|missed| cx.remark(missed));
+            return refusals;
         }
         let mut promotion = Promotion::new(func, &cfg, &tree, &variables);
         promotion.place_phis(func, cx);

@@ -177,5 +177,6 @@ fn working(label: &str, done: usize, total: usize) -> Event {
 fn is_worth_a_preview(base: &Trace, shown: Symbol, pipeline: &Pipeline) -> bool {
     let others = base.function_names().filter(|&name| name != shown);
     let sizes = others.filter_map(|name| Some(base.packed_at(base.last(), name)?.size()));
-    !pipeline.items.is_empty() && sizes.sum::<usize>() > SLICE
+    // A module pass needs all functions, so a preview could not get past it.
+    !pipeline.items.is_empty() && !pipeline.has_module_pass() && sizes.sum::<usize>() > SLICE
 }

@@ -1,0 +1,134 @@
+//! Inlining: replaces a call by a copy of the function that it calls.
+//!
+//! Callees go first, so that what is copied has had its own calls inlined. A call is inlined if
+//! the callee is small or `alwaysinline`, or if it is the last use of a function that no other
+//! module needs. The function itself stays, for `globaldce` to remove.
+//!
+//! `noinline` is honoured unless it comes with `optnone`, as plain `clang -O0` adds both to all.
+
+mod copy;
+mod debug;
+mod legality;
+
+use super::globaldce::is_discardable;
+use super::{ModuleContext, PassContext, args};
+use crate::analysis::{CallGraph, Mentions};
+use crate::ir::{Detail, Function, Inst, Module, Place, Symbol};
+use crate::trace::Arg;
+use legality::Callee;
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+// Sizes, in instructions.
+const SMALL: usize = 30;
+const MAX_CALLEE: usize = 2_000;
+const MAX_CALLER: usize = 10_000;
+
+// The bytes of stack that a callee may bring along. Recursion multiplies them.
+const MAX_FRAME: u64 = 65_536;
+const MAX_RECURSIVE_FRAME: u64 = 1_024;
+
+pub fn run(cx: &mut ModuleContext) {
+    let graph = CallGraph::new(cx.module);
+    let mut inliner = Inliner {
+        uses: count_uses(cx.module),
+        callees: FxHashMap::default(),
+        next_node: debug::next_number(cx.module),
+    };
+    let invalid = cx.invalid.clone();
+    for &name in graph.bottom_up().iter().filter(|name| !invalid.contains(name)) {
+        cx.edit(name, |func, cx| {
+            let max_frame = if graph.is_recursive(name) { MAX_RECURSIVE_FRAME } else { MAX_FRAME };
+            let plan = inliner.plan(func, cx, max_frame, &|callee| !invalid.contains(&callee));
+            // From the back, so that splitting a block moves each instruction only once.
+            for (call, callee) in plan.iter().rev() {
+                copy::inline(&mut cx.builder(func), *call, &callee.body, &mut inliner.next_node);
+            }
+        });
+        inliner.callees.remove(&name);
+    }
+}
+
+struct Inliner {
+    /// How often each function is named, leaving out the functions that have lost all their uses.
+    uses: FxHashMap<Symbol, usize>,
+    callees: FxHashMap<Symbol, Rc<Callee>>,
+    /// The first metadata number that is free.
+    next_node: u32,
+}
+
+impl Inliner {
+    fn plan(
+        &mut self,
+        func: &Function,
+        cx: &mut PassContext,
+        max_frame: u64,
+        is_valid: &dyn Fn(Symbol) -> bool,
+    ) -> Vec<(Inst, Rc<Callee>)> {
+        let (mut plan, mut size) = (Vec::new(), func.all_code().count());
+        let refusal = legality::check_caller(func, cx.module);
+        for call in func.all_code().filter(|&inst| matches!(func[inst].detail, Detail::Call(_))) {
+            let module = &*cx.module;
+            let Some(name) = module.global_name(func.operands(call)[0]) else { continue };
+            let Some(packed) = module.functions.get(&name).filter(|body| !body.is_declaration())
+            else {
+                continue;
+            };
+            let (this, at) = (Arg::Global(name), Arg::At(Place::Inst(call)));
+            if !is_valid(name) {
+                cx.missed("{} is not inlined: it is not valid.", [this, at]);
+                continue;
+            }
+            let callee = self
+                .callees
+                .entry(name)
+                .or_insert_with(|| Rc::new(Callee::new(packed.unpack(), module)))
+                .clone();
+            let header = callee.body.header();
+            let is_last =
+                self.uses.get(&name) == Some(&1) && is_discardable(module, header.linkage);
+            let verdict =
+                refusal.and_then(|()| legality::check(func, module, call, &callee)).and(match () {
+                    _ if callee.size > MAX_CALLEE => Err("it is too large"),
+                    _ if size + callee.size > MAX_CALLER => Err("the caller would grow too large"),
+                    _ if callee.frame > max_frame => {
+                        Err("its slots would make the caller's frame too large")
+                    }
+                    _ if module.has_attribute(header.attrs, "alwaysinline") => {
+                        Ok("it is `alwaysinline`")
+                    }
+                    _ if is_last => Ok("this is its only use, so no code is doubled"),
+                    _ if callee.size <= SMALL => Ok("it is small"),
+                    _ => Err("it is not small, and it would have to stay for other uses"),
+                });
+            let count = callee.size as u64;
+            match verdict {
+                Err(reason) => {
+                    cx.missed("{} (size {}) is not inlined: {}.", args![this, count, reason, at])
+                }
+                Ok(reason) => {
+                    cx.applied("Inlined {} (size {}): {}.", args![this, count, reason, at]);
+                    size += callee.size;
+                    self.uses.entry(name).and_modify(|count| *count = count.saturating_sub(1));
+                    for &mentioned in callee.mentions.iter().filter(|_| !is_last) {
+                        *self.uses.entry(mentioned).or_default() += 1;
+                    }
+                    plan.push((call, callee));
+                }
+            }
+        }
+        plan
+    }
+}
+
+fn count_uses(module: &Module) -> FxHashMap<Symbol, usize> {
+    let in_code = module
+        .functions
+        .values()
+        .flat_map(|packed| Mentions::of_function(module, &packed.unpack()));
+    let in_data =
+        module.decls.globals.values().flat_map(|global| Mentions::of_global(module, global));
+    let mut uses = FxHashMap::default();
+    in_code.chain(in_data).for_each(|name| *uses.entry(name).or_default() += 1);
+    uses
+}
