@@ -1,13 +1,14 @@
 //! Pipelines: which passes run in what order, and the manager that runs them.
 
+mod module_step;
 mod runner;
 mod syntax;
 
 pub use runner::{Progress, Runner};
 pub use syntax::PipelineError;
 
-use crate::passes::{PASSES, Pass};
-use crate::trace::Trace;
+use crate::passes::{PASSES, Pass, Run};
+use crate::trace::{Change, Remark, RemarkKind, Trace};
 use std::fmt;
 
 /// A name that stands for a whole pipeline.
@@ -18,11 +19,24 @@ pub struct Preset {
     pub pipeline: &'static str,
 }
 
-pub const PRESETS: &[Preset] = &[Preset {
-    name: "basic",
-    summary: "Builds SSA form, then simplifies until nothing changes",
-    pipeline: "sanitize-phis,mem2reg,fixpoint<10>(constfold,constprop,cse,dce,simplifycfg)",
-}];
+pub const PRESETS: &[Preset] = &[
+    Preset {
+        name: "basic",
+        summary: "Builds SSA form, then simplifies until nothing changes",
+        pipeline: "sanitize-phis,mem2reg,fixpoint<10>(constfold,constprop,cse,dce,simplifycfg)",
+    },
+    Preset {
+        name: "full",
+        summary: "Also inlines, and optimises loops, memory and write barriers",
+        // Promotion comes first, since all else needs values. Idioms come before the passes that
+        // reshape loops. Barriers come last, since a call added later would be a new safepoint.
+        pipeline: "sanitize-phis,hoist-allocas,sroa,constfold,simplifycfg,tailcallelim,inline,globaldce,sroa,\
+        fixpoint<10>(constfold,constprop,instcombine,cse,dce,simplifycfg),\
+        loop-idiom,loop-deletion,loop-unroll,sroa,loop-rotate,licm,loop-reduce,\
+        fixpoint<10>(constfold,constprop,instcombine,gvn,dse,adce,simplifycfg),\
+        globaldce,barrier-opt",
+    },
+];
 
 /// A sequence of passes. It displays with its presets expanded and its aliases resolved.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +66,11 @@ impl Pipeline {
         syntax::parse(text, &[own, PASSES].concat()).map(|items| Pipeline { items })
     }
 
+    /// Whether what it makes of one function can depend on the bodies of others.
+    pub(crate) fn has_module_pass(&self) -> bool {
+        has_module_pass(&self.items)
+    }
+
     /// Adds a step to `trace` for each pass that runs.
     pub fn run(&self, trace: &mut Trace) {
         let mut runner = Runner::new(self, trace);
@@ -63,6 +82,21 @@ impl fmt::Display for Pipeline {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write_items(&self.items, out)
     }
+}
+
+fn has_module_pass(items: &[Item]) -> bool {
+    items.iter().any(|item| match item {
+        Item::Pass(pass) => matches!(pass.run, Run::Module(_)),
+        Item::Fixpoint { body, .. } => has_module_pass(body),
+    })
+}
+
+/// An error for each fault that the verifier finds in what `pass` made.
+fn blame(pass: &str, change: &Change) -> impl Iterator<Item = Remark> {
+    change.findings.iter().map(move |finding| {
+        let text = format!("`{pass}` left the function invalid: {}.", finding.message);
+        Remark::from_text(RemarkKind::Error, text, [finding.place])
+    })
 }
 
 fn write_items(items: &[Item], out: &mut fmt::Formatter) -> fmt::Result {
