@@ -87,6 +87,11 @@ impl DomTree {
         &self.preorder
     }
 
+    /// The index of a reachable block in [`DomTree::preorder`].
+    pub fn preorder_index(&self, block: Block) -> u32 {
+        self.nodes[block].start
+    }
+
     /// A block dominates itself, and any block dominates an unreachable one.
     pub fn dominates(&self, a: Block, b: Block) -> bool {
         !self.is_reachable(b)

@@ -25,6 +25,20 @@ impl Induction {
         func.phis(body.header).filter_map(|phi| Induction::of(func, module, body, phi)).collect()
     }
 
+    /// The variable that `value` is, before or after its step.
+    pub fn behind(
+        func: &Function,
+        module: &Module,
+        body: &LoopBody,
+        value: Value,
+    ) -> Option<Induction> {
+        let inst = value.as_inst()?;
+        let inputs = func.operands(inst).iter().take(2).filter_map(|operand| operand.as_inst());
+        let mut variables =
+            inputs.chain([inst]).filter_map(|phi| Induction::of(func, module, body, phi));
+        variables.find(|variable| variable.phi == inst || variable.next == inst)
+    }
+
     pub fn of(func: &Function, module: &Module, body: &LoopBody, phi: Inst) -> Option<Induction> {
         if func[phi].opcode != Opcode::Phi || func.block_of(phi) != Some(body.header) {
             return None;

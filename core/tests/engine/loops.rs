@@ -136,3 +136,41 @@ fn the_runtime_reads_and_prints_as_sysy_does() {
     let printed = tools::pipe(binary.to_str().unwrap(), "3 4 -5 6\n1 0x1.8p1!");
     assert_eq!(printed, "3: 4 -5 6\n1: 0x1.8p+1\n<33 <%d %s");
 }
+
+#[test]
+fn many_loops_deep_nests_and_many_exits_need_no_deep_recursion() {
+    const COUNT: usize = 3000;
+    let function = |part: &dyn Fn(usize, usize) -> String, end: &str| {
+        let blocks: String = (1..COUNT).map(|at| part(at, at + 1)).collect();
+        format!("define i32 @f(i1 %c) {{\nb0:\n br label %b1\n{blocks}b{COUNT}:\n {end}\n}}")
+    };
+    let row = function(
+        &|at, next| {
+            format!(
+                "b{at}:\n %i{at} = phi i32 [ 0, %b{} ], [ %n{at}, %b{at} ]\n %n{at} = add i32 %i{at}, 1
+                %go{at} = icmp ult i32 %n{at}, 50\n br i1 %go{at}, label %b{at}, label %b{next}\n",
+                at - 1
+            )
+        },
+        "ret i32 %n1",
+    );
+    assert_eq!(crate::instruction_count(&optimize(&row, "loop-deletion,simplifycfg")), 1);
+
+    let nest = function(
+        &|at, next| format!("b{at}:\n br i1 %c, label %b{next}, label %b{}\n", at.max(2) - 1),
+        "ret i32 0",
+    );
+    let trace = trace(&nest, "loop-simplify");
+    let mut remarks = trace.remarks_at(1, trace.function_names().next().unwrap()).into_iter();
+    assert!(remarks.any(|(_, text)| text.contains("32 levels")));
+
+    let exits = function(
+        &|at, next| {
+            format!(
+                "b{at}:\n %v{at} = freeze i32 0\n br i1 %c, label %b{next}, label %e{at}\ne{at}:\n ret i32 %v1\n"
+            )
+        },
+        "br label %b1",
+    );
+    assert_eq!(optimize(&exits, "lcssa").matches(" = phi ").count(), COUNT - 1);
+}

@@ -68,11 +68,9 @@ fn last_value(
     counter: &Counter,
     value: Value,
 ) -> Option<Value> {
-    let inst = value.as_inst()?;
-    let variables = Induction::all(func, module, body);
-    let variable = variables.iter().find(|found| found.phi == inst || found.next == inst)?;
-    let steps = counter.repeats(module)?.wrapping_add((variable.next == inst).into());
+    let variable = Induction::behind(func, module, body, value)?;
+    let steps = counter.repeats(module)?.wrapping_add((value == variable.next.into()).into());
     let end =
         constant(module, variable.start)?.wrapping_add(variable.step.wrapping_mul(steps as i64));
-    Some(module.int(func[inst].ty, end.into()).into())
+    Some(module.int(func[variable.phi].ty, end.into()).into())
 }

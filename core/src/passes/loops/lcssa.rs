@@ -20,7 +20,8 @@ fn close(
     body: &LoopBody,
 ) -> Result<(), Missed> {
     let children = body.blocks.iter().flat_map(|&block| nest.tree.children(block));
-    let gates: Vec<Block> = children.copied().filter(|&child| !body.contains(child)).collect();
+    let mut gates: Vec<Block> = children.copied().filter(|&child| !body.contains(child)).collect();
+    gates.sort_by_key(|&gate| nest.tree.preorder_index(gate));
     for inst in body.code(func) {
         let uses = body.open_uses(func, nest, inst);
         if uses.is_empty() {
@@ -57,6 +58,7 @@ fn close(
 struct Closing<'a> {
     nest: &'a Nest,
     /// The blocks outside the loop whose nearest dominator is in it: exits, and joins of exits.
+    /// They are in preorder, and none dominates another.
     gates: &'a [Block],
     inst: Inst,
     phis: FxHashMap<Block, Inst>,
@@ -70,7 +72,11 @@ impl Closing<'_> {
             return builder.module.poison(builder.func[self.inst].ty).into();
         }
         // A block that the value reaches is in the loop, or else behind exactly one gate.
-        let Some(&gate) = self.gates.iter().find(|&&gate| self.nest.tree.dominates(gate, block))
+        let tree = &self.nest.tree;
+        let ahead = self
+            .gates
+            .partition_point(|&gate| tree.preorder_index(gate) <= tree.preorder_index(block));
+        let Some(&gate) = self.gates[..ahead].last().filter(|&&gate| tree.dominates(gate, block))
         else {
             return self.inst.into();
         };

@@ -34,7 +34,7 @@ fn rotate(
     if func.predecessors(first).count() > 1 {
         return Err(because!("{} has several predecessors", first));
     }
-    let code: Vec<Inst> = func.code(header).collect();
+    let mut code: Vec<Inst> = func.code(header).collect();
     if code.iter().filter(|&&inst| func[inst].opcode != Opcode::Phi).count() > MAX_HEADER {
         return Err(because!("its header has over {} instructions to copy", MAX_HEADER as u64));
     }
@@ -50,9 +50,8 @@ fn rotate(
     for phi in phis(builder.func, exit) {
         builder.add_incoming(phi, copies.get(entry(builder.func, phi, header)), preheader);
     }
-    for inst in
-        code.into_iter().filter(|&inst| builder.func[inst].ty != Type::VOID).collect::<Vec<_>>()
-    {
+    code.retain(|&inst| builder.func[inst].ty != Type::VOID);
+    for &inst in code.iter().rev() {
         // The body is now reached from both copies of the header.
         let func = &*builder.func;
         let is_below = |&used: &Use| func.block_of_use(used) != header;
@@ -61,7 +60,7 @@ fn rotate(
         let uses: Vec<Use> = uses.collect();
         let unknown = Value::from(builder.module.poison(builder.func[inst].ty));
         let value = if is_needed {
-            let phi = phi_for(builder.at(Position::AfterPhis(first)), inst, "rot");
+            let phi = phi_for(builder.at(Position::Start(first)), inst, "rot");
             builder.set_incoming(phi, [(copies.get(inst), preheader), (inst.into(), header)]);
             phi.into()
         } else {

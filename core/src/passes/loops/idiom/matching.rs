@@ -45,14 +45,18 @@ pub(super) fn recognise(
             return Err(because!("{} can trap, and is not invariant", inst));
         }
     }
+    let mut results = Vec::new();
     for phi in func.phis(counter.exit) {
         let value = entry(func, phi, counter.block);
-        let is_it = |it: &Induction| value == it.phi.into() || value == it.next.into();
-        if !motions.is_invariant(value) && !motions.variables.iter().any(is_it) {
+
+        let variable = Induction::behind(func, module, body, value);
+        if variable.is_none() && !motions.is_invariant(value) {
             return Err(because!("{} is used after it", value));
         }
+        results.push((phi, value, variable));
     }
-    let mut fill = Fill { form, counter, motions, effect, address, shape: Shape::Elements };
+    let mut fill =
+        Fill { form, counter, motions, effect, address, shape: Shape::Elements, results };
     fill.shape = shape(func, module, nest, body, &fill, exact)?;
     Ok(fill)
 }

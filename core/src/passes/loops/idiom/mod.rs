@@ -13,7 +13,7 @@ mod rewrite;
 mod runtime;
 
 use super::{Form, Missed, because, each_loop};
-use crate::analysis::{Aliasing, Counter};
+use crate::analysis::{Aliasing, Counter, Induction};
 use crate::ir::{Block, Function, Inst, Opcode, Place, Predicate, Value};
 use crate::passes::{PassContext, args};
 use crate::trace::Arg;
@@ -35,6 +35,8 @@ struct Fill {
     effect: Inst,
     address: Value,
     shape: Shape,
+    /// Each phi of the exit, its value, and the induction variable behind that unless it is invariant.
+    results: Vec<(Inst, Value, Option<Induction>)>,
 }
 
 enum Shape {

@@ -24,7 +24,6 @@ pub struct Widening {
 }
 
 pub struct Motions {
-    pub variables: Vec<Induction>,
     /// Has every instruction of the loop.
     motions: FxHashMap<Inst, Option<Motion>>,
     widenings: Vec<(Inst, Widening)>,
@@ -39,8 +38,7 @@ impl Motions {
         body: &LoopBody,
         exact: &dyn Fn(&Induction) -> Flags,
     ) -> Motions {
-        let variables = Induction::all(func, module, body);
-        let mut this = Motions { variables, motions: FxHashMap::default(), widenings: Vec::new() };
+        let mut this = Motions { motions: FxHashMap::default(), widenings: Vec::new() };
         for inst in body.code(func) {
             let motion = match Induction::of(func, module, body, inst) {
                 Some(variable) => Some(Motion { stride: variable.step, exact: exact(&variable) }),

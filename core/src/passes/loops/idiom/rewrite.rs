@@ -5,15 +5,15 @@ use super::{Fill, Guard, Shape};
 use crate::analysis::{Counter, Induction, LoopBody, constant};
 use crate::ir::{Block, Builder, Const, Detail, Inst, InstData, Opcode, Position, Predicate};
 use crate::ir::{Type, Use, Value};
-use crate::passes::loops::{Copies, edge, entry, jump_instead, last, name_after};
-use crate::passes::loops::{phis, resolve_phis, sweep};
+use crate::passes::loops::{Copies, edge, jump_instead, last, name_after};
+use crate::passes::loops::{resolve_phis, sweep};
 
 /// Gives the new call.
 pub(super) fn replace(builder: &mut Builder, body: &LoopBody, fill: &Fill, callee: Const) -> Inst {
     let latch = fill.form.latch;
-    let mut out = Rewriter { builder, fill, callee };
+    let mut out = Rewriter { builder, body, fill, callee };
     let call = match &fill.shape {
-        Shape::CheckedElements(widenings) => return out.checked_elements(body.header, widenings),
+        Shape::CheckedElements(widenings) => return out.checked_elements(widenings),
         Shape::Elements => {
             out.builder.at(Position::Before(last(out.builder.func, latch)));
             let end = out.end();
@@ -23,7 +23,7 @@ pub(super) fn replace(builder: &mut Builder, body: &LoopBody, fill: &Fill, calle
             call
         }
         &Shape::Rows { stride, guard } => {
-            let call = out.fill_rows(body, stride, guard);
+            let call = out.fill_rows(stride, guard);
             out.builder.at(Position::Before(last(out.builder.func, latch)));
             let end = out.end();
             out.leave_from(latch, end);
@@ -39,6 +39,7 @@ pub(super) fn replace(builder: &mut Builder, body: &LoopBody, fill: &Fill, calle
 
 struct Rewriter<'a, 'b> {
     builder: &'a mut Builder<'b>,
+    body: &'a LoopBody,
     fill: &'a Fill,
     callee: Const,
 }
@@ -51,7 +52,8 @@ impl Rewriter<'_, '_> {
     }
 
     /// Keeps the loop, but leaves it at the back edge as soon as one call can do the rest.
-    fn checked_elements(&mut self, header: Block, widenings: &[Widening]) -> Inst {
+    fn checked_elements(&mut self, widenings: &[Widening]) -> Inst {
+        let header = self.body.header;
         let Fill { form, counter, .. } = self.fill;
         let check = self.builder.split_edge(edge(self.builder.func, form.latch, header));
         let jump = last(self.builder.func, check);
@@ -89,7 +91,7 @@ impl Rewriter<'_, '_> {
         call
     }
 
-    fn fill_rows(&mut self, body: &LoopBody, stride: i64, guard: Option<Guard>) -> Inst {
+    fn fill_rows(&mut self, stride: i64, guard: Option<Guard>) -> Inst {
         use Predicate::*;
         let Fill { effect, mut address, .. } = *self.fill;
         let index = Value::from(self.fill.counter.variable.phi);
@@ -115,7 +117,7 @@ impl Rewriter<'_, '_> {
         }
         self.builder.at(Position::Before(effect));
         if first != index {
-            address = self.address_at(body, first);
+            address = self.address_at(first);
         }
         let rows = self.count(first, end);
         let [start, stride] = [0, stride].map(|number| self.builder.int(Type::I32, number.into()));
@@ -126,12 +128,12 @@ impl Rewriter<'_, '_> {
 
     /// The fill's address in the iteration whose counter is `index`. It is computed anew, since the
     /// current iteration's may be poison.
-    fn address_at(&mut self, body: &LoopBody, index: Value) -> Value {
+    fn address_at(&mut self, index: Value) -> Value {
         let Fill { motions, address, counter, .. } = self.fill;
-        let slice = motions.slice(self.builder.func, body, *address);
+        let slice = motions.slice(self.builder.func, self.body, *address);
         let skipped = self.binary(Opcode::Sub, index, counter.variable.phi.into());
         let mut copies = Copies::default();
-        for variable in &motions.variables {
+        for variable in &Induction::all(self.builder.func, self.builder.module, self.body) {
             let is_counter = variable.phi == counter.variable.phi;
             copies.set(
                 variable.phi,
@@ -150,11 +152,9 @@ impl Rewriter<'_, '_> {
 
     /// Tells the exit's phis what the whole loop would have left, for an edge from `from`.
     fn leave_from(&mut self, from: Block, end: Value) {
-        let Fill { counter, motions, .. } = self.fill;
-        for phi in phis(self.builder.func, counter.exit) {
-            let mut value = entry(self.builder.func, phi, counter.block);
-            let is_it = |it: &&Induction| value == it.phi.into() || value == it.next.into();
-            if let Some(variable) = motions.variables.iter().find(is_it) {
+        let counter = &self.fill.counter;
+        for &(phi, mut value, variable) in &self.fill.results {
+            if let Some(variable) = &variable {
                 let extra =
                     i64::from(value == variable.next.into()) - i64::from(counter.tests_next);
                 value = if variable.phi == counter.variable.phi {
