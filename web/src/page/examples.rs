@@ -138,6 +138,7 @@ pub static EXAMPLES: [Example; 17] = [
         input: include_str!("../../../static/examples/struct.ll"),
         pass: "inline",
         pipeline: "sroa,inline,globaldce,sroa,instcombine",
+        ..USUAL
     },
     Example {
         title: "Loads and dead stores",
@@ -145,6 +146,7 @@ pub static EXAMPLES: [Example; 17] = [
         input: include_str!("../../../static/examples/memory.ll"),
         pass: "gvn",
         pipeline: "gvn,dse",
+        ..USUAL
     },
     Example {
         title: "Recursion into a loop",
@@ -152,6 +154,7 @@ pub static EXAMPLES: [Example; 17] = [
         input: include_str!("../../../static/examples/factorial.ll"),
         pass: "tailcallelim",
         pipeline: "tailcallelim,dce,adce",
+        ..USUAL
     },
     Example {
         title: "Out of SSA",
@@ -159,5 +162,6 @@ pub static EXAMPLES: [Example; 17] = [
         input: include_str!("../../../static/examples/swap.ll"),
         pass: "reg2mem",
         pipeline: "reg2mem",
+        ..USUAL
     },
 ];
