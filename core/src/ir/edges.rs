@@ -121,22 +121,46 @@ impl Builder<'_> {
 
     /// Puts a new block on the edge that `edge`, an operand of a terminator, stands for.
     pub fn split_edge(&mut self, edge: Use) -> Block {
-        let from = self.func.block_of(edge.user).expect("the edge is in the function");
-        let to =
-            self.func.operands(edge.user)[edge.index].as_block().expect("an edge names a block");
-        let name = self.name_like(self.func.block_name(from));
-        let middle = self.new_block(name, self.func.next_block(from));
-        let location = self.func[edge.user].location;
-        self.scoped(Position::End(middle), |builder| {
-            builder.set_location(location);
-            builder.jump(to)
-        });
-        self.set_operand(edge, middle);
-        for phi in self.func.phis(to).collect::<Vec<_>>() {
-            let entry = self.func.incoming(phi).position(|(_, block)| block == from);
-            let index = 2 * entry.expect("a phi has an entry for each edge") + 1;
-            self.set_operand(Use { user: phi, index }, middle);
+        self.split_edges(&[edge])[0]
+    }
+
+    /// Splits each of `edges`, with one sweep of each phi for all of them.
+    pub(crate) fn split_edges(&mut self, edges: &[Use]) -> Vec<Block> {
+        let (mut middles, mut targets) = (Vec::new(), Vec::new());
+        let mut on_edge = FxHashMap::<(Block, Block), Vec<Block>>::default();
+        for &edge in edges {
+            let from = self.func.block_of(edge.user).expect("the edge is in the function");
+            let to = self.func.operands(edge.user)[edge.index]
+                .as_block()
+                .expect("an edge names a block");
+            let name = self.name_like(self.func.block_name(from));
+            let middle = self.new_block(name, self.func.next_block(from));
+            let location = self.func[edge.user].location;
+            self.scoped(Position::End(middle), |builder| {
+                builder.set_location(location);
+                builder.jump(to)
+            });
+            self.set_operand(edge, middle);
+            on_edge.entry((from, to)).or_default().push(middle);
+            middles.push(middle);
+            targets.push(to);
         }
-        middle
+        targets.sort_unstable();
+        targets.dedup();
+        for to in targets {
+            for user in self.func.phis(to).collect::<Vec<_>>() {
+                // Parallel edges have an entry each, and each takes the next of the new blocks.
+                let mut unused = FxHashMap::default();
+                for (entry, (_, from)) in
+                    self.func.incoming(user).collect::<Vec<_>>().into_iter().enumerate()
+                {
+                    let Some(new) = on_edge.get(&(from, to)) else { continue };
+                    if let Some(&middle) = unused.entry(from).or_insert_with(|| new.iter()).next() {
+                        self.set_operand(Use { user, index: 2 * entry + 1 }, middle);
+                    }
+                }
+            }
+        }
+        middles
     }
 }

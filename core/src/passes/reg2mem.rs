@@ -33,7 +33,8 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
 
 fn split_edges(func: &mut Function, cx: &mut PassContext) {
     let cfg = Cfg::new(func);
-    for from in func.blocks().collect::<Vec<_>>() {
+    let (mut edges, mut reasons) = (Vec::new(), Vec::new());
+    for from in func.blocks() {
         let Some(user) = func.terminator(from) else { continue };
         let count = func.operands(user).len();
         for index in (0..count).rev() {
@@ -48,9 +49,14 @@ fn split_edges(func: &mut Function, cx: &mut PassContext) {
                 }
                 _ => continue,
             };
-            let middle = cx.builder(func).split_edge(Use { user, index });
-            cx.applied("Put {} on the edge from {} to {}: {}.", args![middle, from, to, reason]);
+            edges.push(Use { user, index });
+            reasons.push((from, to, reason));
         }
+    }
+    for (middle, (from, to, reason)) in
+        cx.builder(func).split_edges(&edges).into_iter().zip(reasons)
+    {
+        cx.applied("Put {} on the edge from {} to {}: {}.", args![middle, from, to, reason]);
     }
 }
 

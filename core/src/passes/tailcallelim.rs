@@ -8,7 +8,8 @@ use super::frame::{has_signature, is_static_slot, tie_to_frame};
 use super::{PassContext, args};
 use crate::analysis::{Address, escape, step_back};
 use crate::ir::{
-    Builder, Class, Detail, Flags, Function, Inst, InstData, Module, Opcode, Place, Position, Value,
+    Builder, Class, Detail, Flags, Function, Inst, InstData, Module, Opcode, Place, Position, Use,
+    Value,
 };
 use crate::trace::Arg;
 use std::iter::successors;
@@ -108,10 +109,12 @@ fn tail_call(func: &Function, module: &Module, call: Inst) -> Result<TailCall, &
         let Some(inst) = code.find(|&inst| func[inst].opcode != Opcode::Debug) else { break };
         let (opcode, operands) = (func[inst].opcode, func.operands(inst));
         let is_at_home = func.block_of(inst) == func.block_of(call);
-        let uses = operands
-            .iter()
-            .filter(|&value| results.contains(value) || *value == call.into())
-            .count();
+        let uses = || {
+            operands
+                .iter()
+                .filter(|&value| results.contains(value) || *value == call.into())
+                .count()
+        };
         next = func.next_inst(inst);
         match (opcode, operands) {
             (Opcode::Ret, _) if operands.iter().all(|value| results.contains(value)) => {
@@ -126,16 +129,18 @@ fn tail_call(func: &Function, module: &Module, call: Inst) -> Result<TailCall, &
                 let is_carried = |value: Value| {
                     value.as_inst().and_then(|def| func.block_of(def)) != func.block_of(inst)
                 };
-                let is_result = |(value, from)| {
-                    Some(from) == block && results.contains(&value) && is_carried(value)
-                };
-                if func.incoming(inst).any(is_result) {
+                let is_on_this_way =
+                    |used: Use| used.user == inst && operands[used.index + 1].as_block() == block;
+                if results
+                    .iter()
+                    .any(|&result| is_carried(result) && func.uses(result).any(is_on_this_way))
+                {
                     results.push(inst.into());
                 }
             }
             _ if module.is_lifetime_marker(func, inst) => {}
-            _ if uses == 0 && module.effects(func, inst).is_empty() => {}
-            _ if uses == 1 && is_at_home && operation.is_none() && is_associative(opcode) => {
+            _ if uses() == 0 && module.effects(func, inst).is_empty() => {}
+            _ if uses() == 1 && is_at_home && operation.is_none() && is_associative(opcode) => {
                 (results, operation) = (vec![inst.into()], Some(inst));
             }
             _ => break,

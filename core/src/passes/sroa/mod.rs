@@ -5,6 +5,8 @@
 //! The parts follow from the offsets of the accesses, not from the slot's type. Bytes that are
 //! only copied stay in memory, in a slot of their own. A slot whose address escapes, or that is
 //! indexed by a variable, stays whole. A debugger loses sight of a variable that is split.
+//!
+//! A part that is both copied and loaded is copied as a value of the loaded type, as in LLVM.
 
 mod partition;
 mod rewrite;
