@@ -150,7 +150,7 @@ task_test() {
   need_packages "${ORACLES[@]}" "${BROWSER[@]}"
   task_lint
   say "Rust tests"
-  cargo test --locked --workspace
+  cargo test --locked --workspace --no-fail-fast
   task_e2e
 }
 
