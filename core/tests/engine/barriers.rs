@@ -175,10 +175,15 @@ fn the_checker_catches_each_barrier_that_is_wrongly_removed() {
         }
     });
     // With `%c` a loop either runs once or for ever, so each is given a condition that changes.
-    let ir = std::fs::read_to_string(test_dir("files/barrier-opt/barriers.ll")).unwrap().replace(
-        "  br i1 %c, label %loop",
-        "  %again = call i1 @more()\n  br i1 %again, label %loop",
-    );
+    let ir = crate::files::cases()
+        .into_iter()
+        .find(|case| case.path.ends_with("barriers.ll"))
+        .unwrap()
+        .input
+        .replace(
+            "  br i1 %c, label %loop",
+            "  %again = call i1 @more()\n  br i1 %again, label %loop",
+        );
     let mut trace = trace(&(ir + "declare i1 @more() \"gc-leaf-function\""), "");
     Pipeline::parse_with("careless", &[careless]).unwrap().run(&mut trace);
     let mut checker = Checker::new(&trace, Options::default());

@@ -215,7 +215,7 @@ fn undef_is_tracked_bit_by_bit_and_unused_poison_is_harmless() {
 #[test]
 fn a_misaligned_access_only_warns_in_a_module_with_packed_structs() {
     let ir = "%packed = type <{ i8, i32 }>
-        @g = global %packed <{ i8 1, i32 9 }>, align 1
+        @g = global %packed <{ i8 1, i32 9 }>, align 4
         define i32 @main() {
           %r = load i32, ptr getelementptr (%packed, ptr @g, i32 0, i32 1), align 4
           ret i32 %r

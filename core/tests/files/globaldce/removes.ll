@@ -18,6 +18,11 @@ define linkonce_odr void @pong() {
 define void @entry() {
   ret void
 }
+
+define i32 @main() {
+  call void @entry()
+  ret i32 0
+}
 ; ---- expected ----
 ; globaldce applied @puts: Removed `@puts`: nothing that stays refers to it, and no other module needs it.
 ; globaldce applied @ping: Removed `@ping`: nothing that stays refers to it, and no other module needs it.
@@ -26,4 +31,9 @@ define void @entry() {
 ;
 ; define void @entry() {
 ;   ret void
+; }
+;
+; define i32 @main() {
+;   call void @entry()
+;   ret i32 0
 ; }
