@@ -112,7 +112,7 @@ pub static EXAMPLES: [Example; 17] = [
         title: "Out of the loop",
         summary: "A division is hoisted only after rotation, and a product becomes a sum.",
         input: include_str!("../../../static/examples/invariant.ll"),
-        pass: "licm",
+        pass: "loop-rotate",
         pipeline: "licm,loop-rotate,licm,loop-reduce",
         ..USUAL
     },
