@@ -2,9 +2,10 @@
 
 use crate::ir::{Block, Const, Function, Inst, Module, Place, Symbol, Type, Value};
 use crate::text::{Numbering, Printer};
+use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum RemarkKind {
     /// What the pass did, and why that is legal.
     Applied,

@@ -23,7 +23,7 @@ pub use outline::{FunctionEntry, Outline, Round, RoundEnd, StepEntry};
 pub use pipeline::{Catalog, PassEntry, PipelineEdit, PipelineItem, PipelineView, PresetEntry};
 pub use problem::{EditProblems, Problem, Problems, Severity, TextRange};
 pub use session::Session;
-pub use step::{Anchor, RemarkKind, RemarkView, Row, StepView, side_by_side};
+pub use step::{Anchor, RemarkView, Row, StepView, side_by_side};
 
 use crate::document::{Document, Edit, Note, RunSetup, View, is_default};
 use serde::{Deserialize, Serialize};

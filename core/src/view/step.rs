@@ -4,6 +4,7 @@
 
 use super::{Change, Graph, LineCounts, Side, Span, highlight, is_default};
 use crate::document::Place;
+use crate::trace::RemarkKind;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -119,23 +120,4 @@ pub struct RemarkView {
     pub text: String,
     /// The main place first.
     pub anchors: Vec<Anchor>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum RemarkKind {
-    Applied,
-    Missed,
-    Warning,
-    Error,
-}
-
-impl RemarkKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            RemarkKind::Applied => "applied",
-            RemarkKind::Missed => "missed",
-            RemarkKind::Warning => "warning",
-            RemarkKind::Error => "error",
-        }
-    }
 }

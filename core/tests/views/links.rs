@@ -29,7 +29,7 @@ fn a_frozen_link_of_version_1_shows_what_it_showed() {
     for index in 0..page.outline.steps.len() {
         page.ask(Request::ShowStep(index));
         shown += &format!("== {index} {}\n", page.pass());
-        shown.extend(page.step.remarks.iter().map(|r| format!("{}: {}\n", r.kind.name(), r.text)));
+        shown.extend(page.step.remarks.iter().map(|r| format!("{}: {}\n", r.kind.word(), r.text)));
         if page.outline.steps[index].changed {
             shown += &(diff_text(&page.step) + &graph_text(&page.step.graph));
         }

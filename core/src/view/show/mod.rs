@@ -8,12 +8,12 @@ mod rows;
 pub use outline::outline;
 pub use problems::{input_diagnostics, locate};
 
-use super::{Anchor, RemarkKind, RemarkView, Side, StepView};
+use super::{Anchor, RemarkView, Side, StepView};
 use crate::diff::{CfgDiff, Correspondence};
 use crate::document::Cursor;
 use crate::ir::{Function, Place, Pool, Symbol};
 use crate::text::{FunctionPrinter, Numbering, Printer};
-use crate::trace::{self, Trace};
+use crate::trace::{RemarkKind, Trace};
 use rustc_hash::FxHashSet;
 
 /// The diffs and the remarks at `cursor`.
@@ -85,12 +85,7 @@ fn remarks(trace: &Trace, name: Symbol, cursor: Cursor, states: &States) -> Vec<
     let mut remarks = Vec::new();
     for step in (cursor.before() + 1).min(cursor.step)..=cursor.step {
         for (remark, text) in trace.remarks_at(step, name) {
-            let kind = match remark.kind {
-                trace::RemarkKind::Applied => RemarkKind::Applied,
-                trace::RemarkKind::Missed => RemarkKind::Missed,
-                trace::RemarkKind::Warning => RemarkKind::Warning,
-                trace::RemarkKind::Error => RemarkKind::Error,
-            };
+            let kind = remark.kind;
             // What an earlier step missed, a later one may have done.
             if kind != RemarkKind::Missed || step == cursor.step {
                 let places = remark.places().filter(|&place| states.holding(place).is_some());

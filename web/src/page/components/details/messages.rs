@@ -83,7 +83,7 @@ fn remark_item(props: &Props, index: usize) -> Html {
     html! {
         <li>
             <button aria-pressed={(props.selection.origin == origin).to_string()} {onclick}>
-                <span class={classes!("badge", remark.kind.name())}>{ remark.kind.name() }</span>
+                <span class={classes!("badge", remark.kind.word())}>{ remark.kind.word() }</span>
                 { for pass.map(|step| html! { <span class="place">{ &step.pass }</span> }) }
                 <span>{ prose(&remark.text) }</span>
             </button>
