@@ -239,7 +239,7 @@ impl Machine {
             };
             out.push(self.interpret(cell, origin, leaf, width));
             if first.origin != Origin::NONE && !leaf.is_pointer() {
-                self.expose(first.origin);
+                self.memory.expose(first.origin);
             } else if leaf.is_pointer() && cell.state.is_empty() {
                 self.note_blank_pointer(spot.origin, spot.offset as u64 + leaf.offset);
             }

@@ -227,8 +227,8 @@ impl Machine {
         {
             let cell = self.registers[frame.base + param.reg as usize];
             let site = call.map_or(own, |call| &call.args[index]);
-            let found =
-                (cell.origin == Origin::NONE).then(|| self.memory.find(cell.bits)).flatten();
+            let is_bare = param.shape.leaves[0].is_pointer() && cell.origin == Origin::NONE;
+            let found = is_bare.then(|| self.memory.find(cell.bits)).flatten();
             let origin = found.map_or(cell.origin, |extent| extent.origin);
             let (forbidden, noalias, nocapture) = (
                 own.forbidden | site.forbidden,

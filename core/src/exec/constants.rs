@@ -3,8 +3,10 @@
 use super::access::Spot;
 use super::lane::Lane;
 use super::{Argument, Cell, Machine, Origin, State, Step, unsupported};
-use crate::ir::{Const, ConstKind, GlobalKind, InstData, Name, Symbol, TypeData};
+use crate::ir::{Const, ConstKind, GlobalKind, InstData, Module, Name, Symbol, TypeData};
 use crate::text::MAX_NESTING;
+
+const MAX_IMAGE_BYTES: usize = 1 << 16;
 
 impl Machine {
     /// The value of a constant. It does not depend on the state of the run.
@@ -117,12 +119,31 @@ impl Machine {
             self.doubt("it uses a global that the text does not declare");
         }
         match global.value {
+            Some(value) if program.is_audited => self.initialize_again(origin, value),
             Some(value) => self.initialize(spot, value),
             None if self.open_stream(spot, &program.module[name]) || program.is_audited => Ok(()),
             None => {
                 unsupported(format!("`@{}` is declared, but not defined", &program.module[name]))
             }
         }
+    }
+
+    /// The checker starts a program thousands of times, so it keeps what is the same each time.
+    fn initialize_again(&mut self, origin: Origin, constant: Const) -> Step<()> {
+        let program = self.program.clone();
+        let image = &program.images[origin.slot()];
+        if let Some(Some(contents)) = image.get() {
+            self.contents_mut(origin).clone_from(contents);
+            return Ok(());
+        }
+        self.initialize(Spot { origin, offset: 0 }, constant)?;
+        let contents = self.contents_mut(origin);
+        let is_worth_keeping = (1..=MAX_IMAGE_BYTES).contains(&contents.len());
+        image.get_or_init(|| {
+            (is_worth_keeping && has_only_numbers(&program.module, constant))
+                .then(|| contents.clone())
+        });
+        Ok(())
     }
 
     /// Writes a constant a member at a time, since the whole may be too large for registers.
@@ -160,5 +181,14 @@ impl Machine {
             }
         }
         Ok(())
+    }
+}
+
+fn has_only_numbers(module: &Module, constant: Const) -> bool {
+    match &module[constant].kind {
+        ConstKind::Aggregate(parts) => parts.iter().all(|&part| has_only_numbers(module, part)),
+        ConstKind::Int(_) | ConstKind::Float(_) | ConstKind::Bytes(_) => true,
+        ConstKind::Zero | ConstKind::Undef | ConstKind::Poison => true,
+        _ => false,
     }
 }

@@ -233,6 +233,8 @@ pub struct Memory {
     statics: Rc<[Extent]>,
     slots: Vec<Option<Box<Object>>>,
     vacant: std::collections::VecDeque<usize>,
+    /// The living objects, other than statics, whose address is known as a number.
+    exposed: Vec<Origin>,
     next_address: u64,
     /// Where addresses start again when those of a 32-bit target run out.
     addresses: std::ops::Range<u64>,
@@ -251,6 +253,7 @@ impl Memory {
             statics,
             slots,
             vacant,
+            exposed: Vec::new(),
             next_address,
             addresses,
             next_serial: 1,
@@ -303,7 +306,19 @@ impl Memory {
         extent.serial = self.next_serial;
         self.next_serial += 1;
         self.install(extent, state);
+        if extent.kind == Kind::Input {
+            self.exposed.push(extent.origin);
+        }
         Ok(extent.pointer())
+    }
+
+    /// Notes that the object's address has been turned into an integer.
+    pub fn expose(&mut self, origin: Origin) {
+        let Some(object) = self.object_mut(origin) else { return };
+        let is_new = !std::mem::replace(&mut object.is_exposed, true);
+        if is_new && matches!(object.extent.kind, Kind::Stack | Kind::Heap) {
+            self.exposed.push(origin);
+        }
     }
 
     /// Gives a global its bytes, which are 0.
@@ -333,6 +348,11 @@ impl Memory {
         let size = object.extent.size;
         if size > 256 {
             object.contents = Contents::default();
+        }
+        if object.is_exposed
+            && let Some(index) = self.exposed.iter().rposition(|&other| other == origin)
+        {
+            self.exposed.remove(index);
         }
         self.refund(size + OVERHEAD);
         self.vacant.push_back(origin.slot());
@@ -364,10 +384,12 @@ impl Memory {
 
     /// The object that an address without an origin is in, among those whose address is known.
     pub fn find(&self, address: u64) -> Option<&Extent> {
-        let known =
-            self.objects().filter(|object| object.is_exposed || object.extent.kind == Kind::Input);
-        let mut extents = known.map(|object| &object.extent).chain(&self.statics[1..]);
-        extents.find(|extent| extent.life != Life::Dead && extent.offset(address) <= extent.size)
+        let statics = &self.statics[1..];
+        let nearest = statics[..statics.partition_point(|extent| extent.base <= address)].last();
+        let exposed = self.exposed.iter().filter_map(|&origin| self.extent(origin));
+        exposed
+            .chain(nearest)
+            .find(|extent| extent.life != Life::Dead && extent.offset(address) <= extent.size)
     }
 
     /// The object and offset of an access that is plainly in order.

@@ -117,12 +117,6 @@ impl Machine {
         ))
     }
 
-    pub(super) fn expose(&mut self, origin: Origin) {
-        if let Some(object) = self.memory.object_mut(origin) {
-            object.is_exposed = true;
-        }
-    }
-
     /// Whether the address of the object is a free choice.
     fn is_movable(&self, origin: Origin) -> bool {
         origin != Origin::NONE
@@ -147,7 +141,7 @@ impl Machine {
     ) -> Step<Lane> {
         let mut value = value.clone();
         if opcode != Opcode::IntToPtr {
-            self.expose(value.origin);
+            self.memory.expose(value.origin);
             self.audit_capture(&[value.cell()], None);
             value = Lane::of_cell(self.address_of(value.cell()), value.width());
         }

@@ -1,7 +1,7 @@
 //! A module made ready to run: an address for each global, and each function's code once it is needed.
 
 use super::code::Code;
-use super::memory::Extent;
+use super::memory::{Contents, Extent};
 use super::{Kind, Origin, Shape, Step};
 use crate::ir::{AttrSet, GlobalKind, Module, Symbol, Type, TypeData};
 use rustc_hash::FxHashMap;
@@ -22,6 +22,8 @@ pub struct Program {
     /// Each global variable and function, by its origin. The first entry stands for no object.
     pub(super) statics: Rc<[Extent]>,
     pub(super) bodies: Vec<OnceCell<Step<Rc<Code>>>>,
+    /// The first contents of each global that holds only numbers, once a checked run has needed them.
+    pub(super) images: Vec<OnceCell<Option<Contents>>>,
     names: Vec<Option<Symbol>>,
     origins: FxHashMap<Symbol, Origin>,
     /// The addresses that are left for the stack and the heap.
@@ -77,6 +79,7 @@ impl Program {
             is_big_endian,
             pointer_bits,
             bodies: statics.iter().map(|_| OnceCell::new()).collect(),
+            images: statics.iter().map(|_| OnceCell::new()).collect(),
             names: statics.iter().map(|&(name, _)| name).collect(),
             origins: statics
                 .iter()

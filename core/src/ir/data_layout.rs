@@ -120,10 +120,10 @@ impl DataLayout {
         let store_size = bits.div_ceil(8);
         let exact = |letter| self.aligns.get(&(letter, u32::try_from(bits).ok()?)).copied();
         let align = match pool[ty] {
-            TypeData::Int(width) => {
+            TypeData::Int(width) => exact('i').or_else(|| {
                 let at_least = self.aligns.range(('i', width)..('j', 0)).next();
-                *at_least.or(self.aligns.range(('i', 0)..('j', 0)).next_back())?.1
-            }
+                Some(*at_least.or(self.aligns.range(('i', 0)..('j', 0)).next_back())?.1)
+            })?,
             TypeData::Ptr(space) => self.pointer(space).align,
             TypeData::Float(_) => exact('f').unwrap_or(store_size.next_power_of_two()),
             _ => exact('v').unwrap_or(store_size.next_power_of_two()),
