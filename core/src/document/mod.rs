@@ -7,6 +7,7 @@ mod frozen;
 mod link;
 mod place;
 mod tracer;
+mod view;
 
 pub use edit::Edit;
 pub use frozen::FrozenSteps;
@@ -17,6 +18,7 @@ pub use link::{LinkError, MAX_LINK_BYTES, is_link};
 pub use place::{Cursor, find_function, has_body};
 #[doc(hidden)]
 pub use tracer::{Applied, Tracer};
+pub use view::{Algorithm, Camera, Lens, TextMode, Theme, View, Watch};
 
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +28,9 @@ pub const VERSION: u32 = 1;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Document {
     pub version: u32,
+    /// Of a lesson, as plain text.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub title: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub input: String,
     /// A link has its presets expanded, since a later release may define them differently.
@@ -55,6 +60,7 @@ impl Document {
     pub fn new(input: impl Into<String>, pipeline: impl Into<String>) -> Document {
         Document {
             version: VERSION,
+            title: String::new(),
             input: input.into(),
             pipeline: pipeline.into(),
             place: Place::default(),
@@ -92,39 +98,6 @@ pub struct StepName {
     pub occurrence: u32,
 }
 
-/// How the step is shown.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct View {
-    #[serde(skip_serializing_if = "is_default")]
-    pub text: TextMode,
-    #[serde(skip_serializing_if = "is_default")]
-    pub hide_source: bool,
-    /// By default, the page picks the part of the graph to show.
-    #[serde(skip_serializing_if = "is_default")]
-    pub camera: Option<Camera>,
-}
-
-/// The part of the graph that is in view.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Camera {
-    /// The point of the graph at the centre.
-    pub x: i32,
-    pub y: i32,
-    /// In thousandths.
-    pub zoom: u32,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum TextMode {
-    #[default]
-    Unified,
-    SideBySide,
-    Before,
-    After,
-}
-
 /// How the program is run and checked. A limit that is not set is the release's default.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -150,6 +123,9 @@ pub struct RunSetup {
 pub struct Note {
     pub step: StepName,
     pub text: String,
+    /// What the reader is offered a look at.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lens: Lens,
 }
 
 /// Leaves a field that has its usual value out of the JSON.

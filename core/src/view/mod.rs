@@ -4,9 +4,13 @@
 //! replies with [`show`]. Only those two call the engine, so the page does not link it.
 
 mod dot;
+mod glossary;
 mod graph;
 mod highlight;
+mod inside;
+pub mod lens;
 mod outline;
+mod overlay;
 mod pipeline;
 mod problem;
 mod session;
@@ -17,9 +21,12 @@ pub mod testing;
 
 pub use crate::diff::{Change, LineCounts, Side};
 pub use crate::layout::{Point, Rect};
+pub use glossary::explain;
 pub use graph::{Graph, GraphBlock, GraphEdge, GraphLine, GraphLoop, Label, metrics};
 pub use highlight::{Span, Token, code_spans, highlight};
+pub use lens::{LensItem, LensView, Moves};
 pub use outline::{FunctionEntry, Outline, Round, RoundEnd, StepEntry};
+pub use overlay::{Arrow, BlockMark, EdgeMark, LineMark, Overlay, Tone};
 pub use pipeline::{Catalog, PassEntry, PipelineEdit, PipelineItem, PipelineView, PresetEntry};
 pub use problem::{EditProblems, Problem, Problems, Severity, TextRange};
 pub use session::Session;

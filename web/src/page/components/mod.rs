@@ -1,11 +1,13 @@
 //! The page's markup. A component takes what it shows as properties, and emits actions.
 
 mod banners;
+mod compare;
 mod details;
 mod divider;
 mod graph;
 mod hooks;
 mod menu;
+mod notes;
 mod shortcuts;
 mod source;
 mod steps;

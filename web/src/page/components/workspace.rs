@@ -4,8 +4,8 @@ use super::banners::{Banners, ProgressBar, toast};
 use super::divider::{Divider, Edge};
 use super::toolbar::*;
 use super::widgets::emit_some;
-use super::{Dispatch, details::Details, graph::GraphPane, shortcuts::Shortcuts};
-use super::{source::SourcePane, steps::StepsPane, text::TextPane};
+use super::{Dispatch, compare, details, graph::GraphPane, notes, shortcuts::Shortcuts};
+use super::{source::SourcePane, steps, text::TextPane};
 use crate::browser::drafts::Drafts;
 use crate::state::{State, open_files};
 use irstep::document::TextMode;
@@ -13,7 +13,7 @@ use yew::prelude::*;
 
 pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
     let view = &state.document.view;
-    let busy = state.is_busy();
+    let busy = state.is_busy() || state.testing.watching.is_pending();
     let layout = classes!(
         view.hide_source.then_some("without-source"),
         (view.text == TextMode::SideBySide).then_some("wide-text"),
@@ -40,6 +40,8 @@ pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
                 stopped={state.is_stopped()}
                 {dispatch}
             />
+            { notes::bar(state, dispatch) }
+            { compare::bar(state, dispatch) }
             <main class={layout} aria-busy={busy.to_string()}>
                 <SourcePane
                     opened={&state.opened}
@@ -52,13 +54,7 @@ pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
                     {dispatch}
                 />
                 <Divider area="source" edge={Edge::Right} />
-                <StepsPane
-                    outline={&state.outline}
-                    verdicts={&state.testing.verdicts}
-                    current={state.current_step()}
-                    from={state.step.place.from.is_some().then_some(state.step.from)}
-                    {dispatch}
-                />
+                { steps::pane(state, dispatch) }
                 <TextPane
                     step={&state.step}
                     outline={&state.outline}
@@ -66,21 +62,9 @@ pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
                     selection={&state.selection}
                     {dispatch}
                 />
-                <GraphPane step={&state.step} camera={view.camera} selection={&state.selection} {dispatch} />
+                <GraphPane step={&state.step} camera={view.camera} selection={&state.selection} lens={&state.lens} {dispatch} />
                 <Divider area="graph" edge={Edge::Left} />
-                <Details
-                    step={&state.step}
-                    outline={&state.outline}
-                    catalog={&state.catalog}
-                    problems={&state.problems}
-                    selection={&state.selection}
-                    verdicts={&state.testing.verdicts}
-                    replay={state.testing.replay.clone()}
-                    run={state.testing.run.clone()}
-                    choice={state.testing.choice.clone()}
-                    setup={state.document.run.clone()}
-                    {dispatch}
-                />
+                { details::pane(state, dispatch) }
                 <Divider area="details" edge={Edge::Top} />
             </main>
             if busy {
@@ -96,6 +80,7 @@ fn toolbar(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
         <header class="toolbar">
             <h1>{"ir"}<span>{"step"}</span></h1>
             <ExamplesMenu drafts={drafts.clone()} {dispatch} />
+            <LessonsMenu {dispatch} />
             <OpenButton {dispatch} />
             <PipelineField
                 text={state.document.pipeline.clone()}
@@ -105,7 +90,7 @@ fn toolbar(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
             />
             <PassPicker pipeline={&state.pipeline} catalog={&state.catalog} {dispatch} />
             <FunctionPicker outline={&state.outline} step={&state.step} {dispatch} />
-            <ShareMenu link={state.link.clone()} busy={state.is_busy()} {dispatch} />
+            { share_menu(state, dispatch) }
         </header>
     }
 }

@@ -3,7 +3,7 @@
 use super::{Move, RunChoice, Selection};
 use crate::shared::Shared;
 use irstep::check::Checked;
-use irstep::document::{Camera, Document, RunSetup, TextMode};
+use irstep::document::{Camera, Document, Lens, RunSetup, TextMode, Theme};
 use irstep::view::testing::{RunRequest, TestReply, TestRequest};
 use irstep::view::{Export, Exported, PipelineEdit, Request, TextRange};
 use irstep_web::Batch;
@@ -37,6 +37,9 @@ pub enum Action {
     CompareFrom(Option<usize>),
     SetTextMode(TextMode),
     ToggleSource,
+    SetLens(Lens),
+    SetTheme(Option<Theme>),
+    ToggleLargeType,
     MoveCamera(Option<Camera>),
     Select(Selection),
     /// In the input, or in the edit with this index.

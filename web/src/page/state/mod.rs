@@ -11,6 +11,7 @@ mod testing;
 #[cfg(test)]
 mod tests;
 mod verdicts;
+mod watching;
 
 pub use action::{Action, Effect, Source};
 pub use edits::Editing;
@@ -19,6 +20,7 @@ pub use navigation::Move;
 pub use selection::{Origin, Selection};
 pub use testing::{Replaying, RunChoice, Running};
 pub use verdicts::{CheckProgress, Verdicts, is_finding};
+pub use watching::Watching;
 
 use crate::shared::Shared;
 use connection::Connection;
@@ -44,6 +46,7 @@ pub struct State {
     pub problems: Shared<Problems>,
     pub outline: Shared<Outline>,
     pub step: Shared<StepView>,
+    pub lens: Shared<LensView>,
     pub progress: Option<Progress>,
     /// The fragment last written to the address bar; empty if the link is too long for it.
     pub address: Option<String>,
@@ -84,6 +87,7 @@ impl State {
             problems: Shared::default(),
             outline: Shared::default(),
             step: Shared::default(),
+            lens: Shared::default(),
             progress: None,
             address: None,
             link: None,
@@ -123,6 +127,9 @@ impl State {
             Action::CompareFrom(step) => self.send(Request::CompareFrom(step)),
             Action::SetTextMode(mode) => self.change_view(|view| view.text = mode),
             Action::ToggleSource => self.change_view(|view| view.hide_source ^= true),
+            Action::SetLens(lens) => self.change_view(|view| view.lens = lens),
+            Action::SetTheme(theme) => self.change_view(|view| view.theme = theme),
+            Action::ToggleLargeType => self.change_view(|view| view.large_type ^= true),
             Action::MoveCamera(camera) => self.change_view(|view| view.camera = camera),
             Action::Select(selection) => self.selection = selection.into(),
             Action::ShowInSource(edit, range) => self.show_in_source(edit, range),

@@ -20,6 +20,8 @@ pub enum Origin {
     Change(usize),
     /// A frame of a call stack.
     Stack,
+    /// An item of a lens, or a link.
+    Lens,
 }
 
 impl Selection {

@@ -2,7 +2,7 @@
 //!
 //! That worker is ended whenever its work is of no more use, so no reply of its can be stale.
 
-use super::{CheckProgress, Effect, Source, State, Verdicts};
+use super::{CheckProgress, Effect, Source, State, Verdicts, Watching};
 use crate::shared::Shared;
 use irstep::check::{Checked, Replayed, Verdict};
 use irstep::document::{Document, RunSetup};
@@ -46,6 +46,7 @@ pub struct Testing {
     pub run: Option<Shared<Running>>,
     pub replay: Option<Shared<Replaying>>,
     pub choice: RunChoice,
+    pub watching: Shared<Watching>,
     /// The last pipeline without an error, which is the one in force.
     pipeline: String,
     /// The worker has the document.

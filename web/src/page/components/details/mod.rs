@@ -6,13 +6,14 @@ mod messages;
 mod run;
 mod setup;
 mod status;
+mod watch;
 
 use super::Dispatch;
 use super::widgets::{prose, set, tab};
 use crate::shared::Shared;
-use crate::state::{Replaying, RunChoice, Running, Selection, Verdicts};
-use irstep::document::RunSetup;
-use irstep::view::{Catalog, Outline, Problems, StepView};
+use crate::state::{Replaying, RunChoice, Running, Selection, State, Verdicts, Watching};
+use irstep::document::{Lens, RunSetup};
+use irstep::view::{Catalog, LensView, Outline, Problems, StepView};
 use yew::prelude::*;
 
 #[derive(Clone, PartialEq, Properties)]
@@ -27,6 +28,9 @@ pub struct Props {
     pub run: Option<Shared<Running>>,
     pub choice: RunChoice,
     pub setup: RunSetup,
+    pub lens: Lens,
+    pub lens_view: Shared<LensView>,
+    pub watching: Shared<Watching>,
     pub dispatch: Dispatch,
 }
 
@@ -38,8 +42,29 @@ enum Tab {
     Problems,
 }
 
+pub fn pane(state: &State, dispatch: &Dispatch) -> Html {
+    html! {
+        <Details
+            step={&state.step}
+            outline={&state.outline}
+            catalog={&state.catalog}
+            problems={&state.problems}
+            selection={&state.selection}
+            verdicts={&state.testing.verdicts}
+            replay={state.testing.replay.clone()}
+            run={state.testing.run.clone()}
+            choice={state.testing.choice.clone()}
+            setup={state.document.run.clone()}
+            lens={state.document.view.lens.clone()}
+            lens_view={&state.lens}
+            watching={&state.testing.watching}
+            {dispatch}
+        />
+    }
+}
+
 #[component]
-pub fn Details(props: &Props) -> Html {
+fn Details(props: &Props) -> Html {
     let problems = &props.problems;
     let broken = problems.broken || problems.edits.iter().any(|edit| edit.broken);
     // A text that breaks shows its problems, and the user's tab returns when it is mended.

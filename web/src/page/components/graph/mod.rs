@@ -12,7 +12,7 @@ use crate::state::{Action, Origin, Selection};
 use gestures::{Gestures, ZOOM_STEP, use_gestures};
 use gloo_timers::callback::Timeout;
 use irstep::document::Camera;
-use irstep::view::{Export, StepView};
+use irstep::view::{Export, LensView, StepView};
 use scene::{Scene, Window};
 use viewport::Viewport;
 use yew::prelude::*;
@@ -25,12 +25,13 @@ pub struct Props {
     pub step: Shared<StepView>,
     pub camera: Option<Camera>,
     pub selection: Shared<Selection>,
+    pub lens: Shared<LensView>,
     pub dispatch: Dispatch,
 }
 
 #[component]
 pub fn GraphPane(props: &Props) -> Html {
-    let Props { step, camera, selection, dispatch } = props;
+    let Props { step, camera, selection, dispatch, .. } = props;
     let graph = &step.graph;
     let canvas = use_node_ref();
     let size = use_size(&canvas);

@@ -5,7 +5,7 @@ mod fold;
 use super::widgets::{Icon, emit_some, line_counts, plural};
 use super::{Dispatch, hooks::use_selected_in_view, verdict};
 use crate::shared::Shared;
-use crate::state::{Action, Move, Verdicts, is_finding};
+use crate::state::{Action, Move, State, Verdicts, is_finding};
 use fold::Line;
 use irstep::view::{Outline, RoundEnd};
 use yew::prelude::*;
@@ -20,8 +20,20 @@ pub struct Props {
     pub dispatch: Dispatch,
 }
 
+pub fn pane(state: &State, dispatch: &Dispatch) -> Html {
+    html! {
+        <StepsPane
+            outline={&state.outline}
+            verdicts={&state.testing.verdicts}
+            current={state.current_step()}
+            from={state.step.place.from.is_some().then_some(state.step.from)}
+            {dispatch}
+        />
+    }
+}
+
 #[component]
-pub fn StepsPane(props: &Props) -> Html {
+fn StepsPane(props: &Props) -> Html {
     let steps = &props.outline.steps;
     let list = use_node_ref();
     use_selected_in_view(&list, (props.current, steps.len()));

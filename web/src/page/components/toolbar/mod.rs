@@ -2,12 +2,14 @@
 
 mod examples;
 mod functions;
+mod lessons;
 mod passes;
 mod pipeline;
 mod share;
 
 pub use examples::{ExamplesMenu, OpenButton};
 pub use functions::FunctionPicker;
+pub use lessons::LessonsMenu;
 pub use passes::PassPicker;
 pub use pipeline::PipelineField;
-pub use share::ShareMenu;
+pub use share::share_menu;

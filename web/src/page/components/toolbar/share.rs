@@ -2,7 +2,7 @@
 
 use crate::components::widgets::set;
 use crate::components::{Dispatch, menu::Menu};
-use crate::{browser, shared::Shared, state::Action};
+use crate::{browser, shared::Shared, state::Action, state::State};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -14,8 +14,12 @@ pub struct Props {
     pub dispatch: Dispatch,
 }
 
+pub fn share_menu(state: &State, dispatch: &Dispatch) -> Html {
+    html! { <ShareMenu link={state.link.clone()} busy={state.is_busy()} {dispatch} /> }
+}
+
 #[component]
-pub fn ShareMenu(props: &Props) -> Html {
+fn ShareMenu(props: &Props) -> Html {
     html! { <Menu label="Share" class="share to-left"><SharePanel ..props.clone() /></Menu> }
 }
 

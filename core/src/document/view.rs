@@ -1,0 +1,100 @@
+//! The part of a document that says how its place is shown.
+
+use super::is_default;
+use serde::{Deserialize, Serialize};
+
+/// How the step is shown.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct View {
+    #[serde(skip_serializing_if = "is_default")]
+    pub text: TextMode,
+    #[serde(skip_serializing_if = "is_default")]
+    pub hide_source: bool,
+    /// By default, the page picks the part of the graph to show.
+    #[serde(skip_serializing_if = "is_default")]
+    pub camera: Option<Camera>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub lens: Lens,
+    /// By default, the system's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub theme: Option<Theme>,
+    /// For a projector.
+    #[serde(skip_serializing_if = "is_default")]
+    pub large_type: bool,
+}
+
+/// The part of the graph that is in view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Camera {
+    /// The point of the graph at the centre.
+    pub x: i32,
+    pub y: i32,
+    /// In thousandths.
+    pub zoom: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TextMode {
+    #[default]
+    Unified,
+    SideBySide,
+    Before,
+    After,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Theme {
+    Light,
+    Dark,
+}
+
+/// What is drawn over the graph, and explained beside it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Lens {
+    #[default]
+    None,
+    Dominators,
+    PostDominators,
+    /// Of the selected block.
+    Frontier,
+    Loops,
+    Liveness,
+    /// Of the selected value.
+    DefUse,
+    /// Of the selected value, through all steps.
+    History,
+    /// An algorithm, after so many moves.
+    Inside {
+        algorithm: Algorithm,
+        moves: u32,
+    },
+    Watch(Watch),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Algorithm {
+    Mem2reg,
+    Constprop,
+    Liveness,
+    Freshness,
+}
+
+/// A run of the interpreter, paused.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Watch {
+    /// The function that is called; by default `@main`, or else the shown one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub entry: Option<String>,
+    /// Constants separated by commas or, for `@main`, the words of its command line.
+    #[serde(skip_serializing_if = "is_default")]
+    pub arguments: String,
+    /// How many instructions of the shown function have run.
+    #[serde(skip_serializing_if = "is_default")]
+    pub moves: u32,
+}
