@@ -37,6 +37,11 @@ impl PostDomTree {
         self.tree.idom(block).filter(|&parent| parent != self.exit)
     }
 
+    /// Its root is no block of the function, but the exit that all others lead to.
+    pub fn into_tree(self) -> DomTree {
+        self.tree
+    }
+
     /// A block post-dominates itself.
     pub fn post_dominates(&self, a: Block, b: Block) -> bool {
         self.tree.dominates(a, b)

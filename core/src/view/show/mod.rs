@@ -73,7 +73,7 @@ impl<'a> States<'a> {
     }
 }
 
-fn anchor(place: Place) -> Anchor {
+pub(super) fn anchor(place: Place) -> Anchor {
     match place {
         Place::Header => Anchor::Header,
         Place::Block(block) => Anchor::Block(block.as_u32()),
