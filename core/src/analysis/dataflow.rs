@@ -20,10 +20,33 @@ pub trait Problem {
     fn cross(&self, from: Block, to: Block, fact: &mut Self::Fact);
     /// Merges what holds on one path into what holds on the others.
     fn join(&self, fact: &mut Self::Fact, other: Self::Fact);
+
+    /// Solves the problem, and tells `observe` of each move.
+    fn observed(&self, cfg: &Cfg, observe: impl FnMut(Move<Self::Fact>)) {
+        iterate(self, cfg, observe);
+    }
+}
+
+/// A fact was taken through `block`, or from there to its neighbour `next`.
+pub struct Move<'a, Fact> {
+    pub block: Block,
+    pub next: Option<Block>,
+    /// What now leaves `block`, or enters `next`.
+    pub fact: &'a Fact,
+    /// The work list, in the order in which it will be taken.
+    pub waiting: &'a mut dyn Iterator<Item = Block>,
 }
 
 /// The fact with which each reachable block is entered: at its start, or backwards at its end.
 pub fn solve<P: Problem>(problem: &P, cfg: &Cfg) -> SecondaryMap<Block, Option<P::Fact>> {
+    iterate(problem, cfg, |_| {})
+}
+
+fn iterate<P: Problem + ?Sized>(
+    problem: &P,
+    cfg: &Cfg,
+    mut observe: impl FnMut(Move<P::Fact>),
+) -> SecondaryMap<Block, Option<P::Fact>> {
     let mut order = cfg.reverse_postorder();
     if !P::IS_FORWARD {
         order.reverse();
@@ -36,9 +59,13 @@ pub fn solve<P: Problem>(problem: &P, cfg: &Cfg) -> SecondaryMap<Block, Option<P
     order[..starts].iter().for_each(|&block| facts[block] = Some(problem.boundary()));
     // The earliest block first, so that a loop settles before what follows it is looked at.
     let mut work: BTreeSet<usize> = (0..starts).collect();
+    let mut tell = |block, next, fact: &P::Fact, work: &BTreeSet<usize>| {
+        observe(Move { block, next, fact, waiting: &mut work.iter().map(|&index| order[index]) })
+    };
     while let Some(block) = work.pop_first().map(|index| order[index]) {
         let mut leaving = facts[block].clone().expect("a block on the list has been reached");
         problem.transfer(block, &mut leaving);
+        tell(block, None, &leaving, &work);
         for &next in if P::IS_FORWARD { &cfg.successors[block] } else { &cfg.predecessors[block] } {
             let (Some(index), mut arriving) = (rank[next], leaving.clone()) else { continue };
             let (from, to) = if P::IS_FORWARD { (block, next) } else { (next, block) };
@@ -47,9 +74,10 @@ pub fn solve<P: Problem>(problem: &P, cfg: &Cfg) -> SecondaryMap<Block, Option<P
                 problem.join(&mut arriving, old);
             }
             if facts[next].as_ref() != Some(&arriving) {
-                facts[next] = Some(arriving);
                 work.insert(index);
             }
+            tell(block, Some(next), &arriving, &work);
+            facts[next] = Some(arriving);
         }
     }
     facts

@@ -21,6 +21,11 @@ impl<'a> Liveness<'a> {
         Liveness { at_end: solve(&Live(func), cfg), problem: Live(func) }
     }
 
+    /// What [`Liveness::new`] solves.
+    pub fn problem(func: &'a Function) -> impl Problem<Fact = Values> {
+        Live(func)
+    }
+
     pub fn live_out(&self, block: Block) -> Values {
         self.at_end[block].clone().unwrap_or_default()
     }

@@ -5,7 +5,7 @@
 //! forced to. So it finds constants that go round a loop, and ignores a phi's entries from edges
 //! that are never taken. It leaves the branches, now on constants, for `simplifycfg`.
 
-use super::{PassContext, args};
+use super::{Journal, PassContext, args};
 use crate::fold::{self, Environment};
 use crate::ir::{Block, Const, ConstKind, Function, Inst, Module, Opcode, Type, Use, Value};
 use cranelift_entity::{EntitySet, SecondaryMap};
@@ -14,15 +14,28 @@ use smallvec::SmallVec;
 
 /// What is known of a value. It only ever moves down this list.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Lattice {
+pub enum Lattice {
     #[default]
     NotYetComputed,
     Constant(Const),
     Varying,
 }
 
+/// A move of the algorithm.
+#[derive(Clone, Copy)]
+pub enum Event {
+    /// A block is taken from the work list, for the first time.
+    Entered(Block),
+    /// A value is taken from the work list, and its uses are looked at again.
+    Spread(Inst),
+    /// A value was met with `met`, and is now `state`.
+    Lowered { inst: Inst, met: Lattice, state: Lattice },
+    /// An edge is found to be executable.
+    Opened { from: Block, to: Block },
+}
+
 pub fn run(func: &mut Function, cx: &mut PassContext) {
-    let Solution { values, edges, blocks } = Solver::solve(func, cx.module);
+    let Solution { values, edges, blocks } = Solver::solve(func, cx.module, &mut Journal::off());
     let running = func.blocks().filter(|&block| blocks.contains(block));
     let mut constants = Vec::new();
     for (block, inst) in running.flat_map(|block| func.code(block).map(move |inst| (block, inst))) {
@@ -56,6 +69,11 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
     }
 }
 
+/// The moves by which the pass comes to know what it replaces.
+pub fn moves(func: &Function, module: &mut Module) -> Vec<Event> {
+    Journal::of(|journal| _ = Solver::solve(func, module, journal))
+}
+
 /// Says why a phi that has a constant entry is not constant.
 fn explain_varying_phi(
     phi: Inst,
@@ -84,7 +102,7 @@ fn explain_varying_phi(
     }
 }
 
-fn lattice_of(values: &SecondaryMap<Inst, Lattice>, value: Value) -> Lattice {
+pub fn lattice_of(values: &SecondaryMap<Inst, Lattice>, value: Value) -> Lattice {
     match value {
         Value::Inst(inst) => values[inst],
         Value::Const(constant) => Lattice::Constant(constant),
@@ -107,10 +125,11 @@ struct Solver<'a> {
     known: Solution,
     new_blocks: Vec<Block>,
     lowered: Vec<Inst>,
+    journal: &'a mut Journal<Event>,
 }
 
 impl Solver<'_> {
-    fn solve(func: &Function, module: &mut Module) -> Solution {
+    fn solve(func: &Function, module: &mut Module, journal: &mut Journal<Event>) -> Solution {
         let env = Environment::of(func, module);
         let new_blocks = Vec::from_iter(func.entry());
         let mut solver = Solver {
@@ -120,13 +139,16 @@ impl Solver<'_> {
             known: Solution::default(),
             new_blocks,
             lowered: Vec::new(),
+            journal,
         };
         solver.known.values.resize(func.inst_bound());
         loop {
             if let Some(inst) = solver.lowered.pop() {
+                solver.journal.note(|| Event::Spread(inst));
                 func.uses(inst).for_each(|used| solver.visit_use(used));
             } else if let Some(block) = solver.new_blocks.pop() {
                 if solver.known.blocks.insert(block) {
+                    solver.journal.note(|| Event::Entered(block));
                     func.code(block).for_each(|inst| solver.visit(inst, block));
                 }
             } else {
@@ -202,6 +224,7 @@ impl Solver<'_> {
             if self.known.edges.insert((block, target)) {
                 has_new_edge = true;
                 self.new_blocks.push(target);
+                self.journal.note(|| Event::Opened { from: block, to: target });
             }
         }
         if has_new_edge {
@@ -211,10 +234,11 @@ impl Solver<'_> {
         }
     }
 
-    fn lower(&mut self, inst: Inst, state: Lattice) {
-        let state = self.meet(self.known.values[inst], state);
+    fn lower(&mut self, inst: Inst, met: Lattice) {
+        let state = self.meet(self.known.values[inst], met);
         if std::mem::replace(&mut self.known.values[inst], state) != state {
             self.lowered.push(inst);
+            self.journal.note(|| Event::Lowered { inst, met, state });
         }
     }
 

@@ -1,9 +1,9 @@
 //! The passes, one a file, and the table that lists them.
 
 mod adce;
-mod barrier_opt;
+pub(crate) mod barrier_opt;
 mod constfold;
-mod constprop;
+pub(crate) mod constprop;
 mod context;
 mod cse;
 mod dce;
@@ -14,8 +14,9 @@ mod gvn;
 mod hoist_allocas;
 mod inline;
 mod instcombine;
+mod journal;
 mod loops;
-mod mem2reg;
+pub(crate) mod mem2reg;
 mod reg2mem;
 mod sanitize_phis;
 mod simplifycfg;
@@ -24,6 +25,7 @@ mod tailcallelim;
 
 pub(crate) use context::{ModuleContext, Run};
 pub use context::{Pass, PassContext};
+pub(crate) use journal::Journal;
 
 /// Every pass that irstep comes with.
 pub const PASSES: &[Pass] = &[
@@ -166,4 +168,4 @@ const CLOSED_LOOPS: &[Pass] = &[LOOP_SIMPLIFY, LCSSA];
 macro_rules! args {
     ($($arg:expr),* $(,)?) => { [$($crate::trace::Arg::from($arg)),*] };
 }
-use args;
+pub(crate) use args;

@@ -13,7 +13,8 @@ use crate::ir::{
     Value,
 };
 use crate::trace::{Remark, RemarkKind};
-use freshness::{Freshness, root};
+pub(crate) use freshness::Freshness;
+use freshness::root;
 
 pub fn run(func: &mut Function, cx: &mut PassContext) {
     if !cx.module.is_collected(func.header()) {

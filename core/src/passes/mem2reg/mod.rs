@@ -8,7 +8,7 @@
 mod debug;
 mod promotable;
 
-use super::{PassContext, args};
+use super::{Journal, PassContext, args};
 use crate::analysis::{Cfg, DomTree};
 use crate::ir::{Block, Function, Inst, InstData, Opcode, Position, Value};
 use crate::trace::Remark;
@@ -17,12 +17,32 @@ use promotable::Variable;
 use rustc_hash::FxHashSet;
 use std::cell::LazyCell;
 
+/// A move of the algorithm. A variable is named by its `alloca`.
+pub enum Event {
+    Chosen { slot: Inst, setters: Vec<Block> },
+    Frontier { slot: Inst, live_joins: Vec<Block> },
+    Placed { slot: Inst, phi: Inst, block: Block },
+    Entered(Block),
+    Set { slot: Inst, by: Inst, value: Value },
+    Replaced { slot: Inst, load: Inst, value: Value },
+    Passed { slot: Inst, phi: Inst, to: Block, value: Value },
+    Removed,
+}
+
 pub fn run(func: &mut Function, cx: &mut PassContext) {
     promote(func, cx).into_iter().for_each(|missed| cx.remark(missed));
 }
 
 /// Promotes what it can, and says for each other slot why it stays.
 pub(super) fn promote(func: &mut Function, cx: &mut PassContext) -> Vec<Remark> {
+    promote_noting(func, cx, &mut Journal::off())
+}
+
+pub fn promote_noting(
+    func: &mut Function,
+    cx: &mut PassContext,
+    journal: &mut Journal<Event>,
+) -> Vec<Remark> {
     let mut slots: Vec<Inst> =
         func.all_code().filter(|&inst| func[inst].opcode == Opcode::Alloca).collect();
     if slots.is_empty() {
@@ -43,9 +63,10 @@ pub(super) fn promote(func: &mut Function, cx: &mut PassContext) -> Vec<Remark> 
             return refusals;
         }
         let mut promotion = Promotion::new(func, &cfg, &tree, &variables);
-        promotion.place_phis(func, cx);
-        promotion.rename(func, cx);
+        promotion.place_phis(func, cx, journal);
+        promotion.rename(func, cx, journal);
         promotion.finish(func, cx);
+        journal.note(|| Event::Removed);
         slots.retain(|&slot| func.has_inst(slot));
     }
 }
@@ -85,7 +106,12 @@ impl<'a> Promotion<'a> {
         func.code(block).filter_map(|inst| Some((inst, self.variable_of[inst]? as usize))).collect()
     }
 
-    fn place_phis(&mut self, func: &mut Function, cx: &mut PassContext) {
+    fn place_phis(
+        &mut self,
+        func: &mut Function,
+        cx: &mut PassContext,
+        journal: &mut Journal<Event>,
+    ) {
         // For each variable: the blocks that set it, and those that read it before they set it.
         let mut setters = vec![Vec::new(); self.variables.len()];
         let mut readers = setters.clone();
@@ -103,23 +129,27 @@ impl<'a> Promotion<'a> {
         for (index, (variable, (setters, readers))) in
             self.variables.iter().zip(setters.iter().zip(readers)).enumerate()
         {
-            cx.applied("Promoted {} to SSA values: it is only loaded and stored, so nothing else can see it.", args![variable.slot]);
+            let slot = variable.slot;
+            cx.applied("Promoted {} to SSA values: it is only loaded and stored, so nothing else can see it.", args![slot]);
+            journal.note(|| Event::Chosen { slot, setters: setters.clone() });
             // The entry has no frontier, so a slot that is set only there needs no search.
             let sources = setters.iter().copied().filter(|&block| Some(block) != func.entry());
             let live = LazyCell::new(|| self.live_in_blocks(setters, readers));
             let joins =
                 self.tree.iterated_frontier(self.cfg, sources, |block| live.contains(&block));
             drop(live);
+            journal.note(|| Event::Frontier { slot, live_joins: joins.clone() });
             for block in joins {
                 let first = *first_of[block].get_or_insert_with(|| {
                     func.insts(block).next().expect("a valid block is not empty")
                 });
                 let mut builder = cx.builder(func);
-                let name = builder.name_like(builder.func[variable.slot].name);
+                let name = builder.name_like(builder.func[slot].name);
                 builder.at(Position::Before(first)).set_location(None);
                 let inst =
                     builder.emit(InstData { name, ..InstData::new(Opcode::Phi, variable.ty) }, &[]);
-                cx.applied("Placed the phi {} in {}: different values of {} meet there, and it is read afterwards.", args![inst, block, variable.slot]);
+                cx.applied("Placed the phi {} in {}: different values of {} meet there, and it is read afterwards.", args![inst, block, slot]);
+                journal.note(|| Event::Placed { slot, phi: inst, block });
                 self.phis[block].push(NewPhi { inst, variable: index, incoming: Vec::new() });
             }
         }
@@ -140,7 +170,7 @@ impl<'a> Promotion<'a> {
         live
     }
 
-    fn rename(&mut self, func: &mut Function, cx: &mut PassContext) {
+    fn rename(&mut self, func: &mut Function, cx: &mut PassContext, journal: &mut Journal<Event>) {
         // For each variable, the values that it was given in the dominators of the current block.
         let mut stacks: Vec<Vec<(Block, Value)>> = vec![Vec::new(); self.variables.len()];
         let tree = self.tree;
@@ -149,38 +179,43 @@ impl<'a> Promotion<'a> {
             stack.last().expect("the alloca itself dominates every access").1
         };
         for &block in tree.preorder() {
+            journal.note(|| Event::Entered(block));
             let mut builder = cx.builder(func);
             builder.at(Position::AfterPhis(block));
             for phi in &self.phis[block] {
-                stacks[phi.variable].push((block, phi.inst.into()));
-                debug::describe(
-                    &mut builder,
-                    &self.variables[phi.variable],
-                    phi.inst.into(),
-                    block,
-                );
+                let (variable, value) = (&self.variables[phi.variable], phi.inst.into());
+                stacks[phi.variable].push((block, value));
+                journal.note(|| Event::Set { slot: variable.slot, by: phi.inst, value });
+                debug::describe(&mut builder, variable, value, block);
             }
             for (access, index) in self.accesses(builder.func, block) {
                 let variable = &self.variables[index];
-                match builder.func[access].opcode {
-                    Opcode::Load => builder.replace(access, current(&mut stacks[index], block)),
+                let slot = variable.slot;
+                let value = match builder.func[access].opcode {
+                    Opcode::Load => {
+                        let value = current(&mut stacks[index], block);
+                        builder.replace(access, value);
+                        journal.note(|| Event::Replaced { slot, load: access, value });
+                        continue;
+                    }
                     Opcode::Store => {
                         let stored = builder.func.operands(access)[0];
-                        stacks[index].push((block, stored));
-                        debug::describe(
-                            builder.at(Position::Before(access)),
-                            variable,
-                            stored,
-                            block,
-                        );
+                        builder.at(Position::Before(access));
+                        debug::describe(&mut builder, variable, stored, block);
+                        stored
                     }
                     // The alloca, or the start of a lifetime: the slot holds nothing yet.
-                    _ => stacks[index].push((block, builder.module.undef(variable.ty).into())),
-                }
+                    _ => builder.module.undef(variable.ty).into(),
+                };
+                stacks[index].push((block, value));
+                journal.note(|| Event::Set { slot, by: access, value });
             }
-            for &successor in &self.cfg.successors[block] {
-                for phi in &mut self.phis[successor] {
-                    phi.incoming.push((current(&mut stacks[phi.variable], block), block));
+            for &to in &self.cfg.successors[block] {
+                for phi in &mut self.phis[to] {
+                    let slot = self.variables[phi.variable].slot;
+                    let value = current(&mut stacks[phi.variable], block);
+                    phi.incoming.push((value, block));
+                    journal.note(|| Event::Passed { slot, phi: phi.inst, to, value });
                 }
             }
         }
