@@ -1,10 +1,10 @@
 //! A document as the fragment of a URL: `v1.STATE.INPUT.live` or `v1.STATE.INPUT.STEPS.frozen`.
-//! Edits and the setup of runs, if there are any, are one more part before the last word.
+//! Edits, the setup of runs and a comparison, if there are any, are one more part before the last word.
 //!
 //! Each part is compressed on its own, so that stepping only recompresses the small state. zlib's
 //! checksums show damage, and the last word shows that nothing was cut off.
 
-use super::{Document, Edit, FrozenSteps, RunSetup, VERSION, is_default};
+use super::{Comparison, Document, Edit, FrozenSteps, RunSetup, VERSION, is_default};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
@@ -101,8 +101,9 @@ impl Document {
             document.frozen = Some(serde_json::from_str(&inflate(steps)?).map_err(damaged)?);
         }
         if let Some(extras) = extras {
-            let Extras { edits, run } = serde_json::from_str(&inflate(extras)?).map_err(damaged)?;
-            (document.edits, document.run) = (edits, run);
+            let Extras { edits, run, comparison } =
+                serde_json::from_str(&inflate(extras)?).map_err(damaged)?;
+            (document.edits, document.run, document.comparison) = (edits, run, comparison);
         }
         if document.version == version { Ok(document) } else { Err(LinkError::Damaged) }
     }
@@ -110,9 +111,9 @@ impl Document {
     /// The fragment of this document's link, without the `#`.
     pub fn to_link(&self) -> Result<String, LinkError> {
         let steps = self.frozen.as_deref().map(LinkPart::of_steps).transpose()?;
-        let extras = LinkPart::of_extras(&self.edits, &self.run)?;
-        let (edits, run) = Default::default();
-        let state = Document { input: String::new(), frozen: None, edits, run, ..self.clone() };
+        let extras = LinkPart::of_extras(&self.edits, &self.run, self.comparison.clone())?;
+        let (input, frozen, edits, run, comparison) = Default::default();
+        let state = Document { input, frozen, edits, run, comparison, ..self.clone() };
         LinkPart::join(&state, &LinkPart::of_text(&self.input)?, steps.as_ref(), extras.as_ref())
     }
 }
@@ -125,6 +126,8 @@ struct Extras {
     edits: Vec<Edit>,
     #[serde(skip_serializing_if = "is_default")]
     run: RunSetup,
+    #[serde(skip_serializing_if = "is_default")]
+    comparison: Option<Comparison>,
 }
 
 /// A compressed part of a link, which can be kept for the next link.
@@ -147,8 +150,12 @@ impl LinkPart {
     }
 
     /// None if there is nothing to store.
-    pub fn of_extras(edits: &[Edit], run: &RunSetup) -> Result<Option<LinkPart>, LinkError> {
-        let extras = Extras { edits: edits.to_vec(), run: run.clone() };
+    pub fn of_extras(
+        edits: &[Edit],
+        run: &RunSetup,
+        comparison: Option<Comparison>,
+    ) -> Result<Option<LinkPart>, LinkError> {
+        let extras = Extras { edits: edits.to_vec(), run: run.clone(), comparison };
         let json = || serde_json::to_string(&extras).expect("edits are plain data");
         (!is_default(&extras)).then(|| LinkPart::of_text(&json())).transpose()
     }

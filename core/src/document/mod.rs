@@ -2,13 +2,16 @@
 //!
 //! Permalinks, drafts and examples are all a [`Document`]. `docs/links.md` describes the format.
 
+mod comparison;
 mod edit;
 mod frozen;
 mod link;
 mod place;
+mod selected;
 mod tracer;
 mod view;
 
+pub use comparison::Comparison;
 pub use edit::Edit;
 pub use frozen::FrozenSteps;
 pub(crate) use frozen::Thaw;
@@ -16,6 +19,7 @@ pub(crate) use link::LinkPart;
 pub use link::{LinkError, MAX_LINK_BYTES, is_link};
 #[doc(hidden)]
 pub use place::{Cursor, find_function, has_body};
+pub use selected::Selected;
 #[doc(hidden)]
 pub use tracer::{Applied, Tracer};
 pub use view::{Algorithm, Camera, Lens, TextMode, Theme, View, Watch};
@@ -53,6 +57,11 @@ pub struct Document {
     pub edits: Vec<Edit>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub run: RunSetup,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub selected: Option<Selected>,
+    /// What the shown step is set against, instead of an earlier step.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub comparison: Option<Comparison>,
 }
 
 impl Document {
@@ -70,6 +79,8 @@ impl Document {
             frozen: None,
             edits: Vec::new(),
             run: RunSetup::default(),
+            selected: None,
+            comparison: None,
         }
     }
 }

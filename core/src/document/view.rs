@@ -75,6 +75,16 @@ pub enum Lens {
     Watch(Watch),
 }
 
+impl Lens {
+    /// How far it is, if it can be stepped.
+    pub fn moves_mut(&mut self) -> Option<&mut u32> {
+        match self {
+            Lens::Inside { moves, .. } | Lens::Watch(Watch { moves, .. }) => Some(moves),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Algorithm {

@@ -41,6 +41,23 @@ pub fn append_patch(trace: &mut Trace, pass: &str, text: &str) -> Reading {
     append_parsed(trace, step, parsed)
 }
 
+/// Adds a step in which the function that `text` calls `other` stands in the place of `name`.
+/// Nothing else of that step holds, so it is only good for a diff.
+pub fn append_counterpart(trace: &mut Trace, name: Symbol, text: &str, other: &str) {
+    let mut step = Step::new("other");
+    let mut state = State::Deleted;
+    if let Some(module) = parse_into(trace.pool().clone(), text).module {
+        if let Some(read) = module.find_symbol(other).and_then(|it| module.functions.get(&it)) {
+            let matched = last_state(trace, name).map(|last| Arc::new(succeed(last, read)));
+            state = State::Parsed(matched.unwrap_or_else(|| read.clone()));
+        }
+        step.decls = Some(module.decls);
+        trace.adopt_pool(module.pool);
+    }
+    step.changes.insert(name, Change { state, findings: Vec::new(), lineage: Vec::new() });
+    trace.push(step);
+}
+
 fn append_parsed(trace: &mut Trace, mut step: Step, parsed: Parsed) -> Reading {
     let Parsed { module, mut diagnostics, source_map } = parsed;
     let before = trace.module_at(trace.last());

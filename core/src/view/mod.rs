@@ -3,6 +3,7 @@
 //! The page sends [`Request`]s and draws [`Reply`]s. The worker hosts a [`Session`], which makes the
 //! replies with [`show`]. Only those two call the engine, so the page does not link it.
 
+mod comparison;
 mod dot;
 mod glossary;
 mod graph;
@@ -21,6 +22,7 @@ pub mod testing;
 
 pub use crate::diff::{Change, LineCounts, Side};
 pub use crate::layout::{Point, Rect};
+pub use comparison::{ComparisonView, Course};
 pub use glossary::explain;
 pub use graph::{Graph, GraphBlock, GraphEdge, GraphLine, GraphLoop, Label, metrics};
 pub use highlight::{Span, Token, code_spans, highlight};
@@ -32,7 +34,7 @@ pub use problem::{EditProblems, Problem, Problems, Severity, TextRange};
 pub use session::Session;
 pub use step::{Anchor, RemarkView, Row, StepView, side_by_side};
 
-use crate::document::{Document, Edit, Note, RunSetup, View, is_default};
+use crate::document::{Comparison, Document, Edit, Note, RunSetup, View, is_default};
 use serde::{Deserialize, Serialize};
 
 /// A larger input stays in the worker, and the page gets an excerpt.
@@ -58,7 +60,10 @@ pub enum Request {
     /// Answered by [`Reply::Edit`], for the shown function at the shown step.
     ProposeEdit,
     /// Replaces all edits, and shows the step of the one with this index.
-    SetEdits { edits: Vec<Edit>, show: Option<usize> },
+    SetEdits {
+        edits: Vec<Edit>,
+        show: Option<usize>,
+    },
     /// Only changes the link.
     SetRun(RunSetup),
     /// Shows the function of this name, at the same step.
@@ -67,12 +72,22 @@ pub enum Request {
     ShowStep(usize),
     /// Compares with this step from now on; with none, with the step before the shown one.
     CompareFrom(Option<usize>),
-    /// Only changes the link: one [`StepView`] serves every view.
+    /// Only a new lens needs an answer: one [`StepView`] serves every view.
     SetView(View),
+    /// The line that lenses speak about.
+    Select(Option<Anchor>),
+    SetComparison(Option<Comparison>),
+    /// Only changes the link.
+    SetNotes {
+        title: String,
+        notes: Vec<Note>,
+    },
     /// Answered by [`Reply::Exported`], once the work in hand is done.
     Export(Export),
     /// Answered by [`Reply::Shared`], once the work in hand is done.
-    Share { frozen: bool },
+    Share {
+        frozen: bool,
+    },
     /// Stops the passes. The steps that are complete can still be shown.
     Cancel,
 }
@@ -81,12 +96,18 @@ pub enum Request {
 pub enum Reply {
     Catalog(Catalog),
     /// A document, a link or a file was opened: the editor and the fields take these values.
-    Opened(Opened),
+    Opened(Box<Opened>),
     Pipeline(PipelineView),
     Problems(Problems),
     Progress(Progress),
     Outline(Outline),
     Step(Box<StepView>),
+    /// Comes with each step while there is a comparison.
+    Comparison(ComparisonView),
+    /// Comes with each step, unless the lens is the tester's.
+    Lens(Box<LensView>),
+    /// The selection of the document that was opened.
+    Selected(Anchor),
     /// The permalink of what is shown, without the `#`; none if over [`MAX_ADDRESS_BYTES`].
     Address(Option<String>),
     /// A link of any length, without the `#`.
@@ -108,7 +129,9 @@ pub struct Opened {
     pub excerpt_of: Option<usize>,
     pub pipeline: String,
     pub view: View,
+    pub title: String,
     pub notes: Vec<Note>,
+    pub comparison: Option<Comparison>,
     /// The steps come from the document and were not computed.
     pub frozen: bool,
     pub edits: Vec<Edit>,

@@ -29,6 +29,12 @@ pub enum Tone {
     Faded,
 }
 
+impl Tone {
+    pub fn name(self) -> &'static str {
+        ["plain", "current", "primary", "secondary", "faded"][self as usize]
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct BlockMark {
     pub block: u32,

@@ -4,6 +4,7 @@
 
 use super::{Change, Graph, LineCounts, Side, Span, highlight, is_default};
 use crate::document::Place;
+use crate::ir;
 use crate::trace::RemarkKind;
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +35,24 @@ pub enum Anchor {
     Block(u32),
     #[serde(rename = "i")]
     Inst(u32),
+}
+
+impl Anchor {
+    pub(super) fn of(place: ir::Place) -> Anchor {
+        match place {
+            ir::Place::Header => Anchor::Header,
+            ir::Place::Block(block) => Anchor::Block(block.as_u32()),
+            ir::Place::Inst(inst) => Anchor::Inst(inst.as_u32()),
+        }
+    }
+
+    pub(super) fn place(self) -> ir::Place {
+        match self {
+            Anchor::Header => ir::Place::Header,
+            Anchor::Block(id) => ir::Place::Block(ir::Block::from_u32(id)),
+            Anchor::Inst(id) => ir::Place::Inst(ir::Inst::from_u32(id)),
+        }
+    }
 }
 
 /// A line of the diff.

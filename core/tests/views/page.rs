@@ -11,6 +11,9 @@ pub struct Page {
     pub problems: Problems,
     pub outline: Outline,
     pub step: StepView,
+    pub lens: LensView,
+    pub comparison: ComparisonView,
+    pub selected: Option<Anchor>,
     pub address: Option<String>,
     pub shared: Option<String>,
     pub exported: Option<Exported>,
@@ -55,12 +58,15 @@ impl Page {
         for reply in through_json(replies) {
             match reply {
                 Reply::Catalog(_) => {}
-                Reply::Opened(opened) => self.opened = Some(opened),
+                Reply::Opened(opened) => self.opened = Some(*opened),
                 Reply::Pipeline(pipeline) => self.pipeline = pipeline,
                 Reply::Problems(problems) => self.problems = problems,
                 Reply::Progress(progress) => self.progress = Some(progress),
                 Reply::Outline(outline) => self.outline = outline,
                 Reply::Step(step) => self.step = *step,
+                Reply::Lens(lens) => self.lens = *lens,
+                Reply::Comparison(comparison) => self.comparison = comparison,
+                Reply::Selected(anchor) => self.selected = Some(anchor),
                 Reply::Address(address) => self.address = address,
                 Reply::Shared { fragment, .. } => self.shared = Some(fragment),
                 Reply::Exported(exported) => self.exported = Some(exported),

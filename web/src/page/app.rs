@@ -92,6 +92,13 @@ impl App {
                 let saving = self.drafts.save(self.state.draft());
                 self.report(saving, None);
             }
+            Effect::FetchLesson(name) => {
+                let dispatch = self.dispatch.clone();
+                wasm_bindgen_futures::spawn_local(async move {
+                    let lesson = browser::lessons::document(&name).await;
+                    dispatch.emit(Action::LessonArrived(lesson.map(Box::new)));
+                });
+            }
             Effect::DeleteDraft(id) => {
                 let deleting = self.drafts.delete(id);
                 self.report(deleting, None);

@@ -2,10 +2,10 @@
 
 use super::engine::Extent;
 use super::{Session, sentence};
-use crate::document::{Cursor, Document, FrozenSteps, LinkError, LinkPart};
+use crate::document::{Cursor, Document, FrozenSteps, LinkError, LinkPart, Selected};
 use crate::text::{print_function_module, print_module};
 use crate::trace::Trace;
-use crate::view::show::{self, input_diagnostics, locate};
+use crate::view::show::{input_diagnostics, locate};
 use crate::view::{Export, Exported, MAX_ADDRESS_BYTES, Problems, Reply, Request};
 
 pub(super) const MAX_PROBLEMS: usize = 200;
@@ -29,7 +29,10 @@ impl Session {
                 );
             }
             cancelled = outcome.extent == Extent::Cancelled;
-            if let Some(frozen) = &self.document.frozen {
+            // The reader of a lesson has no use for this.
+            if let Some(frozen) =
+                self.document.frozen.as_ref().filter(|_| self.document.notes.is_empty())
+            {
                 let pipeline = &frozen.pipeline;
                 let source = if pipeline.is_empty() { "" } else { &format!(" of `{pipeline}`") };
                 notices.push(format!(
@@ -80,14 +83,19 @@ impl Session {
 
     /// The link to what is shown. With `freeze`, it stores all steps.
     fn link(&mut self, freeze: bool) -> Result<String, LinkError> {
-        let Document { place, view, notes, .. } = &self.document;
-        let (place, view, notes) = (place.clone(), view.clone(), notes.clone());
-        let mut state =
-            Document { place, view, notes, ..Document::new("", self.pipeline.to_string()) };
+        let mut state = Document {
+            title: self.document.title.clone(),
+            place: self.document.place.clone(),
+            view: self.document.view.clone(),
+            notes: self.document.notes.clone(),
+            ..Document::new("", self.pipeline.to_string())
+        };
         let mut all_steps = None;
         if let Some(trace) = self.current_trace() {
             let cursor = Cursor::find(&state.place, trace);
             state.place = cursor.place(trace);
+            state.selected =
+                self.selected.and_then(|line| Selected::of(trace, cursor, line.place()));
             if freeze {
                 state.pipeline.clear();
                 all_steps =
@@ -96,11 +104,14 @@ impl Session {
                 state.shown = Some(cursor.hash(trace));
             }
         }
+        let comparison = self.stored_comparison();
         let Document { input, frozen, edits, run, .. } = &self.document;
         // Edits that are among the stored steps must not be made again.
-        let run_alone = all_steps.as_ref().map(|_| LinkPart::of_extras(&[], run));
+        let run_alone =
+            all_steps.as_ref().map(|_| LinkPart::of_extras(&[], run, comparison.clone()));
         let extras = run_alone.as_ref().unwrap_or_else(|| {
-            self.compressed_extras.get_or_insert_with(|| LinkPart::of_extras(edits, run))
+            self.compressed_extras
+                .get_or_insert_with(|| LinkPart::of_extras(edits, run, comparison))
         });
         let extras = extras.as_ref().map_err(Clone::clone)?.as_ref();
         let input = self.compressed_input.get_or_insert_with(|| LinkPart::of_text(input));
@@ -130,10 +141,10 @@ impl Session {
                 ("ll", "text/plain", print_function_module(&trace.module_at(step), name))
             }
             Export::Svg => {
-                ("svg", "image/svg+xml", show::step(trace, cursor).graph.to_svg(subject))
+                ("svg", "image/svg+xml", self.step_view(trace, cursor).0.graph.to_svg(subject))
             }
             Export::Dot => {
-                ("dot", "text/vnd.graphviz", show::step(trace, cursor).graph.to_dot(subject))
+                ("dot", "text/vnd.graphviz", self.step_view(trace, cursor).0.graph.to_dot(subject))
             }
         };
         let stem = format!("{subject:.80}-{step}-{:.40}", trace.steps()[step].pass());

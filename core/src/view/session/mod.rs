@@ -3,16 +3,18 @@
 mod answers;
 mod edits;
 mod engine;
+mod other;
 mod picker;
 
 use super::show::{self, locate};
-use super::{MAX_EDITABLE_BYTES, Opened, PipelineView, Reply, Request};
+use super::{Anchor, MAX_EDITABLE_BYTES, Opened, PipelineView, Reply, Request, lens};
 use crate::document::{
-    Cursor, Document, Edit, LinkError, LinkPart, Place, StepName, VERSION, is_link,
+    Cursor, Document, Edit, Lens, LinkError, LinkPart, Place, StepName, VERSION, is_link,
 };
 use crate::pipeline::Pipeline;
 use crate::text::Diagnostic;
 use engine::{Engine, Event, Extent};
+use other::Other;
 use std::collections::VecDeque;
 use std::mem::take;
 
@@ -36,7 +38,11 @@ pub struct Session {
     is_pipeline_chosen: bool,
     /// The edit whose step is to be shown, once it has one.
     wanted_edit: Option<usize>,
+    /// That of an opened document is in `document.selected`, until its step is there.
+    selected: Option<Anchor>,
     engine: Engine,
+    /// None until a comparison needs it.
+    other: Option<Result<Other, String>>,
     /// The link that was opened showed other IR than this release computes.
     differs_from_link: bool,
     due: Due,
@@ -52,6 +58,7 @@ pub struct Session {
 struct Due {
     outline: bool,
     step: bool,
+    lens: bool,
     address: bool,
 }
 
@@ -69,7 +76,9 @@ impl Session {
             pipeline: Pipeline::parse(DEFAULT_PIPELINE).expect("the default is a preset"),
             is_pipeline_chosen: false,
             wanted_edit: None,
+            selected: None,
             engine: Engine::default(),
+            other: None,
             differs_from_link: false,
             due: Due::default(),
             waiting: VecDeque::new(),
@@ -110,7 +119,9 @@ impl Session {
                 }];
             }
             Request::ShowFunction(name) => {
-                self.document.place.function = Some(name);
+                if self.document.place.function.replace(name.clone()) != Some(name) {
+                    (self.selected, self.document.selected) = (None, None);
+                }
                 self.due.outline = true;
                 self.moved();
             }
@@ -122,11 +133,25 @@ impl Session {
                 self.document.place.from = step.and_then(|step| self.name_of(step));
                 self.moved();
             }
-            Request::SetView(view) => (self.document.view, self.due.address) = (view, true),
+            Request::SetView(view) => {
+                self.due.lens |= view.lens != self.document.view.lens;
+                (self.document.view, self.due.address) = (view, true);
+            }
+            Request::Select(anchor) => {
+                (self.selected, self.document.selected, self.due.address) = (anchor, None, true);
+                self.due.lens |= self.document.view.lens != Lens::None;
+            }
+            Request::SetComparison(comparison) => self.set_comparison(comparison),
+            Request::SetNotes { title, notes } => {
+                (self.document.title, self.document.notes, self.due.address) = (title, notes, true);
+            }
             Request::Export(_) | Request::Share { .. } | Request::ProposeEdit => {
                 self.waiting.push_back(request)
             }
-            Request::Cancel => self.engine.cancel(),
+            Request::Cancel => {
+                self.engine.cancel();
+                self.cancel_other();
+            }
         }
         Vec::new()
     }
@@ -150,7 +175,8 @@ impl Session {
     }
 
     fn open_texts(&mut self, input: String, edits: Vec<Edit>) -> Vec<Reply> {
-        self.document.notes.clear();
+        let Document { title, notes, comparison, .. } = &mut self.document;
+        (*title, *notes, *comparison) = Default::default();
         let pipeline = self.changing_texts(|session| {
             let is_two_files = !edits.is_empty();
             session.set_edits(edits, None);
@@ -162,12 +188,20 @@ impl Session {
 
     /// Whether a reply is still owed.
     pub fn is_busy(&self) -> bool {
-        self.engine.is_busy() || self.due.step || self.due.address || !self.waiting.is_empty()
+        let Due { step, lens, address, .. } = self.due;
+        self.engine.is_busy()
+            || self.is_other_due()
+            || step
+            || lens
+            || address
+            || !self.waiting.is_empty()
     }
 
     /// Does one slice of the work. What the reader looks at comes first.
     pub fn advance(&mut self) -> Vec<Reply> {
-        if self.due.step && self.can_show() {
+        if self.is_other_due() {
+            self.compute_other().into_iter().collect()
+        } else if (self.due.step || self.due.lens) && self.can_show() {
             self.show()
         } else if self.engine.is_busy() {
             self.compute()
@@ -190,21 +224,25 @@ impl Session {
         let (text, shown) = (document.pipeline.clone(), document.shown.take());
         self.pipeline = Pipeline::default();
         (self.is_pipeline_chosen, self.wanted_edit, self.compressed_extras) = (false, None, None);
+        let selected = document.selected.take();
         self.document = Document { version: VERSION, ..document };
         self.input_changed();
+        self.document.selected = selected;
         let pipeline = self.set_pipeline(text, true);
         self.document.shown = shown;
         vec![self.opened(), pipeline]
     }
 
     fn opened(&self) -> Reply {
-        let Document { input, pipeline, view, notes, frozen, edits, run, .. } = &self.document;
+        let Document {
+            input, pipeline, view, title, notes, frozen, edits, run, comparison, ..
+        } = &self.document;
         let excerpt_of = Some(input.len()).filter(|&size| size > MAX_EDITABLE_BYTES);
         let text = excerpt_of.map_or(input.as_str(), |_| {
             let start = &input[..input.floor_char_boundary(EXCERPT_BYTES)];
             start.rsplit_once('\n').map_or(start, |(whole_lines, _)| whole_lines)
         });
-        Reply::Opened(Opened {
+        Reply::Opened(Box::new(Opened {
             text: text.to_owned(),
             excerpt_of,
             pipeline: pipeline.clone(),
@@ -213,7 +251,9 @@ impl Session {
             frozen: frozen.is_some(),
             edits: edits.clone(),
             run: run.clone(),
-        })
+            title: title.clone(),
+            comparison: comparison.clone(),
+        }))
     }
 
     /// A frozen document becomes live, under the pipeline that made its steps.
@@ -226,6 +266,7 @@ impl Session {
 
     fn input_changed(&mut self) {
         (self.compressed_input, self.compressed_steps) = (None, None);
+        (self.selected, self.document.selected, self.other) = (None, None, None);
         self.engine.input_changed();
         self.forget_link();
     }
@@ -235,6 +276,7 @@ impl Session {
             Ok(pipeline) => {
                 if pipeline.to_string() != self.pipeline.to_string() || self.engine.is_cancelled {
                     self.engine.pipeline_changed();
+                    self.other = None;
                     self.forget_link();
                 }
                 (self.pipeline, self.document.pipeline) = (pipeline, text.clone());
@@ -287,7 +329,7 @@ impl Session {
             }
             Event::Broken => self.due.address = true,
             Event::NewOutcome => {
-                self.due = Due { outline: true, step: true, address: true };
+                self.due = Due { outline: true, step: true, lens: true, address: true };
                 self.settle_place();
             }
         }
@@ -314,16 +356,29 @@ impl Session {
     }
 
     fn show(&mut self) -> Vec<Reply> {
-        self.due.step = false;
+        let (is_step_due, _) = (take(&mut self.due.step), take(&mut self.due.lens));
         let Some(outcome) = &self.engine.outcome else { return Vec::new() };
-        let cursor = Cursor::find(&self.document.place, &outcome.trace);
-        let outline = take(&mut self.due.outline).then(|| {
-            let mut outline = show::outline(&outcome.trace, &outcome.summary, cursor.function);
+        let (trace, mut replies) = (&outcome.trace, Vec::new());
+        let cursor = Cursor::find(&self.document.place, trace);
+        if is_step_due && take(&mut self.due.outline) {
+            let mut outline = show::outline(trace, &outcome.summary, cursor.function);
             outline.complete = !matches!(outcome.extent, Extent::OneFunction(_));
-            Reply::Outline(outline)
-        });
-        let step = Reply::Step(Box::new(show::step(&outcome.trace, cursor)));
-        outline.into_iter().chain([step]).collect()
+            replies.push(Reply::Outline(outline));
+        }
+        if is_step_due {
+            let (step, comparison) = self.step_view(trace, cursor);
+            replies.push(Reply::Step(Box::new(step)));
+            replies.extend(comparison.map(Reply::Comparison));
+        }
+        if let (Some(selected), Some(function)) = (self.document.selected.take(), cursor.function) {
+            self.selected = selected.find(trace, function).map(Anchor::of);
+            replies.extend(self.selected.map(Reply::Selected));
+        }
+        let wanted = &self.document.view.lens;
+        if !matches!(wanted, Lens::Watch(_)) {
+            replies.push(Reply::Lens(Box::new(lens::show(trace, cursor, wanted, self.selected))));
+        }
+        replies
     }
 }
 

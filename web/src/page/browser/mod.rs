@@ -2,6 +2,7 @@
 
 pub mod drafts;
 pub mod glue;
+pub mod lessons;
 pub mod tester;
 pub mod worker;
 
@@ -18,6 +19,16 @@ pub fn link_to(fragment: &str) -> String {
     let address = gloo_utils::window().location().href().unwrap_throw();
     let page = address.split_once('#').map_or(address.as_str(), |(page, _)| page);
     format!("{page}#{fragment}")
+}
+
+/// The address of the compact page for a fragment.
+pub fn embed_of(fragment: &str) -> String {
+    let location = gloo_utils::window().location();
+    format!(
+        "{}{}?embed#{fragment}",
+        location.origin().unwrap_throw(),
+        location.pathname().unwrap_throw()
+    )
 }
 
 /// What a rejected promise says.

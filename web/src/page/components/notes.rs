@@ -1,7 +1,112 @@
+//! The note on the shown step: a lesson's sentences, or a teacher's own.
+
 use super::Dispatch;
-use crate::state::State;
+use super::widgets::{Icon, plural, prose};
+use crate::state::{Action, Move, State};
+use irstep::document::Lens;
+use web_sys::{HtmlElement, HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
-pub fn bar(_: &State, _: &Dispatch) -> Html {
-    Html::default()
+pub fn bar(state: &State, dispatch: &Dispatch) -> Html {
+    if state.document.notes.is_empty() && !state.is_writing_notes {
+        return Html::default();
+    }
+    let (noted, current) = (state.noted_steps(), state.current_step());
+    let place = match noted.iter().position(|&step| step == state.step.step) {
+        Some(index) => format!("{} of {}", index + 1, noted.len()),
+        None => plural(noted.len(), "note"),
+    };
+    let go = |step: Option<&usize>| {
+        step.map(|&step| {
+            let dispatch = dispatch.clone();
+            Callback::from(move |_| {
+                // A lens that one note offered would distract from the next.
+                dispatch.emit(Action::SetLens(Lens::None));
+                dispatch.emit(Action::Go(Move::To(step)));
+            })
+        })
+    };
+    let next = go(noted.iter().find(|&&step| step > current));
+    let is_writing = state.is_writing_notes;
+    let toggle = dispatch.reform(move |_| Action::WriteNotes(!is_writing));
+    html! {
+        <section class="note" aria-label="Note">
+            if is_writing { { fields(state, dispatch) } } else { { text(state, dispatch) } }
+            <div class="turns">
+                <button class="quiet write" onclick={toggle}>{ if is_writing { "Done" } else { "Edit notes" } }</button>
+                { Icon::Left.button("Previous note", go(noted.iter().rfind(|&&step| step < current))) }
+                <span class="counts">{ place }</span>
+                <button class="primary" aria-label="Next note" disabled={next.is_none()} onclick={next}>{"Next"}</button>
+            </div>
+        </section>
+    }
+}
+
+fn text(state: &State, dispatch: &Dispatch) -> Html {
+    let offered = state.note().map(|note| note.lens.clone()).filter(|lens| *lens != Lens::None);
+    let show = offered.map(|lens| {
+        let is_on = state.document.view.lens != Lens::None;
+        let next = if is_on { Lens::None } else { lens };
+        let onclick = dispatch.reform(move |_| Action::SetLens(next.clone()));
+        html! { <button class="quiet accent" {onclick}>{ if is_on { "Hide" } else { "Show me" } }</button> }
+    });
+    let lost = state.document.notes.len() - state.noted_steps().len();
+    html! {
+        <div class="words" aria-live="polite" tabindex="0">
+            if !state.document.title.is_empty() {
+                <h2>{ &state.document.title }</h2>
+            }
+            if let Some(note) = state.note() {
+                <p>{ prose(&note.text) }{ for show }</p>
+            } else {
+                <p class="aside">{"This step has no note."}</p>
+            }
+            if lost > 0 && !state.is_busy() {
+                <p class="aside">{ format!("Kept for steps that this pipeline lacks: {}.", plural(lost, "note")) }</p>
+            }
+        </div>
+    }
+}
+
+fn fields(state: &State, dispatch: &Dispatch) -> Html {
+    let note = state.note();
+    let value = |event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value();
+    let is_offered = note.is_some_and(|note| note.lens != Lens::None);
+    let can_offer = note.is_some() && (is_offered || state.document.view.lens != Lens::None);
+    html! {
+        <div class="words">
+            <input
+                type="text" aria-label="Title" placeholder="Title (optional)" value={state.document.title.clone()}
+                oninput={dispatch.reform(move |event| Action::SetTitle(value(event)))}
+            />
+            <NoteField text={note.map(|note| note.text.clone()).unwrap_or_default()} {dispatch} />
+            if can_offer {
+                <label>
+                    <input type="checkbox" checked={is_offered} onchange={dispatch.reform(move |_| Action::OfferLens(!is_offered))} />
+                    {"Offer what Explore shows, as a button in this note"}
+                </label>
+            }
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct FieldProps {
+    text: String,
+    dispatch: Dispatch,
+}
+
+#[component]
+fn NoteField(props: &FieldProps) -> Html {
+    let field = use_node_ref();
+    use_effect_with(field.clone(), |field| drop(field.cast::<HtmlElement>().map(|it| it.focus())));
+    let oninput = props.dispatch.reform(|event: InputEvent| {
+        Action::SetNote(event.target_unchecked_into::<HtmlTextAreaElement>().value())
+    });
+    html! {
+        <textarea
+            ref={field} rows="2" aria-label="Note on this step" value={props.text.clone()} {oninput}
+            placeholder="What to notice at this step. Plain text; `backticks` mark code."
+        />
+    }
 }

@@ -3,7 +3,7 @@
 use super::{Move, RunChoice, Selection};
 use crate::shared::Shared;
 use irstep::check::Checked;
-use irstep::document::{Camera, Document, Lens, RunSetup, TextMode, Theme};
+use irstep::document::{Camera, Comparison, Document, Lens, RunSetup, TextMode, Theme};
 use irstep::view::testing::{RunRequest, TestReply, TestRequest};
 use irstep::view::{Export, Exported, PipelineEdit, Request, TextRange};
 use irstep_web::Batch;
@@ -38,6 +38,18 @@ pub enum Action {
     SetTextMode(TextMode),
     ToggleSource,
     SetLens(Lens),
+    /// So many moves on, or back, in the lens's algorithm or run.
+    StepLens(i32),
+    SetComparison(Option<Comparison>),
+    /// For the shown step. An empty text removes the note.
+    SetNote(String),
+    /// Makes the shown step's note offer the present lens, or no lens.
+    OfferLens(bool),
+    SetTitle(String),
+    WriteNotes(bool),
+    /// By its name in the site's list.
+    OpenLesson(String),
+    LessonArrived(Result<Box<Document>, String>),
     SetTheme(Option<Theme>),
     ToggleLargeType,
     MoveCamera(Option<Camera>),
@@ -93,6 +105,7 @@ pub enum Effect {
     AwaitCancel(u32),
     /// The editor holds another text.
     Opened,
+    FetchLesson(String),
     SaveDraft,
     /// Saves the document only if it is a draft already.
     UpdateDraft,

@@ -26,7 +26,9 @@ pub(super) struct Connection {
 impl State {
     /// Whether a reply is still owed.
     pub fn is_busy(&self) -> bool {
-        self.connection.working || self.connection.received < self.connection.sent
+        self.awaits_lesson
+            || self.connection.working
+            || self.connection.received < self.connection.sent
     }
 
     /// Whether the work ended before it was done.
@@ -35,7 +37,7 @@ impl State {
     }
 
     pub(super) fn open(&mut self, source: Source) {
-        self.alert = None;
+        (self.alert, self.awaits_lesson) = (None, false);
         self.connection.opening = None;
         if let Source::Document(document) = source {
             self.show(*document, None, false);
@@ -58,6 +60,7 @@ impl State {
 
     pub(super) fn send_edit(&mut self, request: Request) {
         // What the user types wins over a file that is still being read.
+        self.awaits_lesson = false;
         if self.connection.opening.take().is_some() {
             self.connection.in_step = false;
         }
@@ -69,6 +72,7 @@ impl State {
     }
 
     pub(super) fn cancel(&mut self) {
+        self.awaits_lesson = false;
         if self.is_busy() {
             self.post(Effect::Send(Request::Cancel));
             self.effects.push(Effect::AwaitCancel(self.connection.sent));
@@ -119,7 +123,7 @@ impl State {
     /// Gives the engine the whole document.
     fn replay(&mut self) {
         self.connection.in_step = true;
-        self.halted = false;
+        (self.halted, self.told_selection) = (false, None);
         self.restart_tests();
         if self.catalog.passes.is_empty() {
             self.post(Effect::Send(Request::Catalog));
@@ -132,6 +136,8 @@ impl State {
                 self.send(Request::SetRun(self.document.run.clone()));
                 self.send(Request::SetPipeline(self.document.pipeline.clone()));
                 self.send(Request::SetView(self.document.view.clone()));
+                self.send(Request::SetComparison(self.document.comparison.clone()));
+                self.send(self.notes_request());
                 if let Some(function) = self.document.place.function.clone() {
                     self.send(Request::ShowFunction(function));
                     self.send(Request::ShowStep(self.step.step));

@@ -4,7 +4,9 @@ mod action;
 mod connection;
 mod edits;
 mod files;
+mod lenses;
 mod navigation;
+mod notes;
 mod replies;
 mod selection;
 mod testing;
@@ -16,7 +18,7 @@ mod watching;
 pub use action::{Action, Effect, Source};
 pub use edits::Editing;
 pub use files::open_files;
-pub use navigation::Move;
+pub use navigation::{Move, name_of, position_of};
 pub use selection::{Origin, Selection};
 pub use testing::{Replaying, RunChoice, Running};
 pub use verdicts::{CheckProgress, Verdicts, is_finding};
@@ -26,6 +28,7 @@ use crate::shared::Shared;
 use connection::Connection;
 use irstep::document::Document;
 use irstep::view::*;
+use std::mem::take;
 use testing::Testing;
 
 /// The text that the editor was last given. What is typed since is in the document.
@@ -47,6 +50,7 @@ pub struct State {
     pub outline: Shared<Outline>,
     pub step: Shared<StepView>,
     pub lens: Shared<LensView>,
+    pub comparison: Shared<ComparisonView>,
     pub progress: Option<Progress>,
     /// The fragment last written to the address bar; empty if the link is too long for it.
     pub address: Option<String>,
@@ -56,6 +60,7 @@ pub struct State {
     pub selection: Shared<Selection>,
     pub source_selection: Option<Shared<TextRange>>,
     pub editing: Option<Editing>,
+    pub is_writing_notes: bool,
     pub testing: Testing,
     pub alert: Option<String>,
     /// The latest confirmation, and how many came before it.
@@ -68,8 +73,12 @@ pub struct State {
     wanted_step: Option<usize>,
     /// What to select once the engine has answered.
     wanted_selection: Option<Selection>,
+    /// The selection as the engine knows it.
+    told_selection: Option<Anchor>,
     /// The engine was asked for an edit of this document.
     awaits_edit: bool,
+    /// A lesson is being fetched, and nothing was typed or opened since.
+    awaits_lesson: bool,
     /// `step` is of the document before this one.
     step_is_foreign: bool,
     connection: Connection,
@@ -88,6 +97,7 @@ impl State {
             outline: Shared::default(),
             step: Shared::default(),
             lens: Shared::default(),
+            comparison: Shared::default(),
             progress: None,
             address: None,
             link: None,
@@ -101,7 +111,10 @@ impl State {
             halted: false,
             wanted_step: None,
             wanted_selection: None,
+            told_selection: None,
             awaits_edit: false,
+            awaits_lesson: false,
+            is_writing_notes: false,
             step_is_foreign: true,
             connection: Connection::default(),
             effects: Vec::new(),
@@ -110,8 +123,13 @@ impl State {
 
     pub fn apply(&mut self, action: Action) -> Vec<Effect> {
         match action {
-            Action::Open(source) => {
+            Action::Open(mut source) => {
                 self.effects.push(Effect::PushAddress);
+                // An example or a lesson does not undo how the room is set up.
+                if let Source::Document(opened) = &mut source {
+                    let view = &self.document.view;
+                    (opened.view.theme, opened.view.large_type) = (view.theme, view.large_type);
+                }
                 self.open(source);
             }
             Action::Arrive(source) => self.open(source),
@@ -127,7 +145,24 @@ impl State {
             Action::CompareFrom(step) => self.send(Request::CompareFrom(step)),
             Action::SetTextMode(mode) => self.change_view(|view| view.text = mode),
             Action::ToggleSource => self.change_view(|view| view.hide_source ^= true),
-            Action::SetLens(lens) => self.change_view(|view| view.lens = lens),
+            Action::SetLens(lens) => self.set_lens(lens),
+            Action::StepLens(by) => self.step_lens(by),
+            Action::SetComparison(comparison) => self.set_comparison(comparison),
+            Action::SetNote(text) => self.set_note(text),
+            Action::OfferLens(is_offered) => self.offer_lens(is_offered),
+            Action::WriteNotes(is_on) => self.is_writing_notes = is_on,
+            Action::OpenLesson(name) => {
+                self.awaits_lesson = true;
+                self.effects.push(Effect::FetchLesson(name));
+            }
+            Action::LessonArrived(lesson) => match (take(&mut self.awaits_lesson), lesson) {
+                (true, Ok(document)) => {
+                    return self.apply(Action::Open(Source::Document(document)));
+                }
+                (true, Err(reason)) => self.alert = Some(reason),
+                (false, _) => {}
+            },
+            Action::SetTitle(title) => self.set_title(title),
             Action::SetTheme(theme) => self.change_view(|view| view.theme = theme),
             Action::ToggleLargeType => self.change_view(|view| view.large_type ^= true),
             Action::MoveCamera(camera) => self.change_view(|view| view.camera = camera),
@@ -173,8 +208,9 @@ impl State {
             Action::Dismiss(message) if self.alert.as_ref() == Some(&message) => self.alert = None,
             Action::Dismiss(message) => self.dismissed.push(message),
         }
+        self.tell_selection();
         self.drive_tests();
-        std::mem::take(&mut self.effects)
+        take(&mut self.effects)
     }
 
     /// The document as a draft keeps it. An excerpt would pass for the whole input.
@@ -200,7 +236,10 @@ impl State {
     }
 
     fn show_function(&mut self, name: String) {
-        self.document.place.function = Some(name.clone());
+        if self.document.place.function.replace(name.clone()).as_ref() != Some(&name) {
+            self.selection = Shared::default();
+            self.set_moves(0);
+        }
         self.send(Request::ShowFunction(name));
     }
 
@@ -208,6 +247,7 @@ impl State {
         if let Some(step) = to.target(self.current_step(), &self.outline.steps) {
             self.wanted_step = Some(step);
             self.send(Request::ShowStep(step));
+            self.set_moves(0);
         }
     }
 
@@ -237,9 +277,9 @@ impl State {
         self.opened = OpenedText { text: document.input.clone(), excerpt_of }.into();
         self.document = document;
         self.frozen = frozen;
-        self.selection = Shared::default();
+        (self.selection, self.told_selection, self.lens) = Default::default();
         (self.wanted_step, self.editing, self.awaits_edit) = (None, None, false);
-        self.testing.choice = RunChoice::default();
+        (self.testing.choice, self.is_writing_notes) = Default::default();
         self.forget_tests();
         self.step_is_foreign = true;
         self.effects.push(Effect::Opened);

@@ -1,3 +1,4 @@
+use irstep::document::StepName;
 use irstep::view::StepEntry;
 
 /// A way to another step.
@@ -25,4 +26,17 @@ impl Move {
         };
         target.filter(|&step| step != current && step < steps.len())
     }
+}
+
+/// The name that a document has for the step with this index, given the pass of each step.
+pub fn name_of<'a>(passes: impl Iterator<Item = &'a str> + Clone, step: usize) -> Option<StepName> {
+    let pass = passes.clone().nth(step)?;
+    let occurrence = passes.take(step + 1).filter(|&earlier| earlier == pass).count() as u32;
+    Some(StepName { pass: pass.to_owned(), occurrence })
+}
+
+/// The index of exactly this step.
+pub fn position_of(steps: &[StepEntry], name: &StepName) -> Option<usize> {
+    let mut runs = (0..steps.len()).filter(|&index| steps[index].pass == name.pass);
+    runs.nth(name.occurrence.checked_sub(1)? as usize)
 }

@@ -28,7 +28,7 @@ impl State {
     fn take_reply(&mut self, reply: Reply) {
         match reply {
             Reply::Catalog(catalog) => self.catalog = catalog.into(),
-            Reply::Opened(opened) => self.take_opened(opened),
+            Reply::Opened(opened) => self.take_opened(*opened),
             Reply::Pipeline(pipeline) => {
                 let is_current = self.connection.received >= self.connection.last_pipeline;
                 if pipeline.rewritten && is_current && pipeline.text != self.document.pipeline {
@@ -49,6 +49,9 @@ impl State {
             Reply::Progress(progress) => self.progress = Some(progress),
             Reply::Outline(outline) => self.outline = outline.into(),
             Reply::Step(step) => self.take_step(*step),
+            Reply::Comparison(comparison) => self.comparison = comparison.into(),
+            Reply::Lens(lens) => self.take_lens(*lens),
+            Reply::Selected(anchor) => self.take_selection(anchor),
             Reply::Address(fragment) => {
                 self.address = Some(fragment.unwrap_or_default());
                 if self.connection.opening.is_none() {
@@ -82,8 +85,27 @@ impl State {
         let Some(source) = self.finish_opening() else { return };
         let is_file = matches!(source, Source::Files(_));
         self.connection.origin = Some(source);
-        let Opened { text, excerpt_of, pipeline, view, notes, frozen, edits, run } = opened;
-        let document = Document { view, notes, edits, run, ..Document::new(text, pipeline) };
+        let Opened {
+            text,
+            excerpt_of,
+            pipeline,
+            view,
+            title,
+            notes,
+            comparison,
+            frozen,
+            edits,
+            run,
+        } = opened;
+        let document = Document {
+            view,
+            title,
+            notes,
+            comparison,
+            edits,
+            run,
+            ..Document::new(text, pipeline)
+        };
         self.show(document, excerpt_of, frozen);
         if is_file {
             self.change_view(|view| view.camera = None);

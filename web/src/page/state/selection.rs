@@ -20,7 +20,9 @@ pub enum Origin {
     Change(usize),
     /// A frame of a call stack.
     Stack,
-    /// An item of a lens, or a link.
+    /// The link that was opened. Its camera stays where it is.
+    Link,
+    /// An item of a lens.
     Lens,
 }
 

@@ -29,6 +29,7 @@ pub fn Remarks(props: &Props) -> Html {
                     { format!("Show more ({} left)", total - *shown) }
                 </button>
             }
+            { super::explore::invitation(props) }
         </div>
     }
 }

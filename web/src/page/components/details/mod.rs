@@ -2,6 +2,7 @@
 
 mod check;
 mod ending;
+mod explore;
 mod messages;
 mod run;
 mod setup;
@@ -28,6 +29,7 @@ pub struct Props {
     pub run: Option<Shared<Running>>,
     pub choice: RunChoice,
     pub setup: RunSetup,
+    pub is_comparing: bool,
     pub lens: Lens,
     pub lens_view: Shared<LensView>,
     pub watching: Shared<Watching>,
@@ -37,6 +39,7 @@ pub struct Props {
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
     Why,
+    Explore,
     Check,
     Run,
     Problems,
@@ -55,6 +58,7 @@ pub fn pane(state: &State, dispatch: &Dispatch) -> Html {
             run={state.testing.run.clone()}
             choice={state.testing.choice.clone()}
             setup={state.document.run.clone()}
+            is_comparing={state.document.comparison.is_some()}
             lens={state.document.view.lens.clone()}
             lens_view={&state.lens}
             watching={&state.testing.watching}
@@ -79,6 +83,15 @@ fn Details(props: &Props) -> Html {
             }
         }
     });
+    // A lens may also come from a link or a note.
+    use_effect_with(std::mem::discriminant(&props.lens), {
+        let (chosen, has_lens) = (chosen.setter(), props.lens != Lens::None);
+        move |_| {
+            if has_lens {
+                chosen.set(Tab::Explore);
+            }
+        }
+    });
     let shown = if *interrupted { Tab::Problems } else { *chosen };
     let choose = |choice: Tab| {
         let (choose, resume) = (set(&chosen, choice), set(&interrupted, false));
@@ -88,12 +101,13 @@ fn Details(props: &Props) -> Html {
         let label = if count == 0 { title.to_string() } else { format!("{title} ({count})") };
         tab(label, choice == shown, choose(choice))
     };
-    let is_tall = matches!(*chosen, Tab::Check | Tab::Run);
+    let is_tall = matches!(*chosen, Tab::Explore | Tab::Check | Tab::Run);
     html! {
         <section class={classes!("pane", "details", is_tall.then_some("tall"))} aria-label="Details">
             <header>
                 <div role="tablist" aria-label="Details">
                     { counted_tab(Tab::Why, "Why", props.step.remarks.len()) }
+                    { counted_tab(Tab::Explore, "Explore", 0) }
                     { counted_tab(Tab::Check, "Check", 0) }
                     { counted_tab(Tab::Run, "Run", 0) }
                     { counted_tab(Tab::Problems, "Problems", messages::problems(problems).count()) }
@@ -105,6 +119,7 @@ fn Details(props: &Props) -> Html {
             </header>
             { match shown {
                 Tab::Why => html! { <messages::Remarks ..props.clone() /> },
+                Tab::Explore => explore::panel(props),
                 Tab::Check => check::panel(props),
                 Tab::Run => run::panel(props),
                 Tab::Problems => html! { <messages::ProblemList ..props.clone() /> },

@@ -17,6 +17,10 @@ pub struct Props {
     pub current: usize,
     /// The step that the user chose to compare with.
     pub from: Option<usize>,
+    /// The steps that have a note.
+    pub noted: Vec<usize>,
+    /// Where this trace parts from the one that it is compared with.
+    pub parting: Option<usize>,
     pub dispatch: Dispatch,
 }
 
@@ -27,6 +31,8 @@ pub fn pane(state: &State, dispatch: &Dispatch) -> Html {
             verdicts={&state.testing.verdicts}
             current={state.current_step()}
             from={state.step.place.from.is_some().then_some(state.step.from)}
+            noted={state.noted_steps()}
+            parting={state.parting()}
             {dispatch}
         />
     }
@@ -56,6 +62,7 @@ fn StepsPane(props: &Props) -> Html {
     let mut kept: Vec<_> = props.verdicts.findings().map(|finding| finding.step).collect();
     kept.dedup();
     kept.extend([props.current, props.from.unwrap_or(0)]);
+    kept.extend(&props.noted);
     let lines = fold::lines(steps, &kept);
     html! {
         <section class="pane steps result" aria-label="Trace">
@@ -145,6 +152,8 @@ fn step(props: &Props, index: usize) -> Html {
             }
             <span class="name">{ if index == 0 { "Input" } else { &step.pass } }</span>
             if props.from == Some(index) { <span class="badge note">{"from"}</span> }
+            if props.parting == Some(index) { <span class="badge changed" title="The two traces part here">{"parts"}</span> }
+            if props.noted.contains(&index) { <span class="noted" title="This step has a note" /> }
             {" "}{ figures }
         </div>
     }

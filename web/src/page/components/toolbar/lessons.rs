@@ -1,12 +1,48 @@
-use crate::components::Dispatch;
+//! The menu of lessons.
+
+use crate::browser::lessons::{self, Lesson};
+use crate::components::{Dispatch, menu::Menu, widgets::prose};
+use crate::state::Action;
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-#[derive(PartialEq, Properties)]
+#[derive(Clone, PartialEq, Properties)]
 pub struct Props {
     pub dispatch: Dispatch,
 }
 
 #[component]
-pub fn LessonsMenu(_: &Props) -> Html {
-    Html::default()
+pub fn LessonsMenu(props: &Props) -> Html {
+    html! { <Menu label="Lessons" class="examples"><Lessons ..props.clone() /></Menu> }
+}
+
+#[component]
+fn Lessons(props: &Props) -> Html {
+    let listed = use_state_eq(|| None);
+    use_effect_with((), {
+        let listed = listed.setter();
+        |()| spawn_local(async move { listed.set(Some(lessons::list().await)) })
+    });
+    let item = |lesson: &Lesson| {
+        let (name, dispatch) = (lesson.name.clone(), props.dispatch.clone());
+        let onclick = move |_| dispatch.emit(Action::OpenLesson(name.clone()));
+        html! {
+            <button class="item choice" {onclick}>
+                <span>{ &lesson.title }</span><small>{ prose(&lesson.summary) }</small>
+            </button>
+        }
+    };
+    html! {
+        <>
+            { match &*listed {
+                None => html! { <p class="empty">{"Loading…"}</p> },
+                Some(Err(reason)) => html! { <p class="empty" role="alert">{ prose(reason) }</p> },
+                Some(Ok(lessons)) => lessons.iter().map(item).collect(),
+            } }
+            <h3>{"Your own"}</h3>
+            <button class="item choice" onclick={props.dispatch.reform(|_| Action::WriteNotes(true))}>
+                <span>{"Write notes on these steps"}</span><small>{"A link or an embed carries them."}</small>
+            </button>
+        </>
+    }
 }

@@ -1,0 +1,67 @@
+//! The lens over the graph, the selection that it speaks about, and the comparison.
+
+use super::{Effect, Origin, Selection, State};
+use crate::shared::Shared;
+use irstep::document::{Comparison, Lens, TextMode};
+use irstep::view::{Anchor, Course, LensView, Request};
+use std::mem::discriminant;
+
+impl State {
+    pub(super) fn set_lens(&mut self, lens: Lens) {
+        if discriminant(&lens) != discriminant(&self.document.view.lens) {
+            self.lens = Shared::default();
+        }
+        self.change_view(|view| view.lens = lens);
+    }
+
+    pub(super) fn take_lens(&mut self, lens: LensView) {
+        if !matches!(self.document.view.lens, Lens::Watch(_)) {
+            self.lens = lens.into();
+        }
+    }
+
+    /// Goes on from the move that was asked for last, so that no key press is lost.
+    pub(super) fn step_lens(&mut self, by: i32) {
+        let mut lens = self.document.view.lens.clone();
+        if let (Some(&mut asked), Some(moves)) = (lens.moves_mut(), self.lens.moves) {
+            self.set_moves(asked.min(moves.total).saturating_add_signed(by).min(moves.total));
+        }
+    }
+
+    pub(super) fn set_moves(&mut self, to: u32) {
+        self.change_view(|view| view.lens.moves_mut().into_iter().for_each(|moves| *moves = to));
+    }
+
+    pub(super) fn take_selection(&mut self, anchor: Anchor) {
+        self.selection = Selection::of(anchor, Origin::Link).into();
+        self.told_selection = Some(anchor);
+    }
+
+    pub(super) fn tell_selection(&mut self) {
+        let selected = self.selection.anchors.first().copied();
+        if selected != self.told_selection && self.connection.in_step {
+            self.told_selection = selected;
+            self.send(Request::Select(selected));
+        }
+    }
+
+    pub(super) fn set_comparison(&mut self, comparison: Option<Comparison>) {
+        if comparison.is_some() != self.document.comparison.is_some() {
+            let mode = if comparison.is_some() { TextMode::SideBySide } else { TextMode::Unified };
+            self.comparison = Shared::default();
+            self.change_view(|view| view.text = mode);
+        }
+        let has_text = comparison.as_ref().is_some_and(|wanted| !wanted.source.is_empty());
+        self.effects.push(if has_text { Effect::SaveDraft } else { Effect::UpdateDraft });
+        self.document.comparison = comparison.clone();
+        self.send_edit(Request::SetComparison(comparison));
+    }
+
+    /// The step at which this trace parts from the one that it is compared with.
+    pub fn parting(&self) -> Option<usize> {
+        match self.document.comparison.as_ref().and(self.comparison.course)? {
+            Course::Parts { shown, .. } => shown,
+            Course::Together => None,
+        }
+    }
+}
