@@ -42,7 +42,12 @@ fn the_address_opens_the_same_view_with_presets_expanded() {
     let mut page = Page::on(SUM, "basic");
     page.send(Request::ShowStep(7)).send(Request::CompareFrom(Some(2)));
     let camera = Some(Camera { x: 120, y: 340, zoom: 750 });
-    page.ask(Request::SetView(View { text: TextMode::After, hide_source: true, camera }));
+    page.ask(Request::SetView(View {
+        text: TextMode::After,
+        hide_source: true,
+        camera,
+        ..View::default()
+    }));
     let other = Page::at(page.address.as_ref().unwrap());
     assert_eq!((other.step.from, other.step.step), (2, 7));
     assert_eq!(
