@@ -1,8 +1,10 @@
 //! One block of the graph.
 
+use super::marks::{Marks, tone_name};
+use super::places::line_rect;
 use crate::components::Dispatch;
 use crate::state::{Action, Origin, Selection};
-use irstep::view::{Anchor, Change, Graph, GraphBlock, GraphLine, Rect, metrics::*};
+use irstep::view::{Anchor, Change, GraphBlock, GraphLine, Rect, Tone, metrics::*};
 use yew::prelude::*;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,43 +32,30 @@ impl Detail {
     }
 }
 
-/// The title or the line that shows `anchor`.
-pub fn place_of(anchor: Anchor, graph: &Graph) -> Option<Rect> {
-    graph.blocks.iter().find_map(|block| {
-        if anchor == Anchor::Block(block.id) {
-            return Some(Rect { height: TITLE_HEIGHT, ..block.rect });
-        }
-        block
-            .lines
-            .iter()
-            .position(|line| line.anchor == anchor)
-            .map(|index| line_rect(block, index))
-    })
-}
-
 pub fn draw(
     block: &GraphBlock,
     area: Rect,
     detail: Detail,
+    marks: &Marks,
     selection: &Selection,
     dispatch: &Dispatch,
 ) -> Html {
-    let select = |anchor: Anchor| {
-        dispatch.reform(move |event: MouseEvent| {
-            event.stop_propagation();
-            Action::Select(Selection::of(anchor, Origin::Graph))
-        })
-    };
+    let select = |anchor| select(anchor, dispatch);
     let holds_selection = block.lines.iter().any(|line| selection.has(line.anchor));
     let is_selected = selection.has(Anchor::Block(block.id)) || holds_selection;
+    let mark = marks.block(block.id);
+    let heat = mark.and_then(|mark| mark.heat);
     let content = match detail {
         Detail::Instructions => {
             let placed =
                 block.lines.iter().enumerate().map(|(index, line)| (line_rect(block, index), line));
             let lines = placed.filter(|(rect, _)| rect.overlaps(area)).map(|(rect, line)| {
-                draw_line(line, rect, selection.has(line.anchor), select(line.anchor))
+                let tone = marks.line(line).map(|mark| mark.tone);
+                draw_line(line, rect, tone, selection.has(line.anchor), select(line.anchor))
             });
-            html! { <>{ heading(block) }{ for lines }</> }
+            // A note on the block takes the badge's place.
+            let has_badge = mark.is_none_or(|mark| mark.above.is_none());
+            html! { <>{ heading(block, has_badge) }{ for lines }</> }
         }
         Detail::Labels => label(block),
         Detail::Outlines => Html::default(),
@@ -77,6 +66,9 @@ pub fn draw(
             class={classes!("block", is_selected.then_some("selected"), block.fault.then_some("fault"))}
             data-block={block.name.clone()}
             data-change={block.change.name()}
+            data-tone={mark.map(|mark| tone_name(mark.tone))}
+            data-heat={heat.map(|heat| heat.to_string())}
+            style={heat.map(|heat| format!("--warmth: {heat}"))}
             onclick={select(Anchor::Block(block.id))}
         >
             { rectangle(block.rect, "box") }{ content }
@@ -84,29 +76,27 @@ pub fn draw(
     }
 }
 
+pub fn select(anchor: Anchor, dispatch: &Dispatch) -> Callback<MouseEvent> {
+    dispatch.reform(move |event: MouseEvent| {
+        event.stop_propagation();
+        Action::Select(Selection::of(anchor, Origin::Graph))
+    })
+}
+
 pub fn rectangle(Rect { x, y, width, height }: Rect, class: &'static str) -> Html {
     html! { <rect {class} x={x.to_string()} y={y.to_string()} width={width.to_string()} height={height.to_string()} /> }
 }
 
-fn text(x: i32, y: i32, class: Option<&'static str>, content: &str) -> Html {
+pub fn text(x: i32, y: i32, class: Option<&'static str>, content: &str) -> Html {
     html! { <text {class} x={x.to_string()} y={y.to_string()}>{ content }</text> }
 }
 
-fn line_rect(block: &GraphBlock, index: usize) -> Rect {
-    let Rect { x, y, width, .. } = block.rect;
-    Rect {
-        x: x + 1,
-        y: y + TITLE_HEIGHT + index as i32 * LINE_HEIGHT,
-        width: width - 2,
-        height: LINE_HEIGHT,
-    }
-}
-
-fn heading(block: &GraphBlock) -> Html {
+fn heading(block: &GraphBlock, has_badge: bool) -> Html {
     let (rect, baseline) = (block.rect, block.rect.y + TITLE_BASELINE);
     let badge = block
         .badge
         .iter()
+        .filter(|_| has_badge)
         .map(|badge| text(rect.right() - PADDING, baseline, Some("status"), badge));
     html! { <>{ text(rect.x + PADDING, baseline, Some("title"), &block.title) }{ for badge }</> }
 }
@@ -114,6 +104,7 @@ fn heading(block: &GraphBlock) -> Html {
 fn draw_line(
     line: &GraphLine,
     rect: Rect,
+    tone: Option<Tone>,
     is_selected: bool,
     onclick: Callback<MouseEvent>,
 ) -> Html {
@@ -125,7 +116,7 @@ fn draw_line(
     );
     let (left, baseline) = (rect.x - 1 + PADDING, rect.y + LINE_BASELINE);
     html! {
-        <g {class} {onclick}>
+        <g {class} data-tone={tone.map(tone_name)} {onclick}>
             { rectangle(rect, "band") }
             if line.sign() != ' ' { { text(left, baseline, Some("sign"), &line.sign().to_string()) } }
             { text(left + SIGN_WIDTH, baseline, None, &line.text) }

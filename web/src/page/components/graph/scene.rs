@@ -1,10 +1,12 @@
 //! The part of the graph that is in or near the view.
 
 use super::block::{self, Detail};
+use super::marks::{Marks, tone_name};
 use super::viewport::Viewport;
+use super::{arrows, notes};
 use crate::components::Dispatch;
 use crate::{shared::Shared, state::Selection};
-use irstep::view::{Change, Graph, GraphEdge, GraphLoop, Label, Point, Rect, StepView};
+use irstep::view::{Graph, GraphEdge, GraphLoop, Label, LensView, Rect, StepView};
 use yew::prelude::*;
 
 /// A graph of no more blocks is all there, wherever the view is.
@@ -37,6 +39,7 @@ impl Window {
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub step: Shared<StepView>,
+    pub lens: Shared<LensView>,
     pub window: Window,
     pub selection: Shared<Selection>,
     pub dispatch: Dispatch,
@@ -47,34 +50,39 @@ pub fn Scene(props: &Props) -> Html {
     let (graph, Window { area, detail }) = (&props.step.graph, props.window);
     let loops = graph.loops.iter().filter(|shade| shade.rect.overlaps(area));
     let crosses =
-        |edge: &GraphEdge| edge.points.windows(2).any(|ends| span(ends[0], ends[1]).overlaps(area));
+        |edge: &GraphEdge| edge.points.windows(2).any(|ends| arrows::bounds(ends).overlaps(area));
     let edges = graph.edges.iter().enumerate().filter(|(_, edge)| crosses(edge));
     let blocks = graph.blocks.iter().filter(|block| block.rect.overlaps(area));
+    let marks = Marks::new(&props.lens.overlay);
+    let noted = blocks.clone().filter(|_| detail == Detail::Instructions && !marks.is_empty());
     html! {
         <g class={detail.class()}>
-            <g>{ for loops.map(|shade| draw_loop(shade, detail)) }</g>
-            <g>{ for edges.map(|(index, edge)| draw_edge(index, edge, graph, detail)) }</g>
-            <g>{ for blocks.map(|shown| block::draw(shown, area, detail, &props.selection, &props.dispatch)) }</g>
+            <g class="wiring">
+                <g>{ for loops.map(|shade| draw_loop(shade, detail)) }</g>
+                <g>{ for edges.map(|(index, edge)| draw_edge(index, edge, graph, &marks, detail)) }</g>
+            </g>
+            <g>{ for blocks.map(|shown| block::draw(shown, area, detail, &marks, &props.selection, &props.dispatch)) }</g>
+            <g class="wiring">
+                { arrows::draw(&props.lens.overlay.arrows, graph, area) }
+                { for noted.map(|shown| notes::draw(shown, graph, &marks, area, &props.dispatch)) }
+            </g>
         </g>
     }
 }
 
 pub fn arrowheads() -> Html {
-    let arrowhead = |change: Change| {
+    let arrowhead = |kind: &str| {
         html! {
             <marker
-                id={format!("arrow-{}", change.name())} viewBox="0 0 8 8" refX="7" refY="4"
+                id={format!("arrow-{kind}")} viewBox="0 0 8 8" refX="7" refY="4"
                 markerWidth="8" markerHeight="8" markerUnits="userSpaceOnUse" orient="auto"
             >
                 <path d="M0 0 8 4 0 8z" />
             </marker>
         }
     };
-    html! { <defs>{ for [Change::Same, Change::Added, Change::Removed, Change::Changed].map(arrowhead) }</defs> }
-}
-
-fn span((x1, y1): Point, (x2, y2): Point) -> Rect {
-    Rect { x: x1.min(x2), y: y1.min(y2), width: (x1 - x2).abs() + 1, height: (y1 - y2).abs() + 1 }
+    let kinds = ["same", "added", "removed", "changed", "current", "primary", "secondary"];
+    html! { <defs>{ for kinds.map(arrowhead) }</defs> }
 }
 
 fn draw_loop(shade: &GraphLoop, detail: Detail) -> Html {
@@ -82,11 +90,15 @@ fn draw_loop(shade: &GraphLoop, detail: Detail) -> Html {
     html! { <g {class}>{ block::rectangle(shade.rect, "shade") }{ draw_label(Some(&shade.label), detail) }</g> }
 }
 
-fn draw_edge(index: usize, edge: &GraphEdge, graph: &Graph, detail: Detail) -> Html {
-    let [from, to] = [edge.from, edge.to].map(|end| &graph.blocks[end as usize].name);
+fn draw_edge(index: usize, edge: &GraphEdge, graph: &Graph, marks: &Marks, detail: Detail) -> Html {
+    let [from, to] = [edge.from, edge.to].map(|end| &graph.blocks[end as usize]);
+    let tone = marks.edge(from.id, to.id).map(tone_name);
     let points: Vec<_> = edge.points.iter().map(|(x, y)| format!("{x},{y}")).collect();
     html! {
-        <g key={index} class="edge" data-edge={format!("{from}->{to}")} data-change={edge.change.name()}>
+        <g
+            key={index} class="edge" data-edge={format!("{}->{}", from.name, to.name)}
+            data-change={edge.change.name()} data-tone={tone}
+        >
             <polyline points={points.join(" ")} />
             { draw_label(edge.label.as_ref(), detail) }
         </g>

@@ -1,0 +1,81 @@
+//! The tooltip: what the word under the pointer means, or the whole of a text that is cut short.
+
+use super::places::Place;
+use super::{block::Detail, viewport::Viewport};
+use crate::components::widgets::prose;
+use irstep::view::{GraphLine, Rect, Side, StepView, Token, explain, highlight, metrics::*};
+use web_sys::Element;
+use yew::prelude::*;
+
+#[derive(Clone, PartialEq)]
+pub struct Hint {
+    /// What it is about, in the graph.
+    about: Rect,
+    meaning: Option<(String, &'static str)>,
+    whole: Option<String>,
+}
+
+impl Hint {
+    /// `target` is the element at this point of the graph.
+    pub fn at((x, y): (i32, i32), target: &Element, step: &StepView, zoom: f64) -> Option<Hint> {
+        if Detail::at(zoom) != Detail::Instructions {
+            return None;
+        }
+        let about = Rect { x, y, width: 1, height: 1 };
+        if let Some(chip) = target.closest(".chip").ok()? {
+            let whole = Some(chip.get_attribute("data-whole")?);
+            let about = Rect { y: y - LINE_HEIGHT / 2, height: LINE_HEIGHT, ..about };
+            return Some(Hint { about, meaning: None, whole });
+        }
+        let block = step.graph.blocks.iter().find(|block| block.rect.overlaps(about))?;
+        let below_title = usize::try_from(y - block.rect.y - TITLE_HEIGHT).ok();
+        let index = below_title.map(|down| down / LINE_HEIGHT as usize);
+        let place = Place { block, index };
+        let (meaning, whole) = match index {
+            Some(index) => {
+                let line = block.lines.get(index)?;
+                let is_cut = line.text.ends_with('…');
+                (meaning(&line.text, x - place.left()), is_cut.then(|| whole_text(line, step)))
+            }
+            None => (None, (block.title != block.name).then(|| block.name.clone())),
+        };
+        (meaning.is_some() || whole.is_some()).then(|| Hint { about: place.rect(), meaning, whole })
+    }
+
+    pub fn draw(&self, view: Viewport) -> Html {
+        let (left, top) = view.on_canvas((self.about.x.into(), self.about.y.into()));
+        let bottom = top + f64::from(self.about.height) * view.zoom;
+        let side = match top < view.height / 2.0 {
+            true => format!("top: {}px", bottom as i32 + 4),
+            false => format!("bottom: {}px", (view.height - top) as i32 + 4),
+        };
+        html! {
+            <div class="graph-hint" style={format!("--left: {}px; {side}", left.max(0.0) as i32)}>
+                <div role="tooltip">
+                    if let Some((word, meaning)) = &self.meaning {
+                        <p><code><b>{ word }</b></code>{" "}{ prose(meaning) }</p>
+                    }
+                    if let Some(whole) = &self.whole { <p><code>{ whole }</code></p> }
+                </div>
+            </div>
+        }
+    }
+}
+
+/// The opcode or flag that is so far from the start of `text`, and what it means.
+fn meaning(text: &str, across: i32) -> Option<(String, &'static str)> {
+    let mut end = 0;
+    let span = highlight(text, &[]).into_iter().find(|span| {
+        end += span.text.len();
+        across < text_width(&text[..end])
+    })?;
+    let is_word = across >= 0 && matches!(span.token, Token::Opcode | Token::Keyword);
+    Some((span.text.to_owned(), explain(span.text).filter(|_| is_word)?))
+}
+
+/// The instruction as the text pane has it.
+fn whole_text(line: &GraphLine, step: &StepView) -> String {
+    let other_side = if line.side == Side::Before { Side::After } else { Side::Before };
+    let rows = step.rows.iter().filter(|row| row.anchor == line.anchor && row.side != other_side);
+    rows.map(|row| row.text.trim()).collect::<Vec<_>>().join(" ")
+}
