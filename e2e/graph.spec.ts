@@ -72,3 +72,83 @@ test("the graph is exported as SVG", async ({ app, page }) => {
   }, await app.download("SVG"));
   expect(names.sort()).toEqual(["body", "entry", "exit", "latch", "log", "loop"]);
 });
+
+test("a small graph has no minimap, and a search only when asked", async ({ app, page }) => {
+  const search = page.getByRole("textbox", { name: "Find in the graph" });
+  await expect(search).toBeHidden();
+  await expect(page.locator(".minimap")).toHaveCount(0);
+  await page.keyboard.press("/");
+  await expect(search).toBeFocused();
+  await page.keyboard.type("ICMP");
+  await expect(app.graph.locator(".line.selected")).toContainText("icmp slt");
+  await page.keyboard.press("Escape");
+  await expect(app.graph).toBeFocused();
+  await expect(search).toBeHidden();
+  await app.pipeline.press("/");
+  await expect(app.pipeline).toHaveValue(/\//);
+});
+
+test("blocks and lines are selected by keyboard, and announced", async ({ app, page }) => {
+  const spoken = page.getByRole("region", { name: "Graph" }).locator("p[aria-live]");
+  await app.graph.press("j");
+  await expect(spoken).toHaveText("Block entry, 1 line, goes to loop");
+  await app.graph.press("J");
+  await expect(app.text.locator(".selected")).toHaveText("loop:");
+  await app.graph.press("j");
+  await expect(app.block("loop").locator(".line").first()).toHaveClass(/selected/);
+  await expect(spoken).toHaveText(/= phi .*, changed, in loop$/);
+  for (const key of "KKk") await app.graph.press(key);
+  await expect(app.block("entry")).toHaveClass(/selected/);
+  await app.graph.press("Escape");
+  await expect(app.graph.locator(".selected")).toHaveCount(0);
+});
+
+test("hovering explains an opcode or a predicate, and shows the whole of a cut line", async ({ app, page }) => {
+  const call = `call void %f(${Array.from({ length: 30 }, (_, at) => `i32 ${at}`).join(", ")})`;
+  await app.openFile("long.ll", `define i1 @f(ptr %f, i32 %n) {\n  ${call}\n  %c = icmp slt i32 %n, 0\n  ret i1 %c\n}`);
+  const hover = async (word: string) => {
+    const at = await app.graph.getByText(word).evaluate((text: SVGTextElement, word) => {
+      const { x, y, width, height } = text.getBoundingClientRect();
+      const all = String(text.textContent);
+      return { x: x + (width * (all.indexOf(word) + word.length / 2)) / all.length, y: y + height / 2 };
+    }, word);
+    await page.mouse.move(at.x, at.y);
+  };
+  const tooltip = app.graph.getByRole("tooltip");
+  await hover("icmp");
+  await expect(tooltip).toHaveText(/^icmp .*compar/i);
+  await hover("slt");
+  await expect(tooltip).toHaveText(/^slt .*less/i);
+  await hover("%n");
+  await expect(tooltip).toHaveCount(0);
+  await hover("…");
+  await expect(tooltip).toHaveText(call);
+  await expect(tooltip).toBeInViewport({ ratio: 1 });
+});
+
+test("the default zoom grows with the type", async ({ app, page }) => {
+  await app.openFile("one.ll", "define void @f() {\n  ret void\n}");
+  await expect(app.camera).toHaveAttribute("transform", /scale\(1\.1000\)/);
+  await page.evaluate(() => document.documentElement.style.setProperty("--type-scale", "1.5"));
+  await expect(app.camera).toHaveAttribute("transform", /scale\(1\.6500\)/);
+});
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 390, height: 760 }, hasTouch: true });
+
+  test("a tap selects, and two fingers zoom about their middle", async ({ app, page }) => {
+    await app.block("loop").getByText("icmp").tap();
+    await expect(app.graph.locator(".line.selected")).toContainText("icmp");
+    const box = () => app.block("loop").locator(".box").evaluate((box) => box.getBoundingClientRect());
+    const start = await box();
+    const [x, y] = [start.x + start.width / 2, start.y + start.height / 2];
+    const screen = await page.context().newCDPSession(page);
+    const fingers = (apart: number) => [{ x: x - apart, y, id: 0 }, { x: x + apart, y, id: 1 }];
+    await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: fingers(30) });
+    for (const apart of [50, 55, 60]) await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: fingers(apart) });
+    await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await expect.poll(async () => (await box()).width / start.width).toBeCloseTo(2, 1);
+    const end = await box();
+    expect(Math.hypot(end.x + end.width / 2 - x, end.y + end.height / 2 - y)).toBeLessThan(4);
+  });
+});

@@ -82,3 +82,53 @@ test("a long computation shows progress, and can be cancelled", async ({ app, pa
   await expect(page.getByText("Stopped before the end")).toHaveCount(0);
   await expect(app.steps).toContainText("Fixed point reached");
 });
+
+test("the search finds blocks and instructions, and goes round them", async ({ app, page }) => {
+  await app.goTo("Input");
+  const search = page.getByRole("search", { name: "Graph" });
+  await expect(search).toBeVisible();
+  await page.keyboard.press("/");
+  await page.keyboard.type("@luaV_concat");
+  await expect(search).toHaveText("1 of 1");
+  await expect(app.graph.locator(".line.selected")).toContainText("@luaV_concat");
+  await expect(app.graph.locator(".line.selected")).toBeInViewport();
+
+  const calls = lvm.slice(lvm.search(/^define .*@luaV_execute/m)).split("\n}")[0].split("@luaV_finishget").length - 1;
+  await search.getByRole("textbox").fill("luav_finishget");
+  await page.keyboard.press("Enter");
+  await expect(search).toHaveText(`2 of ${calls}`);
+  await page.keyboard.press("Shift+Enter");
+  await app.click("Previous match");
+  await expect(search).toHaveText(`${calls} of ${calls}`);
+  await expect(app.graph.locator(".line.selected")).toBeInViewport();
+
+  const name = String(await app.graph.locator(".block.selected").getAttribute("data-block"));
+  await search.getByRole("textbox").fill("no such text");
+  await expect(search).toHaveText("0 found");
+  await search.getByRole("textbox").fill(`%${name}:`);
+  await expect(app.text.locator(".selected")).toContainText(`${name}:`);
+});
+
+test("the minimap shows the changes and the view, and moves the view", async ({ app, page }) => {
+  await app.goTo("simplifycfg");
+  const map = page.locator(".minimap");
+  await expect(map.locator("path.removed")).toHaveAttribute("d", /^M/);
+  expect(await map.locator("*").count()).toBeLessThan(10);
+  const frame = await map.evaluate((map) => map.getBoundingClientRect());
+  const offset = (x: number, y: number) =>
+    map.locator(".seen").evaluate((seen, to) => {
+      const { x, y, width, height } = seen.getBoundingClientRect();
+      return Math.hypot(x + width / 2 - to.x, y + height / 2 - to.y);
+    }, { x, y });
+  const x = frame.x + frame.width / 2;
+  await page.mouse.move(x, frame.y + frame.height * 0.8);
+  await page.mouse.down();
+  await expect.poll(() => offset(x, frame.y + frame.height * 0.8)).toBeLessThan(3);
+  const pressed = await app.camera.getAttribute("transform");
+  await page.mouse.move(x, frame.y + frame.height * 0.4, { steps: 3 });
+  await page.mouse.up();
+  await expect.poll(() => offset(x, frame.y + frame.height * 0.4)).toBeLessThan(3);
+  await expect(app.camera).not.toHaveAttribute("transform", String(pressed));
+  await app.click("Fit");
+  await expect(map).toHaveCount(0);
+});
