@@ -37,7 +37,7 @@ export class Editor {
       placeholder("Paste LLVM IR here, or drop a file."),
       llvmIr,
       EditorState.readOnly.of(readOnly),
-      EditorView.contentAttributes.of({ "aria-label": this.label }),
+      EditorView.contentAttributes.of({ "aria-label": this.label, tabindex: "0" }),
       // The page opens a dropped file; the editor would insert it.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       EditorView.updateListener.of((update) => {

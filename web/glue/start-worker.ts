@@ -4,6 +4,7 @@
 declare function importScripts(url: string): void;
 declare function wasm_bindgen(options: { module_or_path: string }): Promise<unknown>;
 
-// The page names a worker after its program.
-importScripts(`${self.name}.js`);
-wasm_bindgen({ module_or_path: `${self.name}_bg.wasm` }).catch(reportError);
+// The page names a worker after its program. One that starts from a blob is told where this file is.
+const program = new URL(self.name, (self as { script?: string }).script ?? location.href).href;
+importScripts(`${program}.js`);
+wasm_bindgen({ module_or_path: `${program}_bg.wasm` }).catch(reportError);

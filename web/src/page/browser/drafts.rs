@@ -2,6 +2,8 @@
 //!
 //! Each save has a new id and deletes only the save that it continues. So two tabs that edit one
 //! draft end with a draft each, and editing an example leaves the other drafts alone.
+//!
+//! An embed never touches the store, so it has no drafts to open or delete.
 
 use super::{glue, reason};
 use crate::shared::Shared;
@@ -32,6 +34,9 @@ pub struct Drafts {
 impl Drafts {
     /// A store that cannot be read counts as empty; the first save reports its fault.
     pub async fn read() -> Drafts {
+        if glue::is_embed() {
+            return Drafts::default();
+        }
         let stored = glue::read_drafts().await.map(|list| Array::from(&list)).unwrap_or_default();
         let parsed = stored.iter().filter_map(|json| serde_json::from_str(&json.as_string()?).ok());
         let readable = parsed.filter(|draft: &Draft| draft.version <= VERSION);
@@ -58,6 +63,9 @@ impl Drafts {
         self.all.retain(|draft| Some(&draft.id) != continues.as_ref());
         self.all.insert(0, draft.into());
         async move {
+            if glue::is_embed() {
+                return Ok(());
+            }
             glue::write_draft(&id, &json, continues).await.map_err(|error| {
                 let reason = reason(error);
                 format!("The browser did not store your draft ({reason}). It lasts while this tab is open.")

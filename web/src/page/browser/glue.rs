@@ -23,6 +23,13 @@ extern "C" {
     #[wasm_bindgen(js_name = pushAddress)]
     pub fn push_address();
 
+    #[wasm_bindgen(js_name = isEmbed)]
+    pub fn is_embed() -> bool;
+    #[wasm_bindgen(js_name = fullPage)]
+    pub fn full_page(fragment: &str) -> String;
+    #[wasm_bindgen(js_name = toggleDialog)]
+    pub fn toggle_dialog(id: &str);
+
     #[wasm_bindgen(catch, js_name = readDrafts)]
     pub async fn read_drafts() -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = writeDraft)]

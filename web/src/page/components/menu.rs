@@ -23,23 +23,6 @@ pub fn Menu(props: &Props) -> Html {
     let open = use_state_eq(|| false);
     let (root, button) = (use_node_ref(), use_node_ref());
 
-    use_effect_with(*open, {
-        let (root, open) = (root.clone(), open.setter());
-        move |&is_open| {
-            let close_from_outside = move |event: &Event| {
-                let target = event.target_dyn_into::<Node>();
-                if root.get().is_some_and(|root| !root.contains(target.as_ref())) {
-                    open.set(false);
-                }
-            };
-            let listen = |name| {
-                EventListener::new(&gloo_utils::document(), name, close_from_outside.clone())
-            };
-            let listeners = is_open.then(|| ["pointerdown", "focusin"].map(listen));
-            move || drop(listeners)
-        }
-    });
-
     let close = {
         let (open, button) = (open.setter(), button.clone());
         move || {
@@ -47,11 +30,32 @@ pub fn Menu(props: &Props) -> Html {
             button.cast::<HtmlElement>().unwrap_throw().focus().unwrap_throw();
         }
     };
+    use_effect_with(*open, {
+        let (root, open, close) = (root.clone(), open.setter(), close.clone());
+        move |&is_open| {
+            let close_from_outside = move |event: &Event| {
+                let target = event.target_dyn_into::<Node>();
+                // Heard here, since the focus leaves the panel when its button is disabled or removed.
+                if let Some(event) = event.dyn_ref::<KeyboardEvent>() {
+                    if event.key() == "Escape" {
+                        close();
+                    }
+                } else if root.get().is_some_and(|root| !root.contains(target.as_ref())) {
+                    open.set(false);
+                }
+            };
+            let listen = |name| {
+                EventListener::new(&gloo_utils::document(), name, close_from_outside.clone())
+            };
+            let listeners = is_open.then(|| ["pointerdown", "focusin", "keydown"].map(listen));
+            move || drop(listeners)
+        }
+    });
+
     let onkeydown = {
-        let (close, root, is_open) = (close.clone(), root.clone(), *open);
+        let (root, is_open) = (root.clone(), *open);
         move |event: KeyboardEvent| {
             match event.key().as_str() {
-                "Escape" if is_open => close(),
                 "ArrowDown" if is_open => move_focus(&root, 1),
                 "ArrowUp" if is_open => move_focus(&root, -1),
                 _ => return,

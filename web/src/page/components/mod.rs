@@ -1,12 +1,15 @@
 //! The page's markup. A component takes what it shows as properties, and emits actions.
 
+mod appearance;
 mod banners;
 mod compare;
 mod details;
 mod divider;
 mod graph;
 mod hooks;
+mod keys;
 mod menu;
+mod navigator;
 mod notes;
 mod shortcuts;
 mod source;

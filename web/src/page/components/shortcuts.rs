@@ -1,6 +1,6 @@
-//! Keys that work anywhere but in a text field or a menu.
+//! Keys that work anywhere but in a text field, a menu or a dialog.
 
-use super::Dispatch;
+use super::{Dispatch, keys};
 use crate::state::{Action, Move};
 use gloo_events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
@@ -22,10 +22,16 @@ pub fn Shortcuts(props: &Props) -> Html {
             "keydown",
             options,
             move |event| {
-                if let Some(to) = event.dyn_ref().and_then(shortcut) {
-                    event.prevent_default();
-                    dispatch.emit(Action::Go(to));
+                let go = |to| dispatch.emit(Action::Go(to));
+                match event.dyn_ref().and_then(free_key).as_deref() {
+                    Some("ArrowLeft") => go(Move::Previous),
+                    Some("ArrowRight") => go(Move::Next),
+                    Some("p") => go(Move::PreviousChange),
+                    Some("n") => go(Move::NextChange),
+                    Some("?") => keys::toggle(),
+                    _ => return,
                 }
+                event.prevent_default();
             },
         );
         move || drop(listener)
@@ -33,21 +39,15 @@ pub fn Shortcuts(props: &Props) -> Html {
     Html::default()
 }
 
-fn shortcut(event: &KeyboardEvent) -> Option<Move> {
+/// The key, unless it is meant for the element that has the focus, or for the browser.
+pub fn free_key(event: &KeyboardEvent) -> Option<String> {
     let target = event.target_dyn_into::<Element>()?;
     let is_taken = target
-        .closest("input:not([type=file]), textarea, select, .cm-editor, .panel")
+        .closest("input:not([type=file]), textarea, select, .cm-editor, .panel, dialog")
         .ok()?
         .is_some();
-    let has_modifier = event.ctrl_key() || event.meta_key() || event.alt_key();
-    if is_taken || has_modifier || event.default_prevented() {
-        return None;
-    }
-    match event.key().as_str() {
-        "ArrowLeft" => Some(Move::Previous),
-        "ArrowRight" => Some(Move::Next),
-        "p" => Some(Move::PreviousChange),
-        "n" => Some(Move::NextChange),
-        _ => None,
-    }
+    // Many keyboards need AltGr for a bracket, and Windows reports that as Ctrl and Alt.
+    let has_modifier = (event.ctrl_key() || event.meta_key() || event.alt_key())
+        && !event.get_modifier_state("AltGraph");
+    (!is_taken && !has_modifier && !event.default_prevented()).then(|| event.key())
 }

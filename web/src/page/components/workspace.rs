@@ -1,12 +1,13 @@
 //! Hands each part of the page its share of the state.
 
+use super::appearance::{self, Appearance};
 use super::banners::{Banners, ProgressBar, toast};
 use super::divider::{Divider, Edge};
 use super::toolbar::*;
 use super::widgets::emit_some;
 use super::{Dispatch, compare, details, graph::GraphPane, notes, shortcuts::Shortcuts};
-use super::{source::SourcePane, steps, text::TextPane};
-use crate::browser::drafts::Drafts;
+use super::{keys::KeysSheet, navigator, source::SourcePane, steps, text::TextPane};
+use crate::browser::{drafts::Drafts, glue};
 use crate::state::{State, open_files};
 use irstep::document::TextMode;
 use yew::prelude::*;
@@ -14,25 +15,30 @@ use yew::prelude::*;
 pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
     let view = &state.document.view;
     let busy = state.is_busy() || state.testing.watching.is_pending();
+    let is_embed = glue::is_embed();
     let layout = classes!(
         view.hide_source.then_some("without-source"),
         (view.text == TextMode::SideBySide).then_some("wide-text"),
         state.problems.broken.then_some("outdated"),
     );
-    let ondragover = |event: DragEvent| {
+    let ondragover = Callback::from(|event: DragEvent| {
         if event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
             event.prevent_default();
         }
-    };
+    });
     let ondrop = emit_some(dispatch, |event: DragEvent| {
         let action = open_files(&event.data_transfer()?.files()?)?;
         event.prevent_default();
         Some(action)
     });
     html! {
-        <div class="app" {ondragover} {ondrop}>
+        <div
+            class={classes!("app", is_embed.then_some("embed"))}
+            ondragover={(!is_embed).then_some(ondragover)} ondrop={(!is_embed).then_some(ondrop)}
+        >
+            <Appearance theme={view.theme} large_type={view.large_type} />
             <Shortcuts {dispatch} />
-            { toolbar(state, drafts, dispatch) }
+            if !is_embed { { toolbar(state, drafts, dispatch) } }
             <Banners
                 alert={state.alert.clone()}
                 pipeline={&state.pipeline}
@@ -43,18 +49,21 @@ pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
             { notes::bar(state, dispatch) }
             { compare::bar(state, dispatch) }
             <main class={layout} aria-busy={busy.to_string()}>
-                <SourcePane
-                    opened={&state.opened}
-                    problems={&state.problems}
-                    selection={state.source_selection.clone()}
-                    edits={state.document.edits.iter().map(|edit| edit.function.clone()).collect::<Vec<_>>()}
-                    editing={state.editing.clone()}
-                    hidden={view.hide_source}
-                    draft={drafts.set_aside()}
-                    {dispatch}
-                />
-                <Divider area="source" edge={Edge::Right} />
-                { steps::pane(state, dispatch) }
+                { navigator::bar(state, !is_embed, dispatch) }
+                if !is_embed {
+                    <SourcePane
+                        opened={&state.opened}
+                        problems={&state.problems}
+                        selection={state.source_selection.clone()}
+                        edits={state.document.edits.iter().map(|edit| edit.function.clone()).collect::<Vec<_>>()}
+                        editing={state.editing.clone()}
+                        hidden={view.hide_source}
+                        draft={drafts.set_aside()}
+                        {dispatch}
+                    />
+                    <Divider area="source" edge={Edge::Right} />
+                    { steps::pane(state, dispatch) }
+                }
                 <TextPane
                     step={&state.step}
                     outline={&state.outline}
@@ -67,6 +76,8 @@ pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
                 { details::pane(state, dispatch) }
                 <Divider area="details" edge={Edge::Top} />
             </main>
+            if is_embed { { footer(state) } }
+            <KeysSheet />
             if busy {
                 <ProgressBar progress={state.progress.clone()} {dispatch} />
             }
@@ -76,6 +87,7 @@ pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
 }
 
 fn toolbar(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
+    let view = &state.document.view;
     html! {
         <header class="toolbar">
             <h1>{"ir"}<span>{"step"}</span></h1>
@@ -90,7 +102,18 @@ fn toolbar(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
             />
             <PassPicker pipeline={&state.pipeline} catalog={&state.catalog} {dispatch} />
             <FunctionPicker outline={&state.outline} step={&state.step} {dispatch} />
+            { appearance::menu(view.theme, view.large_type, dispatch) }
             { share_menu(state, dispatch) }
         </header>
+    }
+}
+
+fn footer(state: &State) -> Html {
+    let href = glue::full_page(state.address.as_deref().unwrap_or_default());
+    html! {
+        <footer>
+            <code>{ for state.step.function.iter().map(|name| format!("@{name}")) }</code>
+            <a {href} target="_blank" rel="noopener">{"Open in irstep"}</a>
+        </footer>
     }
 }

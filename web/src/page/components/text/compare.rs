@@ -49,7 +49,7 @@ pub fn CompareBar(props: &Props) -> Html {
         icon.button(label, target.map(select))
     };
     html! {
-        <div class="strip compare">
+        <div class={classes!("strip", "compare", chosen.is_some().then_some("chosen"))}>
             <Menu {label}>
                 { choice(None) }
                 { for (0..outline.steps.len()).map(Some).map(choice) }

@@ -1,14 +1,17 @@
 //! The function as text: a unified diff, side by side, before or after.
 
 mod compare;
+mod listing;
 mod rows;
+mod words;
 
 use super::{Dispatch, widgets::tab};
 use crate::{shared::Shared, state::Action, state::Selection};
 use compare::CompareBar;
 use irstep::document::TextMode;
-use irstep::view::{Export, Outline, Side, StepView, side_by_side};
-use rows::{Listing, Rows};
+use irstep::view::{Export, Outline, StepView};
+use listing::list;
+use rows::Rows;
 use yew::prelude::*;
 
 const MODES: [(TextMode, &str); 4] = [
@@ -39,14 +42,14 @@ pub fn TextPane(props: &Props) -> Html {
         let title =
             format!("{label} {what}, {} the change", if before { "before" } else { "after" });
         let onclick = dispatch.reform(move |_| Action::Export(export));
-        html! { <button class="quiet" {title} disabled={outline.steps.is_empty()} {onclick}>{ label }</button> }
+        html! { <button class="quiet export" {title} disabled={outline.steps.is_empty()} {onclick}>{ label }</button> }
     };
     html! {
         <section class="pane text result" aria-label="IR">
             <header>
                 <div role="tablist" aria-label="Form of the IR">{ for MODES.map(mode_tab) }</div>
                 <button
-                    class="quiet" aria-label="Edit this step" title="Change this IR by hand, as a step of your own"
+                    class="quiet edit" aria-label="Edit this step" title="Change this IR by hand, as a step of your own"
                     disabled={step.function.is_none()} onclick={dispatch.reform(|_| Action::EditStep)}
                 >{"Edit"}</button>
                 { export("Copy", "this function", Export::Function { before }) }
@@ -60,22 +63,4 @@ pub fn TextPane(props: &Props) -> Html {
             }
         </section>
     }
-}
-
-fn list(step: &Shared<StepView>, mode: TextMode) -> Listing {
-    let rows = &step.rows;
-    let without = |side: Option<Side>| {
-        (0..rows.len()).filter(|&index| Some(rows[index].side) != side).map(Some).collect()
-    };
-    let columns = match mode {
-        TextMode::Unified => vec![without(None)],
-        TextMode::Before => vec![without(Some(Side::After))],
-        TextMode::After => vec![without(Some(Side::Before))],
-        TextMode::SideBySide => {
-            let (left, right) = side_by_side(rows).into_iter().unzip();
-            vec![left, right]
-        }
-    };
-    let width = rows.iter().map(|row| row.text.len()).max().unwrap_or(0);
-    Listing { step: step.clone(), columns, width }
 }

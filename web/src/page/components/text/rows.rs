@@ -1,40 +1,19 @@
 //! Columns of diff rows that scroll together. Of a long diff, only the rows near the view exist.
 
+use super::{listing::Listing, words};
 use crate::components::{Dispatch, hooks::use_size};
 use crate::shared::Shared;
 use crate::state::{Action, Origin, Selection};
-use irstep::view::{Change, Row, Side, Span, StepView, Token};
-use std::ops::Range;
+use irstep::view::{Change, Row, Side};
 use web_sys::Element;
 use yew::prelude::*;
 
-const ROW_HEIGHT: usize = 20;
+/// Until a row has been measured.
+const USUAL_ROW_HEIGHT: usize = 20;
 /// A shorter diff is all there, so that the browser's own search and selection work on it.
 const MAX_WHOLE: usize = 300;
 /// Rows come and go this many at a time.
 const CHUNK: usize = 16;
-
-pub struct Listing {
-    pub step: Shared<StepView>,
-    /// For each column and line, the index of its row, unless it is blank.
-    pub columns: Vec<Vec<Option<usize>>>,
-    /// Of the longest row, in characters.
-    pub width: usize,
-}
-
-impl Listing {
-    fn len(&self) -> usize {
-        self.columns[0].len()
-    }
-
-    /// The first of `lines` with a row that passes `test`.
-    fn find(&self, mut lines: Range<usize>, test: impl Fn(&Row) -> bool) -> Option<usize> {
-        lines.find(|&line| {
-            let mut rows = self.columns.iter().filter_map(|column| *column.get(line)?);
-            rows.any(|index| test(&self.step.rows[index]))
-        })
-    }
-}
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -45,11 +24,19 @@ pub struct Props {
 
 #[component]
 pub fn Rows(props: &Props) -> Html {
-    let Props { listing, selection, .. } = props;
-    let frame = use_node_ref();
+    let Props { listing, selection, dispatch } = props;
+    let (frame, ruler) = (use_node_ref(), use_node_ref());
     let scrollers = [use_node_ref(), use_node_ref()];
     let (_, height) = use_size(&frame);
+    // The style sheet decides, by the size of type and of the screen.
+    let row_height = match use_size(&ruler).1 {
+        0 => USUAL_ROW_HEIGHT,
+        measured => measured as usize,
+    };
     let top_chunk = use_state_eq(|| 0);
+    // The column and line last chosen here. The selection cannot tell: rows may share an anchor.
+    let cursor = use_state_eq(|| None::<(usize, usize)>);
+    let explaining = use_state_eq(|| false);
 
     let scroll_to = Callback::from({
         let (scrollers, top_chunk) = (scrollers.clone(), top_chunk.setter());
@@ -59,7 +46,7 @@ pub fn Rows(props: &Props) -> Html {
                     column.scroll_to_with_x_and_y(left.into(), top.into());
                 }
             }
-            top_chunk.set(top.max(0) as usize / ROW_HEIGHT / CHUNK);
+            top_chunk.set(top.max(0) as usize / row_height / CHUNK);
         }
     });
     // Scrolls to the first row that passes the test, unless such a row is in view.
@@ -70,18 +57,18 @@ pub fn Rows(props: &Props) -> Html {
             let Some(scroller) = scroller.cast::<Element>() else { return };
             let ((left, top), height) = (offset(&scroller), scroller.client_height());
             let in_view =
-                top as usize / ROW_HEIGHT..((top + height) as usize / ROW_HEIGHT).saturating_sub(1);
+                top as usize / row_height..((top + height) as usize / row_height).saturating_sub(1);
             let line = listing
                 .find(0..listing.len(), test)
                 .filter(|_| listing.find(in_view, test).is_none());
             scroll_to.emit(
-                line.map_or((left, top), |line| (0, (line * ROW_HEIGHT) as i32 - height / 4)),
+                line.map_or((left, top), |line| (0, (line * row_height) as i32 - height / 4)),
             );
         }
     };
-    use_effect_with(listing.clone(), {
+    use_effect_with((listing.clone(), row_height), {
         let (reveal, selection) = (reveal.clone(), selection.clone());
-        move |listing| {
+        move |(listing, _)| {
             let is_selected = |row: &Row| selection.anchors.first() == Some(&row.anchor);
             match listing.find(0..listing.len(), is_selected) {
                 Some(_) => reveal(&is_selected),
@@ -94,34 +81,96 @@ pub fn Rows(props: &Props) -> Html {
         _ => reveal(&|row| selection.anchors.first() == Some(&row.anchor)),
     });
 
+    let selected_in = {
+        let (listing, selection, cursor) = (listing.clone(), selection.clone(), *cursor);
+        move |column: usize| {
+            let is_selected = |&line: &usize| {
+                listing.row(column, line).is_some_and(|row| selection.has(row.anchor))
+            };
+            cursor.map(|(_, line)| line).into_iter().chain(0..listing.len()).find(is_selected)
+        }
+    };
+    let select = Callback::from({
+        let (listing, cursor, dispatch) = (listing.clone(), cursor.setter(), dispatch.clone());
+        move |place: Option<(usize, usize)>| {
+            cursor.set(place);
+            let row = place.and_then(|(column, line)| listing.row(column, line));
+            let selection = row.map(|row| Selection::of(row.anchor, Origin::Text));
+            dispatch.emit(Action::Select(selection.unwrap_or_default()));
+        }
+    });
+    let onkeydown = |column: usize| {
+        let (listing, selected_in, explaining) =
+            (listing.clone(), selected_in.clone(), explaining.clone());
+        let (select, scroll_to) = (select.clone(), scroll_to.clone());
+        move |event: KeyboardEvent| {
+            let scroller: Element = event.target_unchecked_into();
+            let ((left, top), at) = (offset(&scroller), selected_in(column));
+            let first_in_view = top.max(0) as usize / row_height;
+            let key = event.key();
+            if let Some(line) = listing.line_for_key(&key, column, at, first_in_view) {
+                select.emit(Some((column, line)));
+                let (y, margin) = ((line * row_height) as i32, row_height as i32);
+                let top = top.max(y + 3 * margin - scroller.client_height()).min(y - margin);
+                scroll_to.emit((left, top.max(0)));
+            } else if key == "Enter" {
+                explaining.set(!*explaining);
+            } else if key == "Escape" {
+                select.emit(None);
+            } else {
+                return;
+            }
+            event.prevent_default();
+        }
+    };
+    // A finger cannot hover, so a tap on a word explains its line.
+    let onpointerup = {
+        let explaining = explaining.setter();
+        move |event: PointerEvent| {
+            let target: Element = event.target_unchecked_into();
+            explaining.set(
+                event.pointer_type() == "touch" && target.matches(".row > [title]") == Ok(true),
+            );
+        }
+    };
+    let side = cursor.map_or(0, |(column, _)| column).min(listing.columns.len() - 1);
+    let selected = selected_in(side).and_then(|line| listing.row(side, line));
+
     let count = listing.len();
     let drawn = if count <= MAX_WHOLE {
         0..count
     } else {
-        let page = height as usize / ROW_HEIGHT;
+        let page = height as usize / row_height;
         let top = (*top_chunk * CHUNK).min(count.saturating_sub(page));
         top.saturating_sub(CHUNK)..(top + page + 2 * CHUNK).min(count)
     };
-    let style = format!(
-        "--row-height: {ROW_HEIGHT}px; --rows: {count}; --rows-above: {}; --characters: {}",
-        drawn.start, listing.width
-    );
-    let column = |(lines, scroller): (&Vec<Option<usize>>, &NodeRef)| {
+    let style =
+        format!("--rows: {count}; --rows-above: {}; --characters: {}", drawn.start, listing.width);
+    let column = |column: usize| {
         let onscroll = scroll_to.reform(|event: Event| offset(&event.target_unchecked_into()));
-        let line = |line: usize| match lines[line] {
-            Some(index) => draw(props, line, &listing.step.rows[index]),
+        let line = |line: usize| match listing.row(column, line) {
+            Some(row) => draw(row, line, selection, select.reform(move |_| Some((column, line)))),
             None => html! { <div key={line} class="row blank" /> },
         };
         html! {
-            <div class="column" ref={scroller} tabindex="0" {onscroll}>
+            <div class="column" ref={&scrollers[column]} tabindex="0" role="group" aria-label="Lines" {onscroll} onkeydown={onkeydown(column)}>
                 <div class="rows">{ for drawn.clone().map(line) }</div>
             </div>
         }
     };
     html! {
-        <div class="columns" role="tabpanel" ref={frame} {style}>
-            { for listing.columns.iter().zip(&scrollers).map(column) }
-        </div>
+        <>
+            <div class="columns" role="tabpanel" ref={frame} {style} {onpointerup}>
+                <div class="ruler" ref={ruler} />
+                { for (0..listing.columns.len()).map(column) }
+            </div>
+            <div aria-live="polite">
+                if let Some(row) = selected {
+                    <p class="unseen">{ row.change.name() }{": "}{ &row.text }</p>
+                    if *explaining { { words::glossary(row) } }
+                }
+            </div>
+        </>
     }
 }
 
@@ -129,8 +178,7 @@ fn offset(column: &Element) -> (i32, i32) {
     (column.scroll_left(), column.scroll_top())
 }
 
-fn draw(props: &Props, line: usize, row: &Row) -> Html {
-    let anchor = row.anchor;
+fn draw(row: &Row, line: usize, selection: &Selection, onclick: Callback<MouseEvent>) -> Html {
     let side = match row.side {
         Side::Both => None,
         Side::Before => Some("before"),
@@ -140,22 +188,13 @@ fn draw(props: &Props, line: usize, row: &Row) -> Html {
         "row",
         side,
         row.fault.then_some("fault"),
-        props.selection.has(anchor).then_some("selected")
+        selection.has(row.anchor).then_some("selected")
     );
-    let onclick =
-        props.dispatch.reform(move |_| Action::Select(Selection::of(anchor, Origin::Text)));
     let title = (row.change == Change::Moved).then_some("Moved");
-    let span = |span: Span| match (span.marked, span.token) {
-        (false, Token::Plain | Token::Local) => span.text.into(),
-        (false, token) => {
-            html! { <span class={format!("t-{}", token.name())}>{ span.text }</span> }
-        }
-        (true, token) => html! { <mark class={format!("t-{}", token.name())}>{ span.text }</mark> },
-    };
     // The sign is drawn by the style sheet, so that it stays out of copied text.
     html! {
         <div key={line} {class} data-change={row.change.name()} data-sign={row.sign().to_string()} {title} {onclick}>
-            { for row.spans().into_iter().map(span) }
+            { for row.spans().into_iter().map(words::draw) }
         </div>
     }
 }

@@ -90,7 +90,7 @@ pub fn PipelineField(props: &Props) -> Html {
             <label for="pipeline">{"Pipeline"}</label>
             <div class="menu">
                 <input
-                    id="pipeline" type="text" ref={field} value={&props.text}
+                    id="pipeline" type="text" aria-label="Pipeline" ref={field} value={&props.text}
                     placeholder="Passes, separated by commas" spellcheck="false" autocomplete="off"
                     aria-autocomplete="list"
                     aria-invalid={props.invalid.to_string()}

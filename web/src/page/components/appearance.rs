@@ -1,0 +1,54 @@
+//! The theme and the size of type: the menu that chooses them, and their effect on the page.
+
+use super::{Dispatch, keys, menu::Menu, widgets::Icon};
+use crate::state::Action;
+use irstep::document::Theme;
+use wasm_bindgen::UnwrapThrowExt;
+use yew::prelude::*;
+
+const THEMES: [(Option<Theme>, &str); 3] =
+    [(None, "Same as the system"), (Some(Theme::Light), "Light"), (Some(Theme::Dark), "Dark")];
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub theme: Option<Theme>,
+    pub large_type: bool,
+}
+
+/// Puts the classes that `theme.css` reads on `<html>`.
+#[component]
+pub fn Appearance(props: &Props) -> Html {
+    let theme = props.theme.map(|theme| match theme {
+        Theme::Light => "light",
+        Theme::Dark => "dark",
+    });
+    use_effect_with(classes!(theme, props.large_type.then_some("large-type")), |class| {
+        gloo_utils::document_element().set_attribute("class", &class.to_string()).unwrap_throw();
+    });
+    Html::default()
+}
+
+pub fn menu(theme: Option<Theme>, large_type: bool, dispatch: &Dispatch) -> Html {
+    let setting = |label: &str, is_on: bool, onclick: Callback<MouseEvent>| {
+        html! {
+            <button class="item choice inline" aria-pressed={is_on.to_string()} {onclick}>
+                { Icon::Check.draw() }{ label }
+            </button>
+        }
+    };
+    let choice = |(choice, label)| {
+        setting(label, choice == theme, dispatch.reform(move |_| Action::SetTheme(choice)))
+    };
+    html! {
+        <Menu label="View" class="appearance to-left">
+            <h3>{"Theme"}</h3>
+            { for THEMES.map(choice) }
+            <hr />
+            { setting("Large type", large_type, dispatch.reform(|_| Action::ToggleLargeType)) }
+            <hr />
+            <button class="item choice inline" onclick={|_| keys::toggle()}>
+                { Icon::Question.draw() }{"Keys"}
+            </button>
+        </Menu>
+    }
+}

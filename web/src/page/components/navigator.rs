@@ -1,0 +1,108 @@
+//! Stands in for the list of steps where there is no room for it, and chooses the pane to show.
+
+use super::widgets::{Icon, line_counts, set};
+use super::{Dispatch, menu::Menu};
+use crate::shared::Shared;
+use crate::state::{Action, Move, State};
+use irstep::document::Lens;
+use irstep::view::{Outline, TextRange};
+use yew::prelude::*;
+
+#[derive(Clone, PartialEq, Properties)]
+struct Props {
+    outline: Shared<Outline>,
+    current: usize,
+    has_source: bool,
+    has_lens: bool,
+    /// The edit and the range that the source pane was asked to show.
+    in_source: (Option<usize>, Option<Shared<TextRange>>),
+    dispatch: Dispatch,
+}
+
+pub fn bar(state: &State, has_source: bool, dispatch: &Dispatch) -> Html {
+    html! {
+        <Navigator
+            outline={&state.outline}
+            current={state.current_step()}
+            {has_source}
+            has_lens={state.document.view.lens != Lens::None}
+            in_source={(state.editing.as_ref().map(|editing| editing.index), state.source_selection.clone())}
+            {dispatch}
+        />
+    }
+}
+
+#[component]
+fn Navigator(props: &Props) -> Html {
+    // The class of a pane. The style sheet reads it from `data-pane`.
+    let shown = use_state_eq(|| "text");
+    use_effect_with(props.has_lens, {
+        let shown = shown.setter();
+        move |&has_lens| {
+            if has_lens {
+                shown.set("graph");
+            }
+        }
+    });
+    use_effect_with(props.in_source.clone(), {
+        let (shown, has_source) = (shown.setter(), props.has_source);
+        move |(edit, range)| {
+            if has_source && (edit.is_some() || range.is_some()) {
+                shown.set("source");
+            }
+        }
+    });
+
+    let steps = &props.outline.steps;
+    let go = |icon: Icon, label: &'static str, to: Move| {
+        let leads_somewhere = to.target(props.current, steps).is_some();
+        icon.button(label, leads_somewhere.then(|| props.dispatch.reform(move |_| Action::Go(to))))
+    };
+    let pane = |label: &str, pane: &'static str| {
+        html! {
+            <button class={format!("quiet to-{pane}")} aria-pressed={(*shown == pane).to_string()} onclick={set(&shown, pane)}>
+                { label }
+            </button>
+        }
+    };
+    let last = steps.len().saturating_sub(1);
+    let label = format!("{}/{last} {}", props.current, name(&props.outline, props.current));
+    html! {
+        <nav class="navigator" aria-label="Steps and panes" data-pane={*shown}>
+            { go(Icon::DoubleLeft, "Previous change", Move::PreviousChange) }
+            { go(Icon::Left, "Previous step", Move::Previous) }
+            <Menu name={format!("Step {label}")} {label}><StepList ..props.clone() /></Menu>
+            { go(Icon::Right, "Next step", Move::Next) }
+            { go(Icon::DoubleRight, "Next change", Move::NextChange) }
+            <div class="panes">
+                if props.has_source { { pane("Source", "source") } }
+                { pane("Diff", "text") }
+                { pane("Graph", "graph") }
+            </div>
+        </nav>
+    }
+}
+
+#[component]
+fn StepList(props: &Props) -> Html {
+    let item = |index: usize| {
+        let step = &props.outline.steps[index];
+        let onclick = props.dispatch.reform(move |_| Action::Go(Move::To(index)));
+        html! {
+            <button class="item choice inline" aria-current={(index == props.current).to_string()} {onclick}>
+                <small>{ index }</small>{" "}<span class="name">{ name(&props.outline, index) }</span>{" "}
+                if step.has_error { <span class="badge error">{"error"}</span> }
+                if step.changed && index > 0 {
+                    { line_counts(step.function) }
+                } else if step.missed > 0 {
+                    <span class="counts">{ format!("{} missed", step.missed) }</span>
+                }
+            </button>
+        }
+    };
+    (0..props.outline.steps.len()).map(item).collect()
+}
+
+fn name(outline: &Outline, index: usize) -> &str {
+    outline.steps.get(index).filter(|_| index > 0).map_or("Input", |step| &step.pass)
+}

@@ -1,0 +1,34 @@
+//! The words of a row: their colours, and what they mean.
+
+use irstep::view::{Row, Span, Token, explain};
+use yew::prelude::*;
+
+pub fn draw(span: Span) -> Html {
+    if !span.marked && matches!(span.token, Token::Plain | Token::Local) {
+        return span.text.into();
+    }
+    let tag = if span.marked { "mark" } else { "span" };
+    html! { <@{tag} class={format!("t-{}", span.token.name())} title={meaning(span)}>{ span.text }</@> }
+}
+
+/// What hovering would tell, for a reader with no mouse.
+pub fn glossary(row: &Row) -> Html {
+    let mut words: Vec<(&str, &str)> = Vec::new();
+    for span in row.spans() {
+        let word = meaning(span).map(|meaning| (span.text, meaning));
+        words.extend(word.filter(|word| !words.contains(word)));
+    }
+    html! {
+        <div class="glossary">
+            { for words.iter().map(|&(word, meaning)| html! { <p><code>{ word }</code>{" "}{ meaning }</p> }) }
+            if words.is_empty() { <p>{"This line has no word to explain."}</p> }
+        </div>
+    }
+}
+
+/// A block may be named like an opcode.
+fn meaning(span: Span) -> Option<&'static str> {
+    let is_word =
+        matches!(span.token, Token::Opcode | Token::Keyword | Token::Constant | Token::Metadata);
+    is_word.then(|| explain(span.text))?
+}
