@@ -21,7 +21,7 @@ pub fn show(shown: &Shown, selected: Option<Place>) -> LensView {
     let defining = definition.and_then(|inst| func.block_of(inst));
 
     let mut view = LensView::default();
-    let (mut entered, mut left) = (Vec::new(), 0);
+    let (mut entered, mut left) = (0, 0);
     // Where the list will be cut, the selected block comes first.
     let mut blocks: Vec<_> = func.blocks().collect();
     if blocks.len() * 3 > MAX_ITEMS {
@@ -34,7 +34,7 @@ pub fn show(shown: &Shown, selected: Option<Place>) -> LensView {
         }
         let (live_in, live_out) = (liveness.live_in(block), liveness.live_out(block));
         let (is_in, is_out) = (holds_chosen(&live_in), holds_chosen(&live_out));
-        entered.extend(is_in.then_some(block));
+        entered += usize::from(is_in);
         left += usize::from(is_out);
         let mark =
             view.tone_block(block, if is_in || is_out { Tone::Primary } else { Tone::Plain });
@@ -68,7 +68,8 @@ pub fn show(shown: &Shown, selected: Option<Place>) -> LensView {
             None => "No parameter is used, so none is ever live.".into(),
         },
         _ if left == 0 => format!("{subject} is live only within its own block."),
-        _ => format!("{subject} is live into {} and out of {left}.", count(entered.len(), "block")),
+        _ if entered == 0 => format!("{subject} is live from its definition to its block's end."),
+        _ => format!("{subject} is live into {} and out of {left}.", count(entered, "block")),
     };
     view.with_legend(&[
         (Tone::Current, "its definition"),
