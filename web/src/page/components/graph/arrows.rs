@@ -1,6 +1,5 @@
 //! A lens's arrows. They are curved and join the sides of blocks, so none passes for an edge.
 
-use super::marks::tone_name;
 use super::places::{Place, places_in};
 use irstep::view::{Arrow, Graph, Point, Rect};
 use std::collections::HashMap;
@@ -14,12 +13,12 @@ pub fn draw(arrows: &[Arrow], graph: &Graph, area: Rect) -> Html {
     let places: HashMap<_, _> = places.map(|place| (place.anchor(), place)).collect();
     let draw_arrow = |arrow: &Arrow| {
         let (from, to) = (*places.get(&arrow.from)?, *places.get(&arrow.to)?);
-        let points = curve(from.rect(), to.rect());
-        let [(x, y), (x1, y1), (x2, y2), (x3, y3)] = points;
+        let [(x, y), (x1, y1), (x2, y2), (x3, y3)] = curve(from.rect(), to.rect());
         // A curve always ends level, so its head points straight left or right.
         let back = if x2 < x3 { -7 } else { 7 };
-        bounds(&points).overlaps(area).then(|| html! {
-            <g class="arrow" data-arrow={format!("{}->{}", name(from), name(to))} data-tone={tone_name(arrow.tone)}>
+        // One that only passes through the view would say nothing, and a large graph has many.
+        [from, to].iter().any(|end| end.rect().overlaps(area)).then(|| html! {
+            <g class="arrow" data-arrow={format!("{}->{}", name(from), name(to))} data-tone={arrow.tone.name()}>
                 <path d={format!("M{x} {y}C{x1} {y1} {x2} {y2} {x3} {y3}m{back} -4L{x3} {y3}l{back} 4")} />
                 <circle cx={x.to_string()} cy={y.to_string()} r="2.6" />
             </g>
@@ -38,7 +37,8 @@ fn name(place: Place) -> String {
 fn curve(from: Rect, to: Rect) -> [Point; 4] {
     // Arrows leave a little lower than they arrive, so that a chain of them can be followed.
     let (start, end) = (from.y + from.height / 2 + 3, to.y + to.height / 2 - 2);
-    let bulge = (18 + (end - start).abs() / 8).min(56);
+    // Upward ones swing wider, so that the two halves of a cycle stay apart.
+    let bulge = (18 + (end - start).abs() / 8).min(56) + if end < start { 14 } else { 0 };
     let (leave, out, back, arrive) = if from.right() < to.x {
         (from.right(), from.right() + bulge, to.x - bulge, to.x)
     } else if to.right() < from.x {
@@ -48,13 +48,4 @@ fn curve(from: Rect, to: Rect) -> [Point; 4] {
         (from.x, side, side, to.x)
     };
     [(leave, start), (out, start), (back, end), (arrive, end)]
-}
-
-pub fn bounds(points: &[Point]) -> Rect {
-    let range = |axis: fn(&Point) -> i32| {
-        let ends = (i32::MAX, i32::MIN);
-        points.iter().map(axis).fold(ends, |(low, high), at| (low.min(at), high.max(at)))
-    };
-    let ((x, right), (y, bottom)) = (range(|point| point.0), range(|point| point.1));
-    Rect { x, y, width: right - x + 1, height: bottom - y + 1 }
 }

@@ -1,6 +1,6 @@
 //! One block of the graph.
 
-use super::marks::{Marks, tone_name};
+use super::marks::Marks;
 use super::places::line_rect;
 use crate::components::Dispatch;
 use crate::state::{Action, Origin, Selection};
@@ -66,7 +66,7 @@ pub fn draw(
             class={classes!("block", is_selected.then_some("selected"), block.fault.then_some("fault"))}
             data-block={block.name.clone()}
             data-change={block.change.name()}
-            data-tone={mark.map(|mark| tone_name(mark.tone))}
+            data-tone={mark.map(|mark| mark.tone.name())}
             data-heat={heat.map(|heat| heat.to_string())}
             style={heat.map(|heat| format!("--warmth: {heat}"))}
             onclick={select(Anchor::Block(block.id))}
@@ -116,7 +116,7 @@ fn draw_line(
     );
     let (left, baseline) = (rect.x - 1 + PADDING, rect.y + LINE_BASELINE);
     html! {
-        <g {class} data-tone={tone.map(tone_name)} {onclick}>
+        <g {class} data-tone={tone.map(Tone::name)} {onclick}>
             { rectangle(rect, "band") }
             if line.sign() != ' ' { { text(left, baseline, Some("sign"), &line.sign().to_string()) } }
             { text(left + SIGN_WIDTH, baseline, None, &line.text) }

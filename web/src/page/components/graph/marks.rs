@@ -42,14 +42,3 @@ impl<'a> Marks<'a> {
         Some(self.overlay.edges[*self.positions.get(&Marked::Edge(from, to))?].tone)
     }
 }
-
-/// The value of `data-tone`.
-pub fn tone_name(tone: Tone) -> &'static str {
-    match tone {
-        Tone::Plain => "plain",
-        Tone::Current => "current",
-        Tone::Primary => "primary",
-        Tone::Secondary => "secondary",
-        Tone::Faded => "faded",
-    }
-}

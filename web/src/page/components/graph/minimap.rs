@@ -8,7 +8,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 /// In pixels. A very narrow or flat graph is stretched to the least, so that it can be hit.
-const SIDE_RANGE: (f64, f64) = (44.0, 150.0);
+const SIDE_RANGE: (f64, f64) = (44.0, 200.0);
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -40,8 +40,9 @@ pub fn Minimap(props: &Props) -> Html {
             Some(view.centred_on(x, y))
         })
     };
-    let longest = SIDE_RANGE.1.min(view.width.min(view.height) / 3.0);
-    let side = |length: f64| (length / width.max(height) * longest).max(SIDE_RANGE.0) as i32;
+    let room = |pane: f64| SIDE_RANGE.1.min(pane / 3.0);
+    let scale = (room(view.width) / width).min(room(view.height) / height);
+    let side = |length: f64| (length * scale).max(SIDE_RANGE.0) as i32;
     let seen = format!(
         "left: {:.2}%; top: {:.2}%; width: {:.2}%; height: {:.2}%",
         100.0 * view.x / width,

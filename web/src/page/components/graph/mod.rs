@@ -162,7 +162,7 @@ pub fn GraphPane(props: &Props) -> Html {
                     { scene::arrowheads() }
                     <g class="camera" transform={view.transform()}>
                         if size.0 > 0 {
-                            <Scene {step} {lens} window={Window::around(view, graph)} {selection} {dispatch} />
+                            <Scene {step} {lens} window={Window::around(view, graph)} margin={whole.visible().right()} {selection} {dispatch} />
                         }
                     </g>
                 </svg>

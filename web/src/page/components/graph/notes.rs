@@ -2,9 +2,8 @@
 //! or a line, on past the block's side as far as the next block, and astride the bottom border.
 
 use super::block::{rectangle, select, text};
-use super::marks::{Marks, tone_name};
+use super::marks::Marks;
 use super::places::{Place, places_in};
-use super::viewport::LENS_ROOM;
 use crate::components::Dispatch;
 use irstep::view::{Anchor, Graph, GraphBlock, Rect, Tone, metrics::*};
 use yew::prelude::*;
@@ -21,14 +20,16 @@ pub fn draw(
     graph: &Graph,
     marks: &Marks,
     area: Rect,
+    margin: i32,
     dispatch: &Dispatch,
 ) -> Html {
     // Where a note at this height must end.
     let limit = |y: i32| {
         let strip = Rect { x: block.rect.right(), y, width: MAX_WIDTH, height: HEIGHT };
         let neighbours = graph.blocks.iter().filter(|other| other.rect.overlaps(strip));
-        neighbours.map(|other| other.rect.x - 2).fold(graph.width + LENS_ROOM.1, i32::min)
+        neighbours.map(|other| other.rect.x - 2).fold(margin - INSET, i32::min)
     };
+    let flush_right = |note: &str| block.rect.right() - INSET - width(note);
     let mark = marks.block(block.id);
     let beside = |place: Place| {
         let (note, tone) = match place.line() {
@@ -37,8 +38,7 @@ pub fn draw(
         };
         let (note, row) = (note.as_ref()?, place.rect());
         let y = row.y + (row.height - HEIGHT + 1) / 2;
-        let flush_right = block.rect.right() - INSET - width(note);
-        let x = flush_right.max(place.left() + text_width(place.text()) + INSET + 1);
+        let x = flush_right(note).max(place.left() + text_width(place.text()) + INSET + 1);
         Some(chip(
             note,
             tone,
@@ -48,15 +48,10 @@ pub fn draw(
         ))
     };
     let below = mark.and_then(|mark| {
-        let (x, y) = (block.rect.x + INSET, block.rect.bottom() - BOTTOM_PADDING - 1);
-        let end = limit(y).min(block.rect.right().max(x + MAX_WIDTH));
-        Some(chip(
-            mark.below.as_ref()?,
-            mark.tone,
-            (x, y),
-            end,
-            select(Anchor::Block(block.id), dispatch),
-        ))
+        let (note, y) = (mark.below.as_ref()?, block.rect.bottom() - BOTTOM_PADDING + 1);
+        let x = flush_right(note).max(block.rect.x + INSET);
+        let onclick = select(Anchor::Block(block.id), dispatch);
+        Some(chip(note, mark.tone, (x, y), limit(y).min(x + MAX_WIDTH), onclick))
     });
     let shown = places_in(block).filter(|place| place.rect().overlaps(area));
     html! { <g data-notes={block.name.clone()}>{ for shown.filter_map(beside).chain(below) }</g> }
@@ -75,7 +70,7 @@ fn chip(
 ) -> Html {
     let shown = cut(note, end - x);
     html! {
-        <g class="chip" data-chip={tone_name(tone)} data-whole={(shown != note).then(|| note.to_owned())} {onclick}>
+        <g class="chip" data-chip={tone.name()} data-whole={(shown != note).then(|| note.to_owned())} {onclick}>
             { rectangle(Rect { x, y, width: width(&shown), height: HEIGHT }, "pill") }
             { text(x + INSET, y + BASELINE, None, &shown) }
         </g>

@@ -1,12 +1,12 @@
 //! The part of the graph that is in or near the view.
 
 use super::block::{self, Detail};
-use super::marks::{Marks, tone_name};
+use super::marks::Marks;
 use super::viewport::Viewport;
 use super::{arrows, notes};
 use crate::components::Dispatch;
 use crate::{shared::Shared, state::Selection};
-use irstep::view::{Graph, GraphEdge, GraphLoop, Label, LensView, Rect, StepView};
+use irstep::view::{Graph, GraphEdge, GraphLoop, Label, LensView, Point, Rect, StepView, Tone};
 use yew::prelude::*;
 
 /// A graph of no more blocks is all there, wherever the view is.
@@ -41,6 +41,8 @@ pub struct Props {
     pub step: Shared<StepView>,
     pub lens: Shared<LensView>,
     pub window: Window,
+    /// How far right a note may reach, and still be seen with the whole graph.
+    pub margin: i32,
     pub selection: Shared<Selection>,
     pub dispatch: Dispatch,
 }
@@ -50,7 +52,7 @@ pub fn Scene(props: &Props) -> Html {
     let (graph, Window { area, detail }) = (&props.step.graph, props.window);
     let loops = graph.loops.iter().filter(|shade| shade.rect.overlaps(area));
     let crosses =
-        |edge: &GraphEdge| edge.points.windows(2).any(|ends| arrows::bounds(ends).overlaps(area));
+        |edge: &GraphEdge| edge.points.windows(2).any(|ends| span(ends[0], ends[1]).overlaps(area));
     let edges = graph.edges.iter().enumerate().filter(|(_, edge)| crosses(edge));
     let blocks = graph.blocks.iter().filter(|block| block.rect.overlaps(area));
     let marks = Marks::new(&props.lens.overlay);
@@ -60,11 +62,11 @@ pub fn Scene(props: &Props) -> Html {
             <g class="wiring">
                 <g>{ for loops.map(|shade| draw_loop(shade, detail)) }</g>
                 <g>{ for edges.map(|(index, edge)| draw_edge(index, edge, graph, &marks, detail)) }</g>
+                <g>{ arrows::draw(&props.lens.overlay.arrows, graph, area) }</g>
             </g>
             <g>{ for blocks.map(|shown| block::draw(shown, area, detail, &marks, &props.selection, &props.dispatch)) }</g>
             <g class="wiring">
-                { arrows::draw(&props.lens.overlay.arrows, graph, area) }
-                { for noted.map(|shown| notes::draw(shown, graph, &marks, area, &props.dispatch)) }
+                { for noted.map(|shown| notes::draw(shown, graph, &marks, area, props.margin, &props.dispatch)) }
             </g>
         </g>
     }
@@ -85,6 +87,10 @@ pub fn arrowheads() -> Html {
     html! { <defs>{ for kinds.map(arrowhead) }</defs> }
 }
 
+fn span((x1, y1): Point, (x2, y2): Point) -> Rect {
+    Rect { x: x1.min(x2), y: y1.min(y2), width: (x1 - x2).abs() + 1, height: (y1 - y2).abs() + 1 }
+}
+
 fn draw_loop(shade: &GraphLoop, detail: Detail) -> Html {
     let class = classes!("loop", shade.depth.is_multiple_of(2).then_some("even"));
     html! { <g {class}>{ block::rectangle(shade.rect, "shade") }{ draw_label(Some(&shade.label), detail) }</g> }
@@ -92,7 +98,7 @@ fn draw_loop(shade: &GraphLoop, detail: Detail) -> Html {
 
 fn draw_edge(index: usize, edge: &GraphEdge, graph: &Graph, marks: &Marks, detail: Detail) -> Html {
     let [from, to] = [edge.from, edge.to].map(|end| &graph.blocks[end as usize]);
-    let tone = marks.edge(from.id, to.id).map(tone_name);
+    let tone = marks.edge(from.id, to.id).map(Tone::name);
     let points: Vec<_> = edge.points.iter().map(|(x, y)| format!("{x},{y}")).collect();
     html! {
         <g

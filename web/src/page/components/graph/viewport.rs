@@ -8,7 +8,7 @@ const ZOOM_RANGE: (f64, f64) = (0.002, 3.0);
 const READABLE: f64 = 0.6;
 const MARGIN: f64 = 12.0;
 /// Left of the graph for a lens's arrows, and right of it for its notes.
-pub const LENS_ROOM: (i32, i32) = (20, 44);
+const LENS_ROOM: (i32, i32) = (20, 44);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewport {
