@@ -26,7 +26,7 @@ test("an embed steps, and its link opens the whole page at the same place", asyn
   await expect(link).toHaveAttribute("target", "_blank");
   const whole = await elsewhere(String(await link.getAttribute("href")));
   await expect(whole.editor).toBeVisible();
-  await expect(whole.step).toContainText("dce");
+  await expect(whole.step).toContainText("constfold");
   await expect(whole.rows()).toHaveText(rows);
   await expect(whole.details.getByRole("listitem")).toHaveText(reasons);
 });
@@ -50,7 +50,7 @@ test("an embed leaves its host's focus, scrolling and history alone", async ({ a
   const scrolled = () => page.evaluate(() => scrollY);
   const entries = await page.evaluate(() => history.length);
   await frame.getByRole("button", { name: "Previous change" }).dispatchEvent("click");
-  await expect(frame.getByRole("button", { name: /^Step \d/ })).toContainText("dce");
+  await expect(frame.getByRole("button", { name: /^Step \d/ })).toContainText("constfold");
   await expect(page.locator("input")).toBeFocused();
   expect(await scrolled()).toBe(0);
   expect(await page.evaluate(() => history.length)).toBe(entries);
@@ -73,7 +73,7 @@ test("an embed works in a sandbox, where storage throws", async ({ app, context 
   const frame = await host(await context.newPage(), link, 'sandbox="allow-scripts allow-popups"');
   await expect(frame.evaluate(() => indexedDB.open("irstep"))).rejects.toThrow("SecurityError");
   await frame.getByRole("button", { name: "Previous change" }).press("Enter");
-  await expect(frame.getByRole("button", { name: /^Step \d/ })).toContainText("dce");
+  await expect(frame.getByRole("button", { name: /^Step \d/ })).toContainText("constfold");
   await expect(frame.getByRole("group", { name: "Verdict" })).toContainText("No difference");
   await expect(frame.getByRole("alert")).toHaveCount(0);
 });

@@ -13,7 +13,7 @@ const GROUPS: [(&str, &[(&str, &str)]); 6] = [
         &[
             ("← →", "Previous or next step"),
             ("p n", "Previous or next step with a change"),
-            ("[ ]", "Previous or next move of an algorithm or run"),
+            ("[ ]", "Previous or next move, in Explore"),
             ("e", "Explore tab"),
             ("/", "Search the graph"),
             ("?", "This sheet"),
@@ -31,6 +31,10 @@ const GROUPS: [(&str, &[(&str, &str)]); 6] = [
     (
         "In the graph",
         &[
+            ("k j", "Select the line above or below"),
+            ("K J", "Select the previous or next block"),
+            ("Esc", "Select nothing, or end a search"),
+            ("Enter Shift+Enter", "Next or previous match of a search"),
             ("↑ ↓", "Pan up or down"),
             ("Shift+← Shift+→", "Pan left or right"),
             ("+ -", "Zoom in or out"),
