@@ -235,7 +235,7 @@ fn liveness_gives_the_sets_and_the_range_of_a_value() {
 fn def_use_links_a_value_to_its_operands_and_its_users() {
     let sum = trace(SUM, "mem2reg");
     expect![[r#"
-        `%add` is made from 2 values, and is used by 2 instructions.
+        `%add` has 2 operands, and is used by 2 instructions.
         Operands
           `%s.0 = phi i32 [ 0, %entry ], [ %add, %latch ]` in `loop`
           `%i.0 = phi i32 [ 0, %entry ], [ %inc, %latch ]` in `loop`

@@ -20,13 +20,13 @@ pub fn show(shown: &Shown, selected: Option<Place>) -> LensView {
         Some(Place::Inst(inst)) if !shown.func.has_inst(inst) => return only(GONE),
         Some(Place::Inst(inst)) => {
             tones.insert(inst, Tone::Current);
-            let inputs = count(operands(shown, inst, &mut tones, &mut view), "value");
+            let inputs = count(operands(shown, inst, &mut tones, &mut view), "operand");
             match shown.values(Place::Inst(inst))[..] {
                 [value] => {
                     let users = count(uses(shown, value, &mut tones, &mut view), "instruction");
-                    format!("{} is made from {inputs}, and is used by {users}.", shown.name(inst))
+                    format!("{} has {inputs}, and is used by {users}.", shown.name(inst))
                 }
-                _ => format!("{} reads {inputs}, and has no result.", shown.name(inst)),
+                _ => format!("{} has {inputs}, and no result.", shown.name(inst)),
             }
         }
         Some(Place::Header) => {

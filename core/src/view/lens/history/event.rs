@@ -91,7 +91,10 @@ impl<'a> Event<'a> {
                 "merges it into another block".into()
             }
             (_, Change::Removed, _) => "removes it".into(),
-            (_, Change::Same, _) => "changes what uses it".into(),
+            (place, Change::Same, _) => match value(place).and_then(|value| self.heir(value)) {
+                Some(_) => "takes its uses away".into(),
+                None => "gives it new uses".into(),
+            },
             (Place::Inst(inst), change, Some(before)) => {
                 let (from, to) = (block_name(before, inst), block_name(now, inst));
                 let has_left = before.func.block_of(inst) != now.func.block_of(inst);
