@@ -14,6 +14,8 @@ pub struct Code {
     pub ops: Vec<Op>,
     pub plans: Vec<Plan>,
     pub edges: Vec<Edge>,
+    /// Where the phis are, for a run that is watched.
+    pub phis: Vec<(Inst, Operand)>,
     /// A new frame: the constants in place, and room for everything else.
     pub frame: Vec<Cell>,
     pub params: Vec<(Operand, Promises)>,

@@ -89,6 +89,9 @@ impl Lowering<'_> {
         let has = |word| module.has_attribute(header.attrs, word);
         Ok(Code {
             params: params.collect::<Step<_>>()?,
+            phis: (func.blocks().flat_map(|block| func.phis(block)))
+                .filter_map(|phi| Some((phi, self.registers.remove(&phi.into())?)))
+                .collect(),
             result: (self.program.shape(header.ret)?, Promises::of(module, &[header.ret_attrs])),
             name: header.name,
             is_variadic: header.variadic,

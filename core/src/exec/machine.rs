@@ -5,7 +5,7 @@ use super::library::Runtime;
 use super::memory::Memory;
 use super::{Audit, Cell, Limits, Origin, Program, Step, limit};
 use crate::arith::{float, narrow};
-use crate::ir::{Flags, Opcode, Predicate};
+use crate::ir::{Flags, Opcode, Predicate, Symbol};
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -61,10 +61,18 @@ impl Machine {
 
     /// Runs about `steps` instructions. `Ok` means that there are more.
     pub fn run(&mut self, steps: u64) -> Step<()> {
+        self.run_until(steps, None)
+    }
+
+    /// Like [`Machine::run`], but pauses as soon as the next instruction is one of `function`.
+    pub(super) fn run_until(&mut self, steps: u64, function: Option<Symbol>) -> Step<()> {
         let fuel = self.limits.fuel.unwrap_or(u64::MAX);
         let end = self.executed.saturating_add(steps).min(fuel);
         while self.executed < end {
             let frame = self.frames.last_mut().expect("a run that has ended is not resumed");
+            if Some(frame.code.name) == function {
+                break;
+            }
             let code = frame.code.clone();
             let mut left = end - self.executed;
             frame.pc = run_fast(
@@ -89,7 +97,7 @@ impl Machine {
     }
 
     /// The running function, and the index of its next instruction.
-    pub fn position(&self) -> Option<(crate::ir::Symbol, usize)> {
+    pub fn position(&self) -> Option<(Symbol, usize)> {
         self.frames.last().map(|frame| (frame.code.name, frame.pc))
     }
 

@@ -25,6 +25,7 @@ mod run;
 mod shape;
 mod step;
 mod varargs;
+mod watch;
 
 pub(crate) use access::Spot;
 pub(crate) use audit::{Audit, MemoryEffects, Rights};
@@ -38,6 +39,7 @@ pub(crate) use program::Program;
 pub(crate) use promises::Promises;
 pub use run::{Ending, EndingKind, Location, Run};
 pub(crate) use shape::{Leaf, Scalar, Shape};
+pub(crate) use watch::{Snapshot, Watched};
 
 use serde::{Deserialize, Serialize};
 

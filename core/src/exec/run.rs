@@ -45,21 +45,33 @@ pub struct Location {
 /// A run that can be paused, copied and resumed.
 #[derive(Clone)]
 pub struct Run {
-    machine: Machine,
+    pub(super) machine: Machine,
     is_program: bool,
-    ending: Option<Ending>,
+    pub(super) ending: Option<Ending>,
 }
 
 impl Run {
     /// Prepares a call of `function`. `args` are constants for its parameters, such as `42` or
     /// `null`; for a `@main(argc, argv)` they are the words of its command line.
     pub fn start(
-        mut module: Module,
+        module: Module,
         function: Symbol,
         args: &[String],
         stdin: Vec<u8>,
         limits: Limits,
     ) -> Result<Run, String> {
+        Run::prepare(module, function, Some(args), stdin, limits)
+    }
+
+    /// Without `args`, the function gets small ones that are made up.
+    pub(crate) fn prepare(
+        mut module: Module,
+        function: Symbol,
+        args: Option<&[String]>,
+        stdin: Vec<u8>,
+        limits: Limits,
+    ) -> Result<Run, String> {
+        let (takes_samples, args) = (args.is_none(), args.unwrap_or_default());
         let name = module[function].to_owned();
         let body = module.functions.get(&function).filter(|body| !body.is_declaration());
         let params: Vec<Type> = body
@@ -72,7 +84,7 @@ impl Run {
         let is_program = name == "main";
         let takes_words = is_program
             && (args.is_empty() || params.is_empty() || params.get(1) == Some(&Type::PTR));
-        if !takes_words && args.len() != params.len() {
+        if !takes_words && !takes_samples && args.len() != params.len() {
             return Err(format!("`@{name}` takes {} arguments, not {}", params.len(), args.len()));
         }
         let literals = args
@@ -85,6 +97,8 @@ impl Run {
         let mut begin = || {
             let values = if takes_words {
                 machine.command_line(&params, args)?
+            } else if takes_samples {
+                machine.samples(&params)?
             } else {
                 literals.iter().map(|&arg| machine.constant(arg)).collect::<Step<_>>()?
             };
@@ -106,14 +120,18 @@ impl Run {
 
     /// Runs about `steps` instructions. None means that there are more.
     pub fn advance(&mut self, steps: u64) -> Option<Ending> {
+        self.advance_until(steps, None);
+        self.ending.clone()
+    }
+
+    pub(super) fn advance_until(&mut self, steps: u64, function: Option<Symbol>) {
         if self.ending.is_none() {
             self.ending = self
                 .machine
-                .run(steps)
+                .run_until(steps, function)
                 .err()
                 .map(|stop| self.machine.ending(*stop, self.is_program));
         }
-        self.ending.clone()
     }
 
     /// What has gone to standard output and to standard error since the last call.

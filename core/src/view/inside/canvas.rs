@@ -40,7 +40,11 @@ impl Canvas {
             Value::Inst(inst) => self.line(inst).tone = Tone::Current,
             _ => {}
         }
-        self.view.overlay.focus = anchor(on);
+        self.keep_in_view(on);
+    }
+
+    pub fn keep_in_view(&mut self, what: impl Into<Value>) {
+        self.view.overlay.focus = anchor(what.into());
     }
 
     pub fn legend(&mut self, entries: &[(Tone, &str)]) {

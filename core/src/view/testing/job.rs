@@ -5,7 +5,7 @@ use crate::document::RunSetup;
 use crate::exec::{Ending, Limits, Run};
 use crate::trace::Trace;
 
-const SLICE_INSTRUCTIONS: u64 = 200_000;
+pub(super) const SLICE_INSTRUCTIONS: u64 = 200_000;
 /// A view holds all output so far, so not every slice makes one.
 const SLICES_A_VIEW: u64 = 50;
 
@@ -26,21 +26,33 @@ pub(super) fn limits(setup: &RunSetup, defaults: Limits) -> Limits {
     }
 }
 
+/// With `may_sample`, a request without arguments gets small ones.
+pub(super) fn prepare(
+    trace: &Trace,
+    setup: &RunSetup,
+    request: &RunRequest,
+    limits: Limits,
+    may_sample: bool,
+) -> Result<Run, String> {
+    let RunRequest { step, function, arguments } = request;
+    let module = trace.module_at(*step);
+    let missing = || format!("there is no `@{function}` at this step");
+    let name = module.find_function(function).ok_or_else(missing)?;
+    if let Some(finding) = trace.findings_at(*step, name).first() {
+        return Err(format!("`@{function}` is not valid at this step: {}", finding.message));
+    }
+    let arguments: Vec<_> = match function.as_str() {
+        "main" => arguments.split_whitespace().map(str::to_owned).collect(),
+        _ => constants(arguments),
+    };
+    let arguments = (!may_sample || !arguments.is_empty()).then_some(&arguments[..]);
+    Run::prepare(module, name, arguments, setup.stdin.clone().into_bytes(), limits)
+}
+
 impl Job {
     pub fn start(trace: &Trace, setup: &RunSetup, request: &RunRequest) -> Result<Job, String> {
-        let RunRequest { step, function, arguments } = request;
-        let module = trace.module_at(*step);
-        let missing = || format!("there is no `@{function}` at this step");
-        let name = module.find_function(function).ok_or_else(missing)?;
-        if let Some(finding) = trace.findings_at(*step, name).first() {
-            return Err(format!("`@{function}` is not valid at this step: {}", finding.message));
-        }
-        let arguments = match function.as_str() {
-            "main" => arguments.split_whitespace().map(str::to_owned).collect(),
-            _ => constants(arguments),
-        };
         let limits = limits(setup, Limits { fuel: Some(DEFAULT_FUEL), ..Limits::default() });
-        let run = Run::start(module, name, &arguments, setup.stdin.clone().into_bytes(), limits)?;
+        let run = prepare(trace, setup, request, limits, false)?;
         Ok(Job { run, output: Default::default(), is_cut: false, slices: 0 })
     }
 

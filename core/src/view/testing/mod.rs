@@ -1,10 +1,14 @@
 //! What the page and its second worker, which runs and checks, say to each other.
 
 mod job;
+mod scene;
+mod tally;
 mod tester;
+mod watcher;
 
 pub use tester::Tester;
 
+use super::LensView;
 use crate::check::{Checked, Options, Replay, Replayed};
 use crate::document::{Document, RunSetup};
 use crate::exec::Ending;
@@ -29,6 +33,33 @@ pub enum TestRequest {
     Run(RunRequest),
     /// Runs the two sides of a difference again.
     Replay { step: usize, replay: Replay },
+    /// Takes the place of the last one; none ends the watching. All other work waits for it.
+    Watch(Option<WatchRequest>),
+}
+
+/// A run that is paused after so many instructions of one function.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WatchRequest {
+    /// Without arguments, the function gets small ones.
+    pub run: RunRequest,
+    /// The function whose instructions are the moves, without `@`.
+    pub shown: String,
+    pub moves: u32,
+}
+
+/// How many instructions one call executes after each step.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Counts {
+    pub function: String,
+    pub arguments: String,
+    /// None where the run does not finish.
+    pub executed: Vec<Option<u64>>,
+}
+
+impl Counts {
+    pub fn are_of(&self, run: &RunRequest) -> bool {
+        self.function == run.function && self.arguments == run.arguments
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -52,6 +83,9 @@ pub enum TestReply {
     Run(RunView),
     /// Before and after the step; none if the difference is not of this trace.
     Replayed(Option<Box<[Replayed; 2]>>),
+    Watched(WatchRequest, Box<LensView>),
+    /// Follows the first [`TestReply::Watched`] of an entry and its arguments.
+    Counted(Counts),
     /// The document has no steps, for this reason.
     Failed(String),
 }

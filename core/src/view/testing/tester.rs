@@ -1,12 +1,15 @@
 //! Computes a document's steps for itself, and runs and checks them.
 
 use super::job::{Job, limits};
-use super::{RunView, TestReply, TestRequest, expected};
+use super::tally::Tally;
+use super::watcher::Watcher;
+use super::{RunView, TestReply, TestRequest, WatchRequest, expected};
 use crate::check::{Checker, Options, replay};
 use crate::document::{Document, RunSetup, Tracer, is_link};
 use crate::pipeline::Pipeline;
 use crate::text::parse;
 use crate::trace::Trace;
+use crate::view::inside::refusal;
 
 /// Driven like a [`Session`](crate::view::Session). One slice may be long, so its host must be one
 /// that the page can end.
@@ -17,6 +20,11 @@ pub struct Tester {
     /// None once all is checked.
     checker: Option<Checker>,
     job: Option<Job>,
+    /// The request that is still to be answered.
+    watch: Option<WatchRequest>,
+    /// Kept between moves.
+    watcher: Option<Watcher>,
+    tally: Option<Tally>,
 }
 
 struct Subject {
@@ -55,24 +63,48 @@ impl Tester {
                 let sides = replay(&subject.trace, step, &subject.options(), &difference);
                 return Some(TestReply::Replayed(sides.map(Box::new)));
             }
+            TestRequest::Watch(watch) => {
+                self.subject.as_ref()?;
+                self.tally = watch.as_ref().map(|watch| {
+                    let kept = self.tally.take().filter(|tally| tally.counts.are_of(&watch.run));
+                    kept.unwrap_or_else(|| Tally::new(&watch.run))
+                });
+                self.watcher.take_if(|old| watch.as_ref().is_none_or(|new| !old.serves(new)));
+                self.watch = watch;
+            }
         }
         None
     }
 
     /// Whether a reply is still owed.
     pub fn is_busy(&self) -> bool {
-        self.job.is_some() || self.checker.is_some()
+        let is_counting = self.tally.as_ref().is_some_and(|tally| !tally.is_done);
+        self.watch.is_some() || self.job.is_some() || is_counting || self.checker.is_some()
     }
 
-    /// Does a slice of the run, or else checks one function at one step.
+    /// Does a slice of what the user waits for most. Last, it checks one function at one step.
     pub fn advance(&mut self) -> Option<TestReply> {
+        let Subject { trace, setup } = self.subject.as_ref()?;
+        if let Some(watch) = &self.watch {
+            let watcher =
+                self.watcher.take().map_or_else(|| Watcher::start(trace, setup, watch), Ok);
+            let view = match watcher {
+                Ok(watcher) => self.watcher.insert(watcher).advance(watch.moves)?,
+                Err(reason) => refusal(format!("Nothing can be watched: {reason}.")),
+            };
+            return Some(TestReply::Watched(self.watch.take()?, view.into()));
+        }
         if let Some(job) = &mut self.job {
             let view = job.advance()?;
             self.job.take_if(|_| view.end.is_some());
             return Some(TestReply::Run(view));
         }
+        if let Some(tally) = self.tally.as_mut().filter(|tally| !tally.is_done) {
+            tally.advance(trace, setup);
+            return tally.is_done.then(|| TestReply::Counted(tally.counts.clone()));
+        }
         let checker = self.checker.as_mut()?;
-        let Some(checked) = checker.advance(&self.subject.as_ref()?.trace) else {
+        let Some(checked) = checker.advance(trace) else {
             self.checker = None;
             return Some(TestReply::AllChecked);
         };

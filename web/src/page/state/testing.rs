@@ -104,6 +104,7 @@ impl State {
         testing.change_run(|run| run.is_stopped = true);
         (testing.verdicts, testing.replay, testing.is_open) = Default::default();
         testing.waiting.clear();
+        self.forget_watch();
     }
 
     pub(super) fn run(&mut self, request: RunRequest) {
@@ -118,15 +119,22 @@ impl State {
         self.testing.replay = Some(Replaying { of, sides: None }.into());
     }
 
-    fn ask_tester(&mut self, request: TestRequest) {
+    pub(super) fn ask_tester(&mut self, request: TestRequest) {
         if matches!(self.testing.verdicts.progress, CheckProgress::Failed(_)) {
             self.restart_tests();
         }
         self.testing.waiting.push(request);
     }
 
+    /// Has the worker drop the watched run, without starting one for that.
+    pub(super) fn end_watch(&mut self) {
+        self.testing.waiting.retain(|request| !matches!(request, TestRequest::Watch(_)));
+        self.testing.waiting.extend(self.testing.is_open.then_some(TestRequest::Watch(None)));
+    }
+
     /// Sends what is due. A document waits for the engine, whose work the user is looking at.
     pub(super) fn drive_tests(&mut self) {
+        self.drive_watch();
         if !self.testing.is_open {
             if self.is_busy() || !self.testing.verdicts.is_pending() {
                 return;
@@ -190,6 +198,8 @@ impl State {
                         |old: Shared<Replaying>| Replaying { of: old.of.clone(), sides };
                     testing.replay = testing.replay.take().map(with_sides).map(Shared::from);
                 }
+                TestReply::Watched(request, view) => self.take_watched(&request, *view),
+                TestReply::Counted(counts) => self.take_counts(counts),
                 TestReply::Failed(reason) => return self.fail_tests(reason),
             }
         }
@@ -203,6 +213,7 @@ impl State {
         if self.testing.sent > 0 {
             self.stop_tester();
         }
+        self.fail_watch(&reason);
         let testing = &mut self.testing;
         testing.change_run(|run| run.view.end = Some(Err(reason.clone())));
         testing.change_verdicts(|verdicts| verdicts.progress = CheckProgress::Failed(reason));
