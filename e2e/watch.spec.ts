@@ -15,6 +15,7 @@ test("a run is stepped forward and back, and the link keeps the move", async ({ 
   await expect(app.block("loop")).toHaveAttribute("data-heat", "100");
   await expect(app.graph).toContainText("runs 6×");
   await page.getByLabel("Arguments").fill("10");
+  await app.settled();
   await app.click("Last move");
   await expect(caption(app)).toContainText("The function returns 45");
   await app.click("Previous move");
