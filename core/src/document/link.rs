@@ -103,7 +103,7 @@ impl Document {
         if let Some(extras) = extras {
             let Extras { edits, run, comparison } =
                 serde_json::from_str(&inflate(extras)?).map_err(damaged)?;
-            (document.edits, document.run, document.comparison) = (edits, run, comparison);
+            (document.edits, document.run, document.place.comparison) = (edits, run, comparison);
         }
         if document.version == version { Ok(document) } else { Err(LinkError::Damaged) }
     }
@@ -111,9 +111,9 @@ impl Document {
     /// The fragment of this document's link, without the `#`.
     pub fn to_link(&self) -> Result<String, LinkError> {
         let steps = self.frozen.as_deref().map(LinkPart::of_steps).transpose()?;
-        let extras = LinkPart::of_extras(&self.edits, &self.run, self.comparison.clone())?;
-        let (input, frozen, edits, run, comparison) = Default::default();
-        let state = Document { input, frozen, edits, run, comparison, ..self.clone() };
+        let (input, frozen, edits, run) = Default::default();
+        let mut state = Document { input, frozen, edits, run, ..self.clone() };
+        let extras = LinkPart::of_extras(&self.edits, &self.run, state.place.comparison.take())?;
         LinkPart::join(&state, &LinkPart::of_text(&self.input)?, steps.as_ref(), extras.as_ref())
     }
 }

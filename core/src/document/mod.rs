@@ -29,12 +29,10 @@ use serde::{Deserialize, Serialize};
 /// The version of the format that this release writes. It reads every version up to this one.
 pub const VERSION: u32 = 1;
 
+// Programs may build this by naming every field, so what is new goes into one of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Document {
     pub version: u32,
-    /// Of a lesson, as plain text.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub title: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub input: String,
     /// A link has its presets expanded, since a later release may define them differently.
@@ -57,11 +55,6 @@ pub struct Document {
     pub edits: Vec<Edit>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub run: RunSetup,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub selected: Option<Selected>,
-    /// What the shown step is set against, instead of an earlier step.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub comparison: Option<Comparison>,
 }
 
 impl Document {
@@ -69,7 +62,6 @@ impl Document {
     pub fn new(input: impl Into<String>, pipeline: impl Into<String>) -> Document {
         Document {
             version: VERSION,
-            title: String::new(),
             input: input.into(),
             pipeline: pipeline.into(),
             place: Place::default(),
@@ -79,8 +71,6 @@ impl Document {
             frozen: None,
             edits: Vec::new(),
             run: RunSetup::default(),
-            selected: None,
-            comparison: None,
         }
     }
 }
@@ -98,6 +88,11 @@ pub struct Place {
     /// The step to compare with. By default, the one before `step`.
     #[serde(skip_serializing_if = "is_default")]
     pub from: Option<StepName>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub selected: Option<Selected>,
+    /// What the shown step is set against, instead of `from`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub comparison: Option<Comparison>,
 }
 
 /// A step, named so that it is still found when passes are added before it.

@@ -38,6 +38,7 @@ impl Cursor {
             function: self.function.map(|name| trace.pool().unquoted(name).to_owned()),
             step: Some(StepName::of(trace, self.step)),
             from: self.from.map(|from| StepName::of(trace, from)),
+            ..Place::default()
         }
     }
 

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct View {
+    /// Of a lesson, as plain text.
+    #[serde(skip_serializing_if = "is_default")]
+    pub title: String,
     #[serde(skip_serializing_if = "is_default")]
     pub text: TextMode,
     #[serde(skip_serializing_if = "is_default")]

@@ -78,10 +78,7 @@ pub enum Request {
     Select(Option<Anchor>),
     SetComparison(Option<Comparison>),
     /// Only changes the link.
-    SetNotes {
-        title: String,
-        notes: Vec<Note>,
-    },
+    SetNotes(Vec<Note>),
     /// Answered by [`Reply::Exported`], once the work in hand is done.
     Export(Export),
     /// Answered by [`Reply::Shared`], once the work in hand is done.
@@ -129,7 +126,6 @@ pub struct Opened {
     pub excerpt_of: Option<usize>,
     pub pipeline: String,
     pub view: View,
-    pub title: String,
     pub notes: Vec<Note>,
     pub comparison: Option<Comparison>,
     /// The steps come from the document and were not computed.

@@ -88,7 +88,7 @@ fn links_keep_a_comparison_with_its_presets_expanded() {
     let mut page = Page::on(SUM, "mem2reg");
     compare(&mut page, Comparison { step: Some(step("simplifycfg")), ..passes("basic") });
     for link in [page.address.clone().unwrap(), page.freeze()] {
-        let stored = Document::from_link(&link).unwrap().comparison.unwrap();
+        let stored = Document::from_link(&link).unwrap().place.comparison.unwrap();
         assert!(stored.pipeline.unwrap().contains("fixpoint"));
         let opened = Page::at(&link);
         assert_eq!(diff_text(&opened.step), diff_text(&page.step));
@@ -105,12 +105,16 @@ fn links_keep_notes_a_lens_and_a_selection_that_the_step_lacks() {
     let load = page.step.rows.iter().find(|row| row.text.contains("%1 = load")).unwrap().anchor;
     let notes = vec![Note { step: step("mem2reg"), text: "<b>".into(), lens: Lens::Loops }];
     page.ask(Request::Select(Some(load))).ask(Request::ShowStep(3));
-    page.ask(Request::SetView(View { lens: Lens::History, ..View::default() }));
-    page.ask(Request::SetNotes { title: "Sums".into(), notes: notes.clone() });
+    page.ask(Request::SetView(View {
+        lens: Lens::History,
+        title: "Sums".into(),
+        ..View::default()
+    }));
+    page.ask(Request::SetNotes(notes.clone()));
     for link in [page.address.clone().unwrap(), page.freeze()] {
         let mut opened = Page::at(&link);
         let document = opened.opened.clone().unwrap();
-        assert_eq!((&*document.title, document.view.lens), ("Sums", Lens::History));
+        assert_eq!((&*document.view.title, &document.view.lens), ("Sums", &Lens::History));
         assert_eq!(document.notes, notes);
         opened.ask(Request::ShowStep(0));
         assert_eq!(line(&opened, opened.selected).unwrap().trim(), "%1 = load i32, ptr %s");

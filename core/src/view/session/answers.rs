@@ -2,7 +2,7 @@
 
 use super::engine::Extent;
 use super::{Session, sentence};
-use crate::document::{Cursor, Document, FrozenSteps, LinkError, LinkPart, Selected};
+use crate::document::{Cursor, Document, FrozenSteps, LinkError, LinkPart, Place, Selected};
 use crate::text::{print_function_module, print_module};
 use crate::trace::Trace;
 use crate::view::show::{input_diagnostics, locate};
@@ -84,8 +84,7 @@ impl Session {
     /// The link to what is shown. With `freeze`, it stores all steps.
     fn link(&mut self, freeze: bool) -> Result<String, LinkError> {
         let mut state = Document {
-            title: self.document.title.clone(),
-            place: self.document.place.clone(),
+            place: Place { comparison: None, ..self.document.place.clone() },
             view: self.document.view.clone(),
             notes: self.document.notes.clone(),
             ..Document::new("", self.pipeline.to_string())
@@ -94,7 +93,7 @@ impl Session {
         if let Some(trace) = self.current_trace() {
             let cursor = Cursor::find(&state.place, trace);
             state.place = cursor.place(trace);
-            state.selected =
+            state.place.selected =
                 self.selected.and_then(|line| Selected::of(trace, cursor, line.place()));
             if freeze {
                 state.pipeline.clear();

@@ -38,7 +38,7 @@ pub struct Session {
     is_pipeline_chosen: bool,
     /// The edit whose step is to be shown, once it has one.
     wanted_edit: Option<usize>,
-    /// That of an opened document is in `document.selected`, until its step is there.
+    /// That of an opened document is in `document.place.selected`, until its step is there.
     selected: Option<Anchor>,
     engine: Engine,
     /// None until a comparison needs it.
@@ -120,7 +120,7 @@ impl Session {
             }
             Request::ShowFunction(name) => {
                 if self.document.place.function.replace(name.clone()) != Some(name) {
-                    (self.selected, self.document.selected) = (None, None);
+                    (self.selected, self.document.place.selected) = (None, None);
                 }
                 self.due.outline = true;
                 self.moved();
@@ -138,13 +138,12 @@ impl Session {
                 (self.document.view, self.due.address) = (view, true);
             }
             Request::Select(anchor) => {
-                (self.selected, self.document.selected, self.due.address) = (anchor, None, true);
+                (self.selected, self.document.place.selected, self.due.address) =
+                    (anchor, None, true);
                 self.due.lens |= self.document.view.lens != Lens::None;
             }
             Request::SetComparison(comparison) => self.set_comparison(comparison),
-            Request::SetNotes { title, notes } => {
-                (self.document.title, self.document.notes, self.due.address) = (title, notes, true);
-            }
+            Request::SetNotes(notes) => (self.document.notes, self.due.address) = (notes, true),
             Request::Export(_) | Request::Share { .. } | Request::ProposeEdit => {
                 self.waiting.push_back(request)
             }
@@ -175,8 +174,8 @@ impl Session {
     }
 
     fn open_texts(&mut self, input: String, edits: Vec<Edit>) -> Vec<Reply> {
-        let Document { title, notes, comparison, .. } = &mut self.document;
-        (*title, *notes, *comparison) = Default::default();
+        let Document { view, notes, place, .. } = &mut self.document;
+        (view.title, *notes, place.comparison) = Default::default();
         let pipeline = self.changing_texts(|session| {
             let is_two_files = !edits.is_empty();
             session.set_edits(edits, None);
@@ -224,19 +223,18 @@ impl Session {
         let (text, shown) = (document.pipeline.clone(), document.shown.take());
         self.pipeline = Pipeline::default();
         (self.is_pipeline_chosen, self.wanted_edit, self.compressed_extras) = (false, None, None);
-        let selected = document.selected.take();
+        let selected = document.place.selected.take();
         self.document = Document { version: VERSION, ..document };
         self.input_changed();
-        self.document.selected = selected;
+        self.document.place.selected = selected;
         let pipeline = self.set_pipeline(text, true);
         self.document.shown = shown;
         vec![self.opened(), pipeline]
     }
 
     fn opened(&self) -> Reply {
-        let Document {
-            input, pipeline, view, title, notes, frozen, edits, run, comparison, ..
-        } = &self.document;
+        let Document { input, pipeline, view, notes, frozen, edits, run, place, .. } =
+            &self.document;
         let excerpt_of = Some(input.len()).filter(|&size| size > MAX_EDITABLE_BYTES);
         let text = excerpt_of.map_or(input.as_str(), |_| {
             let start = &input[..input.floor_char_boundary(EXCERPT_BYTES)];
@@ -251,8 +249,7 @@ impl Session {
             frozen: frozen.is_some(),
             edits: edits.clone(),
             run: run.clone(),
-            title: title.clone(),
-            comparison: comparison.clone(),
+            comparison: place.comparison.clone(),
         }))
     }
 
@@ -266,7 +263,7 @@ impl Session {
 
     fn input_changed(&mut self) {
         (self.compressed_input, self.compressed_steps) = (None, None);
-        (self.selected, self.document.selected, self.other) = (None, None, None);
+        (self.selected, self.document.place.selected, self.other) = (None, None, None);
         self.engine.input_changed();
         self.forget_link();
     }
@@ -370,7 +367,9 @@ impl Session {
             replies.push(Reply::Step(Box::new(step)));
             replies.extend(comparison.map(Reply::Comparison));
         }
-        if let (Some(selected), Some(function)) = (self.document.selected.take(), cursor.function) {
+        if let (Some(selected), Some(function)) =
+            (self.document.place.selected.take(), cursor.function)
+        {
             self.selected = selected.find(trace, function).map(Anchor::of);
             replies.extend(self.selected.map(Reply::Selected));
         }

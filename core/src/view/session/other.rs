@@ -41,16 +41,16 @@ impl Session {
         let making = |of: &Option<Comparison>| {
             of.as_ref().map(|wanted| (wanted.source.clone(), wanted.pipeline.clone()))
         };
-        if making(&comparison) != making(&self.document.comparison) {
+        if making(&comparison) != making(&self.document.place.comparison) {
             self.other = None;
         }
-        (self.document.comparison, self.compressed_extras) = (comparison, None);
+        (self.document.place.comparison, self.compressed_extras) = (comparison, None);
         (self.due.step, self.due.address) = (true, true);
     }
 
     /// The comparison as a link stores it: with its presets expanded.
     pub(super) fn stored_comparison(&self) -> Option<Comparison> {
-        let mut comparison = self.document.comparison.clone()?;
+        let mut comparison = self.document.place.comparison.clone()?;
         if let (Some(pipeline), Some(Ok(other))) = (&mut comparison.pipeline, &self.other) {
             *pipeline = other.pipeline.to_string();
         }
@@ -58,7 +58,7 @@ impl Session {
     }
 
     pub(super) fn is_other_due(&self) -> bool {
-        self.document.comparison.as_ref().is_some_and(|wanted| !wanted.is_within_trace())
+        self.document.place.comparison.as_ref().is_some_and(|wanted| !wanted.is_within_trace())
             && self
                 .other
                 .as_ref()
@@ -68,7 +68,7 @@ impl Session {
     pub(super) fn compute_other(&mut self) -> Option<Reply> {
         (self.due.step, self.compressed_extras) = (true, None);
         let Some(Ok(other)) = &mut self.other else {
-            let wanted = self.document.comparison.as_ref()?;
+            let wanted = self.document.place.comparison.as_ref()?;
             let document = wanted.document(&self.document.input, &self.whole_pipeline());
             self.other = Some(document.map_err(|error| error.to_string()).and_then(Other::start));
             return None;
@@ -93,7 +93,7 @@ impl Session {
         trace: &Trace,
         cursor: Cursor,
     ) -> (StepView, Option<ComparisonView>) {
-        let Some(wanted) = &self.document.comparison else {
+        let Some(wanted) = &self.document.place.comparison else {
             return (show::step(trace, cursor), None);
         };
         let other = match &self.other {

@@ -9,7 +9,7 @@ use web_sys::{HtmlInputElement, HtmlSelectElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
 pub fn bar(state: &State, dispatch: &Dispatch) -> Html {
-    let Some(wanted) = &state.document.comparison else { return Html::default() };
+    let Some(wanted) = &state.document.place.comparison else { return Html::default() };
     let view = &state.comparison;
     let set_pipeline = change(wanted, dispatch, |wanted, event: InputEvent| {
         let text = event.target_unchecked_into::<HtmlInputElement>().value();

@@ -53,8 +53,8 @@ fn text(state: &State, dispatch: &Dispatch) -> Html {
     let lost = state.document.notes.len() - state.noted_steps().len();
     html! {
         <div class="words" aria-live="polite" tabindex="0">
-            if !state.document.title.is_empty() {
-                <h2>{ &state.document.title }</h2>
+            if !state.document.view.title.is_empty() {
+                <h2>{ &state.document.view.title }</h2>
             }
             if let Some(note) = state.note() {
                 <p>{ prose(&note.text) }{ for show }</p>
@@ -76,7 +76,7 @@ fn fields(state: &State, dispatch: &Dispatch) -> Html {
     html! {
         <div class="words">
             <input
-                type="text" aria-label="Title" placeholder="Title (optional)" value={state.document.title.clone()}
+                type="text" aria-label="Title" placeholder="Title (optional)" value={state.document.view.title.clone()}
                 oninput={dispatch.reform(move |event| Action::SetTitle(value(event)))}
             />
             <NoteField text={note.map(|note| note.text.clone()).unwrap_or_default()} {dispatch} />

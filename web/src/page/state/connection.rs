@@ -136,8 +136,8 @@ impl State {
                 self.send(Request::SetRun(self.document.run.clone()));
                 self.send(Request::SetPipeline(self.document.pipeline.clone()));
                 self.send(Request::SetView(self.document.view.clone()));
-                self.send(Request::SetComparison(self.document.comparison.clone()));
-                self.send(self.notes_request());
+                self.send(Request::SetComparison(self.document.place.comparison.clone()));
+                self.send(Request::SetNotes(self.document.notes.clone()));
                 if let Some(function) = self.document.place.function.clone() {
                     self.send(Request::ShowFunction(function));
                     self.send(Request::ShowStep(self.step.step));

@@ -46,20 +46,20 @@ impl State {
     }
 
     pub(super) fn set_comparison(&mut self, comparison: Option<Comparison>) {
-        if comparison.is_some() != self.document.comparison.is_some() {
+        if comparison.is_some() != self.document.place.comparison.is_some() {
             let mode = if comparison.is_some() { TextMode::SideBySide } else { TextMode::Unified };
             self.comparison = Shared::default();
             self.change_view(|view| view.text = mode);
         }
         let has_text = comparison.as_ref().is_some_and(|wanted| !wanted.source.is_empty());
         self.effects.push(if has_text { Effect::SaveDraft } else { Effect::UpdateDraft });
-        self.document.comparison = comparison.clone();
+        self.document.place.comparison = comparison.clone();
         self.send_edit(Request::SetComparison(comparison));
     }
 
     /// The step at which this trace parts from the one that it is compared with.
     pub fn parting(&self) -> Option<usize> {
-        match self.document.comparison.as_ref().and(self.comparison.course)? {
+        match self.document.place.comparison.as_ref().and(self.comparison.course)? {
             Course::Parts { shown, .. } => shown,
             Course::Together => None,
         }

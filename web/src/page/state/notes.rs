@@ -30,8 +30,8 @@ impl State {
     }
 
     pub(super) fn set_title(&mut self, title: String) {
-        self.document.title = title;
-        self.notes_changed();
+        self.effects.push(Effect::SaveDraft);
+        self.change_view(|view| view.title = title);
     }
 
     fn put_note(&mut self, text: String, lens: Lens) {
@@ -40,15 +40,7 @@ impl State {
         if !text.is_empty() {
             self.document.notes.push(Note { step, text, lens });
         }
-        self.notes_changed();
-    }
-
-    fn notes_changed(&mut self) {
         self.effects.push(Effect::SaveDraft);
-        self.send_edit(self.notes_request());
-    }
-
-    pub(super) fn notes_request(&self) -> Request {
-        Request::SetNotes { title: self.document.title.clone(), notes: self.document.notes.clone() }
+        self.send_edit(Request::SetNotes(self.document.notes.clone()));
     }
 }

@@ -3,7 +3,7 @@
 use super::{Effect, Origin, Source, State};
 use crate::examples::EXAMPLES;
 use crate::shared::Shared;
-use irstep::document::{Camera, Document};
+use irstep::document::{Camera, Document, Place};
 use irstep::view::{Export, Graph, Opened, Reply, StepView};
 use irstep_web::Batch;
 
@@ -85,23 +85,12 @@ impl State {
         let Some(source) = self.finish_opening() else { return };
         let is_file = matches!(source, Source::Files(_));
         self.connection.origin = Some(source);
-        let Opened {
-            text,
-            excerpt_of,
-            pipeline,
-            view,
-            title,
-            notes,
-            comparison,
-            frozen,
-            edits,
-            run,
-        } = opened;
+        let Opened { text, excerpt_of, pipeline, view, notes, comparison, frozen, edits, run } =
+            opened;
         let document = Document {
+            place: Place { comparison, ..Place::default() },
             view,
-            title,
             notes,
-            comparison,
             edits,
             run,
             ..Document::new(text, pipeline)
@@ -129,7 +118,8 @@ impl State {
         if is_stale || self.connection.opening.is_some() {
             return;
         }
-        self.document.place = step.place.clone();
+        let comparison = self.document.place.comparison.take();
+        self.document.place = Place { comparison, ..step.place.clone() };
         if std::mem::take(&mut self.step_is_foreign) {
             return;
         }

@@ -58,7 +58,7 @@ pub fn pane(state: &State, dispatch: &Dispatch) -> Html {
             run={state.testing.run.clone()}
             choice={state.testing.choice.clone()}
             setup={state.document.run.clone()}
-            is_comparing={state.document.comparison.is_some()}
+            is_comparing={state.document.place.comparison.is_some()}
             lens={state.document.view.lens.clone()}
             lens_view={&state.lens}
             watching={&state.testing.watching}
