@@ -76,3 +76,13 @@ test("Share gives a frame for an embed, frozen by default", async ({ app }) => {
   await app.click("Copy HTML");
   expect(await app.clipboard()).toMatch(/^<iframe src="http[^"]*\/dist\/\?embed#v1\.[^"]*\.frozen"/);
 });
+
+test("an exercise keeps the checker's marks back until they are asked for", async ({ app }) => {
+  await app.click("Lessons");
+  await app.click(/^Find the miscompile/);
+  await app.tab("Check");
+  await expect(app.steps.getByRole("img")).toHaveCount(0);
+  await app.click("Reveal the verdicts");
+  await app.checked();
+  await expect(app.steps.locator('[data-verdict="differs"]')).toHaveCount(1);
+});

@@ -22,6 +22,9 @@ pub struct View {
     /// By default, the system's.
     #[serde(skip_serializing_if = "is_default")]
     pub theme: Option<Theme>,
+    /// For an exercise: the checker's marks wait until the reader asks for them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hide_verdicts: bool,
     /// For a projector.
     #[serde(skip_serializing_if = "is_default")]
     pub large_type: bool,

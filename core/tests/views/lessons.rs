@@ -179,7 +179,7 @@ fn the_index_and_the_manual_list_every_lesson() {
     );
     assert!(index.len() >= 10);
     for (entry, lesson) in index.iter().zip(lessons()) {
-        assert_eq!(entry.title, lesson.document.title);
+        assert_eq!(entry.title, lesson.document.view.title);
         assert!(!entry.summary.is_empty() && manual.contains(&format!("| `{}` |", entry.name)));
     }
 }

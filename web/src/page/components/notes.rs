@@ -72,6 +72,7 @@ fn fields(state: &State, dispatch: &Dispatch) -> Html {
     let note = state.note();
     let value = |event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value();
     let is_offered = note.is_some_and(|note| note.lens != Lens::None);
+    let hides = state.document.view.hide_verdicts;
     let can_offer = note.is_some() && (is_offered || state.document.view.lens != Lens::None);
     html! {
         <div class="words">
@@ -80,6 +81,10 @@ fn fields(state: &State, dispatch: &Dispatch) -> Html {
                 oninput={dispatch.reform(move |event| Action::SetTitle(value(event)))}
             />
             <NoteField text={note.map(|note| note.text.clone()).unwrap_or_default()} {dispatch} />
+            <label>
+                <input type="checkbox" checked={hides} onchange={dispatch.reform(move |_| Action::HideVerdicts(!hides))} />
+                {"Hide the checker's marks until the reader asks"}
+            </label>
             if can_offer {
                 <label>
                     <input type="checkbox" checked={is_offered} onchange={dispatch.reform(move |_| Action::OfferLens(!is_offered))} />

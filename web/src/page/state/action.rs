@@ -52,6 +52,7 @@ pub enum Action {
     LessonArrived(Result<Box<Document>, String>),
     SetTheme(Option<Theme>),
     ToggleLargeType,
+    HideVerdicts(bool),
     MoveCamera(Option<Camera>),
     Select(Selection),
     /// In the input, or in the edit with this index.

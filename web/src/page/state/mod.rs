@@ -165,6 +165,7 @@ impl State {
             Action::SetTitle(title) => self.set_title(title),
             Action::SetTheme(theme) => self.change_view(|view| view.theme = theme),
             Action::ToggleLargeType => self.change_view(|view| view.large_type ^= true),
+            Action::HideVerdicts(hide) => self.change_view(|view| view.hide_verdicts = hide),
             Action::MoveCamera(camera) => self.change_view(|view| view.camera = camera),
             Action::Select(selection) => self.selection = selection.into(),
             Action::ShowInSource(edit, range) => self.show_in_source(edit, range),

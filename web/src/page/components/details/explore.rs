@@ -24,7 +24,7 @@ const GROUPS: [(&str, &[(&str, Lens)]); 3] = [
             ("Liveness", Lens::Liveness),
         ],
     ),
-    ("Selected value", &[("Uses", Lens::DefUse), ("History", Lens::History)]),
+    ("Selection", &[("Uses", Lens::DefUse), ("History", Lens::History)]),
     (
         "Step inside",
         &[

@@ -12,7 +12,7 @@ mod watch;
 use super::Dispatch;
 use super::widgets::{prose, set, tab};
 use crate::shared::Shared;
-use crate::state::{Replaying, RunChoice, Running, Selection, State, Verdicts, Watching};
+use crate::state::{Action, Replaying, RunChoice, Running, Selection, State, Verdicts, Watching};
 use irstep::document::{Lens, RunSetup};
 use irstep::view::{Catalog, LensView, Outline, Problems, StepView};
 use yew::prelude::*;
@@ -29,6 +29,7 @@ pub struct Props {
     pub run: Option<Shared<Running>>,
     pub choice: RunChoice,
     pub setup: RunSetup,
+    pub hide_verdicts: bool,
     pub is_comparing: bool,
     pub lens: Lens,
     pub lens_view: Shared<LensView>,
@@ -58,6 +59,7 @@ pub fn pane(state: &State, dispatch: &Dispatch) -> Html {
             run={state.testing.run.clone()}
             choice={state.testing.choice.clone()}
             setup={state.document.run.clone()}
+            hide_verdicts={state.document.view.hide_verdicts}
             is_comparing={state.document.place.comparison.is_some()}
             lens={state.document.view.lens.clone()}
             lens_view={&state.lens}
@@ -113,7 +115,11 @@ fn Details(props: &Props) -> Html {
                     { counted_tab(Tab::Problems, "Problems", messages::problems(problems).count()) }
                 </div>
                 { summary(props) }
-                if !problems.broken {
+                if props.hide_verdicts {
+                    <button class="quiet accent" onclick={props.dispatch.reform(|_| Action::HideVerdicts(false))}>
+                        {"Reveal the verdicts"}
+                    </button>
+                } else if !problems.broken {
                     { status::line(props, choose(Tab::Check)) }
                 }
             </header>

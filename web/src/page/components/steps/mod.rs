@@ -28,7 +28,7 @@ pub fn pane(state: &State, dispatch: &Dispatch) -> Html {
     html! {
         <StepsPane
             outline={&state.outline}
-            verdicts={&state.testing.verdicts}
+            verdicts={if state.document.view.hide_verdicts { Shared::default() } else { state.testing.verdicts.clone() }}
             current={state.current_step()}
             from={state.step.place.from.is_some().then_some(state.step.from)}
             noted={state.noted_steps()}
