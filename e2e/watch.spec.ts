@@ -29,7 +29,7 @@ test("a run is stepped forward and back, and the link keeps the move", async ({ 
 
 test("the chart counts every step, and leads to it", async ({ app, page }) => {
   await watch(app);
-  const executed = page.getByRole("img", { name: /^Executed by the run: \d+ in the input/ });
+  const executed = page.getByRole("img", { name: /^Executed: \d+ in the input/ });
   await executed.locator('[data-step="0"]').click();
   await app.settled();
   await expect(app.step).toContainText("Input");

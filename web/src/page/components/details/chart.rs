@@ -13,8 +13,8 @@ pub fn chart(props: &Props) -> Html {
     let executed = props.watching.counts.as_ref().map_or(&[][..], |counts| &counts.executed);
     html! {
         <div class="chart" role="group" aria-label="Instruction counts">
-            { series(props, "static", "In the function", &sizes) }
-            { series(props, "executed", "Executed by the run", executed) }
+            { series(props, "static", "Static instructions", &sizes) }
+            { series(props, "executed", "Executed", executed) }
         </div>
     }
 }
