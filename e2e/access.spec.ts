@@ -1,4 +1,4 @@
-import { audit, embedded, PHONE } from "./support/frame";
+import { audit, embedded, openLesson, PHONE } from "./support/frame";
 import { expect, test } from "./support/playground";
 
 const FLAGGED = `define i32 @f(i32 %x) {
@@ -52,9 +52,11 @@ for (const colorScheme of ["light", "dark"] as const) {
       await audit(page, "broken");
     });
 
-    test("in an embed", async ({ app, page }) => {
+    test("in a lesson with a lens, and its embed", async ({ app, page }) => {
+      await openLesson(app);
+      await app.click("Show me");
+      await audit(page, "lesson");
       await app.visit(embedded(await app.share("Frozen link")));
-      await app.checked();
       await audit(page, "embed");
     });
 

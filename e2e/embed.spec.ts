@@ -1,5 +1,5 @@
 import type { Frame, Page } from "@playwright/test";
-import { embedded, expectNoSidewaysScroll } from "./support/frame";
+import { embedded, expectNoSidewaysScroll, openLesson } from "./support/frame";
 import { expect, test } from "./support/playground";
 import { TWO_FUNCTIONS } from "./support/programs";
 
@@ -78,12 +78,14 @@ test("an embed works in a sandbox, where storage throws", async ({ app, context 
   await expect(frame.getByRole("alert")).toHaveCount(0);
 });
 
-test("an embed fits frames from 360 to 1200 pixels wide", async ({ app, page }) => {
+test("an embed fits frames from 360 to 1200 pixels wide, note and all", async ({ app, page }) => {
+  await openLesson(app);
   await app.visit(embedded(await app.share("Frozen link")));
   for (const width of [1200, 700, 360]) {
     await page.setViewportSize({ width, height: 520 });
     await expectNoSidewaysScroll(page);
-    await expect(app.text).toBeVisible();
+    await expect(page.getByRole("region", { name: "Note" })).toBeInViewport({ ratio: 1 });
+    await expect(app.rows().nth(5)).toBeInViewport();
     await expect(app.details.getByRole("listitem").first()).toBeInViewport();
     await expect(page.getByRole("link", { name: "Open in irstep" })).toBeInViewport({ ratio: 1 });
     if (width === 360) await app.click("Graph");

@@ -1,5 +1,5 @@
 import type { Locator } from "@playwright/test";
-import { expectNoSidewaysScroll, PHONE } from "./support/frame";
+import { expectNoSidewaysScroll, openLesson, PHONE } from "./support/frame";
 import { expect, test } from "./support/playground";
 
 const [WHITE, BLACK] = ["rgb(255, 255, 255)", "rgb(20, 23, 31)"];
@@ -75,6 +75,16 @@ test.describe("on a phone", () => {
     await app.button("Source").tap();
     await expect(app.editor).toBeVisible();
     await expectNoSidewaysScroll(page);
+  });
+
+  test("a lesson's note leaves room for the graph, which a lens brings forward", async ({ app, page }) => {
+    await openLesson(app);
+    await app.click("Show me");
+    await expect(app.graph).toBeVisible();
+    expect((await box(app.graph)).height).toBeGreaterThan(250);
+    await expectNoSidewaysScroll(page);
+    await app.click("Source");
+    await expect(app.editor).toBeVisible();
   });
 
   test("buttons suit a finger, and menus stay on the screen", async ({ app, page }) => {

@@ -1,6 +1,6 @@
 //! Stands in for the list of steps where there is no room for it, and chooses the pane to show.
 
-use super::widgets::{Icon, line_counts, set};
+use super::widgets::{Icon, emit_some, line_counts};
 use super::{Dispatch, menu::Menu};
 use crate::shared::Shared;
 use crate::state::{Action, Move, State};
@@ -13,6 +13,7 @@ struct Props {
     outline: Shared<Outline>,
     current: usize,
     has_source: bool,
+    hides_source: bool,
     has_lens: bool,
     /// The edit and the range that the source pane was asked to show.
     in_source: (Option<usize>, Option<Shared<TextRange>>),
@@ -25,6 +26,7 @@ pub fn bar(state: &State, has_source: bool, dispatch: &Dispatch) -> Html {
             outline={&state.outline}
             current={state.current_step()}
             {has_source}
+            hides_source={state.document.view.hide_source}
             has_lens={state.document.view.lens != Lens::None}
             in_source={(state.editing.as_ref().map(|editing| editing.index), state.source_selection.clone())}
             {dispatch}
@@ -59,8 +61,13 @@ fn Navigator(props: &Props) -> Html {
         icon.button(label, leads_somewhere.then(|| props.dispatch.reform(move |_| Action::Go(to))))
     };
     let pane = |label: &str, pane: &'static str| {
+        let (choose, must_unfold) = (shown.setter(), pane == "source" && props.hides_source);
+        let onclick = emit_some(&props.dispatch, move |_| {
+            choose.set(pane);
+            must_unfold.then_some(Action::ToggleSource)
+        });
         html! {
-            <button class={format!("quiet to-{pane}")} aria-pressed={(*shown == pane).to_string()} onclick={set(&shown, pane)}>
+            <button class={format!("quiet to-{pane}")} aria-pressed={(*shown == pane).to_string()} {onclick}>
                 { label }
             </button>
         }
