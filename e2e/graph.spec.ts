@@ -133,10 +133,52 @@ test("the default zoom grows with the type", async ({ app, page }) => {
   await expect(app.camera).toHaveAttribute("transform", /scale\(1\.6500\)/);
 });
 
+test("under a lens the diff gives up its colours, and arrows are curves", async ({ app }) => {
+  const stroke = (name: string) => app.block(name).locator(".box").evaluate((box) => getComputedStyle(box).stroke);
+  expect(await stroke("body")).not.toBe(await stroke("exit"));
+  await app.tab("Explore");
+  await app.click("Dominators");
+  expect(await stroke("body")).toBe(await stroke("exit"));
+  await expect(app.graph.locator('[data-arrow="loop->body"] path')).toHaveAttribute("d", /C/);
+  await app.block("body").locator(".title").click();
+  await expect(app.block("body")).toHaveAttribute("data-tone", "current");
+  expect(new Set([await stroke("body"), await stroke("loop"), await stroke("exit")]).size).toBe(3);
+});
+
+test("a lens's notes hide no code, and one that is cut is whole in a tooltip", async ({ app }) => {
+  const [a, b] = ["%the.first.of.two.long.names", "%the.second.of.two.long.names"];
+  const arm = (name: string) => `${name}:\n  br label %join\n`;
+  await app.openFile("live.ll", `define i32 @f(i1 %c, i32 ${a}, i32 ${b}) {\n  br i1 %c, label %left, label %right
+${arm("left")}${arm("right")}join:\n  %r = add i32 ${a}, ${b}\n  ret i32 %r\n}`);
+  await app.goTo("Input");
+  await app.tab("Explore");
+  await app.click("Liveness");
+  const boxes = (selector: string) => app.graph.locator(selector).evaluateAll((all) => all.map((one) => one.getBoundingClientRect()));
+  const [chips, code] = [await boxes(".chip .pill"), await boxes(".block text")];
+  expect(chips.length).toBeGreaterThan(5);
+  const overlap = (p: DOMRect, q: DOMRect) =>
+    Math.min(p.right - q.left, q.right - p.left, p.bottom - q.top, q.bottom - p.top) > 2;
+  expect(chips.filter((chip) => code.some((text) => overlap(chip, text)))).toEqual([]);
+
+  await app.graph.locator(".chip", { hasText: /^in.*…$/ }).first().hover();
+  await expect(app.graph.getByRole("tooltip")).toContainText(`in: ${a}`);
+});
+
+test("the view follows an algorithm's moves", async ({ app }) => {
+  await app.tab("Explore");
+  await app.click("constprop");
+  for (let times = 0; times < 4; times++) await app.click("Zoom in");
+  for (let times = 0; times < 6; times++) {
+    await app.click("Next move");
+    await expect(app.graph.locator(':is(.block, .line)[data-tone="current"]').last()).toBeInViewport();
+  }
+});
+
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 760 }, hasTouch: true });
 
   test("a tap selects, and two fingers zoom about their middle", async ({ app, page }) => {
+    await app.click("Graph");
     await app.block("loop").getByText("icmp").tap();
     await expect(app.graph.locator(".line.selected")).toContainText("icmp");
     const box = () => app.block("loop").locator(".box").evaluate((box) => box.getBoundingClientRect());

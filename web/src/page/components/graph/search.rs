@@ -1,13 +1,14 @@
 //! Finds blocks by name and instructions by their text.
 
 use super::places::{Place, places_in};
+use crate::components::shortcuts::free_key;
 use crate::components::widgets::{Icon, set};
 use crate::{shared::Shared, state::Selection};
 use gloo_events::{EventListener, EventListenerOptions};
 use irstep::view::{Anchor, StepView};
 use std::collections::HashSet;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, HtmlInputElement};
+use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
@@ -32,7 +33,7 @@ pub fn Search(props: &Props) -> Html {
         let (asked, options) = (asked.clone(), EventListenerOptions::enable_prevent_default());
         let window = gloo_utils::window();
         let listener = EventListener::new_with_options(&window, "keydown", options, move |event| {
-            if event.dyn_ref().is_some_and(is_slash) {
+            if event.dyn_ref().and_then(free_key).as_deref() == Some("/") {
                 event.prevent_default();
                 asked.set(true);
             }
@@ -98,13 +99,6 @@ pub fn Search(props: &Props) -> Html {
             }
         </div>
     }
-}
-
-fn is_slash(event: &KeyboardEvent) -> bool {
-    let fields = "input:not([type=file]), textarea, select, .cm-editor, .panel, dialog";
-    let is_typing = |target: Element| matches!(target.closest(fields), Ok(Some(_)));
-    event.key() == "/"
-        && !(event.ctrl_key() || event.meta_key() || event.target_dyn_into().is_some_and(is_typing))
 }
 
 /// Blocks first, since the branches to a block hold its name too. A line matches as the graph

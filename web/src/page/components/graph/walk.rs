@@ -4,7 +4,7 @@ use super::places::{Place, places_in};
 use crate::components::widgets::plural;
 use irstep::view::{Anchor, Change, Graph, Rect};
 
-pub const KEYS: &str = "j and k select a line, J and K a block, / finds";
+pub const KEYS: &str = "j k: lines, J K: blocks";
 
 /// Where `key` leads from the selected place, in the order of the text. With nothing selected, it
 /// leads to the first block in view.
