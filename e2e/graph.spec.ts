@@ -146,7 +146,7 @@ test("under a lens the diff gives up its colours, and arrows are curves", async 
 });
 
 test("a lens's notes hide no code, and one that is cut is whole in a tooltip", async ({ app }) => {
-  const [a, b] = ["%the.first.of.two.long.names", "%the.second.of.two.long.names"];
+  const [a, b] = ["%first.name", "%second.name"];
   const arm = (name: string) => `${name}:\n  br label %join\n`;
   await app.openFile("live.ll", `define i32 @f(i1 %c, i32 ${a}, i32 ${b}) {\n  br i1 %c, label %left, label %right
 ${arm("left")}${arm("right")}join:\n  %r = add i32 ${a}, ${b}\n  ret i32 %r\n}`);
@@ -161,7 +161,7 @@ ${arm("left")}${arm("right")}join:\n  %r = add i32 ${a}, ${b}\n  ret i32 %r\n}`)
   expect(chips.filter((chip) => code.some((text) => overlap(chip, text)))).toEqual([]);
 
   await app.graph.locator(".chip", { hasText: /^in.*…$/ }).first().hover();
-  await expect(app.graph.getByRole("tooltip")).toContainText(`in: ${a}`);
+  await expect(app.graph.getByRole("tooltip")).toHaveText(`in: ${a} ${b}`);
 });
 
 test("the view follows an algorithm's moves", async ({ app }) => {
