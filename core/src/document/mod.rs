@@ -22,7 +22,7 @@ pub use place::{Cursor, find_function, has_body};
 pub use selected::Selected;
 #[doc(hidden)]
 pub use tracer::{Applied, Tracer};
-pub use view::{Algorithm, Camera, Lens, TextMode, Theme, View, Watch};
+pub use view::{Algorithm, Camera, Filter, Hidden, Lens, TextMode, Theme, View, Watch};
 
 use serde::{Deserialize, Serialize};
 
@@ -88,6 +88,9 @@ pub struct Place {
     /// The step to compare with. By default, the one before `step`.
     #[serde(skip_serializing_if = "is_default")]
     pub from: Option<StepName>,
+    /// The stored or imported step that the pipeline goes on from. By default, the last.
+    #[serde(skip_serializing_if = "is_default")]
+    pub branch: Option<StepName>,
     #[serde(skip_serializing_if = "is_default")]
     pub selected: Option<Selected>,
     /// What the shown step is set against, instead of `from`.

@@ -22,6 +22,13 @@ pub struct View {
     /// By default, the system's.
     #[serde(skip_serializing_if = "is_default")]
     pub theme: Option<Theme>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub hidden: Hidden,
+    #[serde(skip_serializing_if = "is_default")]
+    pub filter: Filter,
+    /// A text whose matches in the shown function are counted at each step.
+    #[serde(skip_serializing_if = "is_default")]
+    pub search: String,
     /// For an exercise: the checker's marks wait until the reader asks for them.
     #[serde(skip_serializing_if = "is_default")]
     pub hide_verdicts: bool,
@@ -113,4 +120,29 @@ pub struct Watch {
     /// How many instructions of the shown function have run.
     #[serde(skip_serializing_if = "is_default")]
     pub moves: u32,
+}
+
+/// What is left out of the shown IR. Copies and downloads always have all of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Hidden {
+    #[serde(skip_serializing_if = "is_default")]
+    pub debug_info: bool,
+    /// Other than debug information.
+    #[serde(skip_serializing_if = "is_default")]
+    pub metadata: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub attributes: bool,
+}
+
+/// Which steps are listed.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Filter {
+    /// A part of the pass's name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pass: String,
+    /// Also those of a log that ran on other functions than the shown one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub all_functions: bool,
 }

@@ -3,10 +3,13 @@
 //! Each is read from text, so its values have no history. They get one by being matched to the
 //! state before, and from then on a trace does not tell them from any other.
 
+mod dump;
 mod identity;
+pub mod log;
 mod matching;
 mod pair;
 
+pub use dump::{Scope, read_dump};
 pub use identity::succeed;
 pub use pair::{PAIR_PASS, append_pair, looks_like_pair};
 

@@ -2,8 +2,10 @@
 //!
 //! Readers ask for a function or the module at a step, and do not know where the steps came from.
 
+mod dump;
 mod remark;
 
+pub use dump::{Dump, Listing, ListingKind, Unit};
 pub use remark::{Arg, Remark, RemarkKind};
 
 use crate::Map;
@@ -38,6 +40,15 @@ pub struct Step {
     /// It may have changed what functions promise each other, so they cannot be judged one by one.
     #[doc(hidden)]
     pub is_module_wide: bool,
+    /// Set if the step comes from a compiler's log.
+    #[doc(hidden)]
+    pub dump: Option<Dump>,
+    /// What the log shows of a function without giving it a new state.
+    #[doc(hidden)]
+    pub listings: Map<Symbol, Listing>,
+    /// The functions of `changes` in which nothing but metadata changed.
+    #[doc(hidden)]
+    pub metadata_only: Vec<Symbol>,
 }
 
 /// A step's place in the innermost `fixpoint` around it.

@@ -1,6 +1,6 @@
 //! The step list and the function picker.
 
-use super::LineCounts;
+use super::{LineCounts, is_default};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -13,25 +13,46 @@ pub struct Outline {
     pub function: Option<String>,
     /// The passes have run on every function. Until then, only the shown one is accounted for.
     pub complete: bool,
+    /// How many of the steps after the input were read from a log.
+    pub imported: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct StepEntry {
     pub pass: String,
     /// The round of the innermost `fixpoint` that the step is in.
+    #[serde(skip_serializing_if = "is_default")]
     pub round: Option<Round>,
     /// Whether it changed the shown function.
+    #[serde(skip_serializing_if = "is_default")]
     pub changed: bool,
+    #[serde(skip_serializing_if = "is_default")]
     pub function: LineCounts,
+    #[serde(skip_serializing_if = "is_default")]
     pub module: LineCounts,
+    #[serde(skip_serializing_if = "is_default")]
     pub functions_changed: u32,
     /// The size of the shown function after the step.
+    #[serde(skip_serializing_if = "is_default")]
     pub instructions: u32,
     /// The number of remarks on the shown function, missed ones included.
+    #[serde(skip_serializing_if = "is_default")]
     pub remarks: u32,
+    #[serde(skip_serializing_if = "is_default")]
     pub missed: u32,
     /// A pass or the verifier reports an error in the shown function.
+    #[serde(skip_serializing_if = "is_default")]
     pub has_error: bool,
+    /// Its pass ran on other functions than the shown one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_elsewhere: bool,
+    /// The function or functions that a log's pass ran on, for display, if they are others.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unit: String,
+    /// What kind of change it is, if no ordinary one: "partial", "machine", "metadata", "unreadable".
+    #[serde(skip_serializing_if = "is_default")]
+    pub label: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,6 +76,8 @@ pub enum RoundEnd {
 pub struct FunctionEntry {
     /// Without `@`.
     pub name: String,
+    /// The demangled name, if it has one.
+    pub readable: Option<String>,
     /// Their types, separated by commas.
     pub parameters: String,
     /// The size in the input.

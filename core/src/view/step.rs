@@ -23,6 +23,8 @@ pub struct StepView {
     pub graph: Graph,
     /// The verifier's findings, then the remarks of the steps after `from`, up to `step`.
     pub remarks: Vec<RemarkView>,
+    /// What the reader must know about this diff: that it is of a loop fragment, say.
+    pub caveat: Option<String>,
 }
 
 /// What a row, a line of the graph or a remark is about. Equal anchors select each other.

@@ -9,9 +9,7 @@ use irstep::view::{Anchor, LensView, Side, Tone, lens, show};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
 
-#[allow(dead_code)]
-#[path = "../support/tools.rs"]
-pub mod tools;
+use crate::tools;
 
 const LENSES: [Lens; 7] = [
     Lens::Dominators,

@@ -1,6 +1,7 @@
 //! Holds what each lesson says to what the engine does. `docs/lessons.md` lists the claims.
 
-use crate::lenses::{at, tools, view, words};
+use crate::lenses::{at, view, words};
+use crate::tools;
 use irstep::check::{Checker, Options, Verdict};
 use irstep::document::{Cursor, Document, Lens, Note, StepName, Tracer};
 use irstep::pipeline::Pipeline;

@@ -8,10 +8,17 @@ mod inside;
 mod lenses;
 mod lessons;
 mod links;
+mod log_checks;
+mod log_views;
+mod logs;
+mod numbering;
 mod page;
 mod programs;
 mod session;
 mod testing;
+#[allow(dead_code)]
+#[path = "../support/tools.rs"]
+mod tools;
 mod watch;
 
 const SUM: &str = include_str!("fixtures/sum.ll");

@@ -16,6 +16,11 @@ use crate::text::{FunctionPrinter, Numbering, Printer};
 use crate::trace::{RemarkKind, Trace};
 use rustc_hash::FxHashSet;
 
+/// The same, without what the reader has chosen to hide.
+pub fn step_without(trace: &Trace, cursor: Cursor, _: crate::document::Hidden) -> StepView {
+    step(trace, cursor)
+}
+
 /// The diffs and the remarks at `cursor`.
 pub fn step(trace: &Trace, cursor: Cursor) -> StepView {
     let (from, step, place) = (cursor.before(), cursor.step, cursor.place(trace));

@@ -51,6 +51,7 @@ pub fn outline(trace: &Trace, summary: &Summary, function: Option<Symbol>) -> Ou
         FunctionEntry {
             parameters: types.join(", "),
             name: trace.pool().unquoted(name).to_owned(),
+            readable: None,
             blocks: input.map_or(0, |input| input.blocks().len() as u32),
             instructions: input.map_or(0, |input| input.inst_count() as u32),
             changed_at: changing
@@ -70,6 +71,7 @@ pub fn outline(trace: &Trace, summary: &Summary, function: Option<Symbol>) -> Ou
             .collect(),
         function: function.map(|name| trace.pool().unquoted(name).to_owned()),
         complete: true,
+        imported: trace.steps().iter().skip(1).filter(|step| step.dump.is_some()).count(),
     }
 }
 

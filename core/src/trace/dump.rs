@@ -1,0 +1,42 @@
+//! What a step that was read from a compiler's log knows besides its changes.
+
+use crate::ir::Symbol;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Dump {
+    pub unit: Unit,
+    /// The functions that the pass ran on; empty if it ran on the module.
+    pub functions: Vec<Symbol>,
+    /// The state after the step is that of one dump of the whole module, so nothing in it is
+    /// missing or out of date.
+    pub is_complete: bool,
+}
+
+/// What a pass ran on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Unit {
+    #[default]
+    Module,
+    /// A component of the call graph.
+    Component,
+    Function,
+    Loop,
+    Machine,
+}
+
+/// A text that is no whole function of IR. The function keeps its last whole state.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Listing {
+    pub kind: ListingKind,
+    pub text: Arc<str>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ListingKind {
+    /// The blocks in and around one loop. It may be empty, as when the loop was deleted.
+    Fragment,
+    Machine,
+    /// With the parser's message.
+    Unreadable(String),
+}
