@@ -5,7 +5,8 @@ use crate::Map;
 use crate::ir::Symbol;
 use crate::trace::Trace;
 
-/// For each step, the functions that it changed. The input counts as no change.
+/// For each step, the functions that it changed. The input counts as no change, and a
+/// function that is unread on either side has no counts.
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
     steps: Vec<Map<Symbol, LineCounts>>,
@@ -22,11 +23,12 @@ impl Summary {
     pub fn catch_up(&mut self, trace: &Trace) {
         for (index, step) in trace.steps().iter().enumerate().skip(self.steps.len()) {
             let count = |&name: &Symbol| {
-                let state = |step| trace.packed_at(step, name).map(AsRef::as_ref);
-                Some((
-                    name,
-                    Correspondence::by_id(state(index.checked_sub(1)?), state(index)).counts(),
-                ))
+                let steps = [index.checked_sub(1)?, index];
+                if steps.iter().any(|&step| trace.is_unread(step, name)) {
+                    return Some((name, LineCounts::default()));
+                }
+                let [old, new] = steps.map(|step| trace.packed_at(step, name).map(AsRef::as_ref));
+                Some((name, Correspondence::by_id(old, new).counts()))
             };
             self.steps.push(step.changes.keys().filter_map(count).collect());
         }

@@ -4,115 +4,43 @@
 
 mod dump;
 mod remark;
+mod step;
 
 pub use dump::{Dump, Listing, ListingKind, Unit};
 pub use remark::{Arg, Remark, RemarkKind};
+pub use step::{Change, FixpointEnd, Round, Silent, State, Step};
 
 use crate::Map;
-use crate::ir::{Declarations, Function, Lineage, Module, PackedFunction, Pool, Symbol};
-use crate::verify::{Finding, verify};
+use crate::ir::{Function, Module, PackedFunction, Pool, Symbol};
+use crate::verify::Finding;
 use std::sync::Arc;
 
 /// The steps of a program through a compiler. Step 0 is the input.
 #[derive(Clone, Debug)]
 pub struct Trace {
     pool: Arc<Pool>,
-    steps: Vec<Step>,
-    /// For each function, the steps that gave it a new state.
-    history: Map<Symbol, Vec<usize>>,
+    steps: Arc<Vec<Step>>,
+    history: Arc<History>,
 }
 
-/// One run of one pass over the module.
+/// Which steps gave what a new state, so that no lookup walks over steps.
 #[derive(Clone, Debug, Default)]
-pub struct Step {
-    pass: String,
-    /// Set inside a `fixpoint`.
-    #[doc(hidden)]
-    pub round: Option<Round>,
-    /// A new state for each function that the step changed, declared or deleted.
-    #[doc(hidden)]
-    pub changes: Map<Symbol, Change>,
-    /// The module's declarations, if the step changed them.
-    #[doc(hidden)]
-    pub decls: Option<Arc<Declarations>>,
-    #[doc(hidden)]
-    pub remarks: Map<Symbol, Arc<[Remark]>>,
-    /// It may have changed what functions promise each other, so they cannot be judged one by one.
-    #[doc(hidden)]
-    pub is_module_wide: bool,
-    /// Set if the step comes from a compiler's log.
-    #[doc(hidden)]
-    pub dump: Option<Dump>,
-    /// What the log shows of a function without giving it a new state.
-    #[doc(hidden)]
-    pub listings: Map<Symbol, Listing>,
-    /// The functions of `changes` in which nothing but metadata changed.
-    #[doc(hidden)]
-    pub metadata_only: Vec<Symbol>,
+struct History {
+    functions: Map<Symbol, FunctionHistory>,
+    decls: Vec<usize>,
+    orders: Vec<usize>,
 }
 
-/// A step's place in the innermost `fixpoint` around it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Round {
-    /// From 1.
-    pub number: u32,
-    /// Set on the last step of the last round.
-    pub end: Option<FixpointEnd>,
+#[derive(Clone, Debug, Default)]
+struct FunctionHistory {
+    changes: Vec<usize>,
+    /// The changes, and the silent states.
+    states: Vec<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FixpointEnd {
-    /// A whole round changed nothing.
-    Settled,
-    /// The last round that was allowed, of this many, still changed something.
-    Capped(u32),
-}
-
-/// What a step made of one function.
-#[derive(Clone, Debug)]
-pub struct Change {
-    pub state: State,
-    /// What the verifier finds wrong with the new state.
-    pub findings: Vec<Finding>,
-    pub lineage: Vec<Lineage>,
-}
-
-#[derive(Clone, Debug)]
-pub enum State {
-    Parsed(Arc<PackedFunction>),
-    Deleted,
-}
-
-impl Change {
-    /// The change to `function`, which is verified as a part of `module`.
-    pub fn verified(function: Arc<PackedFunction>, module: &Module) -> Change {
-        let findings = verify(&function.unpack(), module);
-        Change { state: State::Parsed(function), findings, lineage: Vec::new() }
-    }
-
-    pub fn function(&self) -> Option<&Arc<PackedFunction>> {
-        match &self.state {
-            State::Parsed(function) => Some(function),
-            State::Deleted => None,
-        }
-    }
-}
-
-impl Step {
-    #[doc(hidden)]
-    pub fn new(pass: impl Into<String>) -> Step {
-        Step { pass: pass.into(), ..Step::default() }
-    }
-
-    /// The name of the pass; `input` for step 0.
-    pub fn pass(&self) -> &str {
-        &self.pass
-    }
-
-    /// Whether it changed anything.
-    pub fn has_changes(&self) -> bool {
-        !self.changes.is_empty() || self.decls.is_some()
-    }
+/// Those of the rising `steps` that are not after `last`.
+fn up_to(steps: &[usize], last: usize) -> &[usize] {
+    &steps[..steps.partition_point(|&step| step <= last)]
 }
 
 impl Trace {
@@ -122,8 +50,10 @@ impl Trace {
             (name, Change::verified(function.clone(), &module))
         };
         let changes = module.functions.iter().map(verified).collect();
-        let mut trace = Trace { pool: module.pool, steps: Vec::new(), history: Map::default() };
-        trace.push(Step { changes, decls: Some(module.decls), ..Step::new("input") });
+        let mut trace = Trace { pool: module.pool, ..Trace::without_steps() };
+        let mut input = Step::new("input");
+        (input.changes, input.decls) = (changes, Some(module.decls));
+        trace.push(input);
         trace
     }
 
@@ -139,8 +69,11 @@ impl Trace {
     /// The module after `step`, or after the last step if there are not that many.
     pub fn module_at(&self, step: usize) -> Module {
         let state = |name| Some((name, self.packed_at(step, name)?.clone()));
+        let order = up_to(&self.history.orders, step).last();
+        let order = order.and_then(|&step| self.steps[step].new_order());
+        let names = order.into_iter().flat_map(|order| order.iter().copied());
         Module {
-            functions: self.function_names().filter_map(state).collect(),
+            functions: names.chain(self.function_names()).filter_map(state).collect(),
             ..self.declarations_at(step)
         }
     }
@@ -177,6 +110,11 @@ impl Trace {
 /// For the engine, the views and the readers of stored traces.
 #[doc(hidden)]
 impl Trace {
+    /// A trace that is of no use until its step 0 has been pushed, or read from a dump.
+    pub fn without_steps() -> Trace {
+        Trace { pool: Arc::default(), steps: Arc::default(), history: Arc::default() }
+    }
+
     pub fn pool(&self) -> &Pool {
         &self.pool
     }
@@ -193,6 +131,11 @@ impl Trace {
         result
     }
 
+    /// Gives the pool away, until [`Trace::adopt_pool`] brings it back.
+    pub fn take_pool(&mut self) -> Pool {
+        Arc::unwrap_or_clone(std::mem::take(&mut self.pool))
+    }
+
     /// Takes a pool that has grown from a copy of this trace's.
     pub fn adopt_pool(&mut self, pool: Arc<Pool>) {
         self.pool = pool;
@@ -200,30 +143,44 @@ impl Trace {
 
     /// The module after `step` without its functions: enough to print one, and cheap.
     pub fn declarations_at(&self, step: usize) -> Module {
-        let mut steps = self.steps.iter().take(step.saturating_add(1)).rev();
-        let decls = steps.find_map(|step| step.decls.clone()).unwrap_or_default();
+        let latest = up_to(&self.history.decls, step).last();
+        let decls = latest.and_then(|&step| self.steps[step].new_decls().cloned());
+        let decls = decls.unwrap_or_default();
         Module { pool: self.pool.clone(), decls, functions: Map::default() }
     }
 
     pub fn push(&mut self, step: Step) {
-        for &name in step.changes.keys() {
-            self.history.entry(name).or_default().push(self.steps.len());
+        let (index, history) = (self.steps.len(), Arc::make_mut(&mut self.history));
+        for (&name, _) in step.states() {
+            let function = history.functions.entry(name).or_default();
+            function.states.push(index);
+            function.changes.extend(step.changes.contains_key(&name).then_some(index));
         }
-        self.steps.push(step);
+        history.decls.extend(step.new_decls().map(|_| index));
+        history.orders.extend(step.new_order().map(|_| index));
+        Arc::make_mut(&mut self.steps).push(step);
     }
 
     /// Drops the steps after `last`.
     pub fn truncate(&mut self, last: usize) {
-        self.steps.truncate(last + 1);
-        self.history.retain(|_, steps| {
-            steps.retain(|&step| step <= last);
-            !steps.is_empty()
+        match Arc::get_mut(&mut self.steps) {
+            Some(steps) => steps.truncate(last + 1),
+            None => self.steps = Arc::new(self.steps.iter().take(last + 1).cloned().collect()),
+        }
+        let cut = |steps: &mut Vec<usize>| steps.truncate(up_to(steps, last).len());
+        let history = Arc::make_mut(&mut self.history);
+        cut(&mut history.decls);
+        cut(&mut history.orders);
+        history.functions.retain(|_, function| {
+            cut(&mut function.changes);
+            cut(&mut function.states);
+            !function.states.is_empty()
         });
     }
 
     /// Marks the last step as the end of its `fixpoint`. A reached cap is never overwritten.
     pub fn end_fixpoint(&mut self, end: FixpointEnd) {
-        let round = self.steps.last_mut().and_then(|step| step.round.as_mut());
+        let round = Arc::make_mut(&mut self.steps).last_mut().and_then(|step| step.round.as_mut());
         if let Some(round) =
             round.filter(|round| !matches!(round.end, Some(FixpointEnd::Capped(_))))
         {
@@ -233,19 +190,27 @@ impl Trace {
 
     /// Every function that exists at some step, in the order in which they appear.
     pub fn function_names(&self) -> impl Iterator<Item = Symbol> + '_ {
-        self.history.keys().copied()
+        self.history.functions.keys().copied()
     }
 
-    /// The steps that gave the function a new state, in order.
+    /// The steps that changed the function, in order.
     pub fn changing_steps(&self, name: Symbol) -> &[usize] {
-        self.history.get(&name).map_or(&[], Vec::as_slice)
+        self.history.functions.get(&name).map_or(&[], |function| &function.changes)
     }
 
-    /// The latest change of the function, up to and including `step`.
+    /// The steps that gave the function a new state, silent or not, in order.
+    pub fn restating_steps(&self, name: Symbol) -> &[usize] {
+        self.history.functions.get(&name).map_or(&[], |function| &function.states)
+    }
+
+    /// The latest state of the function, silent or not, up to and including `step`.
     pub fn change_at(&self, step: usize, name: Symbol) -> Option<&Change> {
-        let steps = self.changing_steps(name);
-        let latest = steps[..steps.partition_point(|&changing| changing <= step)].last()?;
-        self.steps[*latest].changes.get(&name)
+        self.steps[*up_to(self.restating_steps(name), step).last()?].state(name)
+    }
+
+    /// Whether the function's state after `step` is in a log, but has not been parsed.
+    pub fn is_unread(&self, step: usize, name: Symbol) -> bool {
+        self.change_at(step, name).is_some_and(|change| matches!(change.state, State::Unread))
     }
 
     pub fn packed_at(&self, step: usize, name: Symbol) -> Option<&Arc<PackedFunction>> {
