@@ -102,8 +102,14 @@ impl Comparison {
             extent.kind == Kind::Input
                 || (!extent.is_mergeable && is_shared(machines[side], extent.origin))
         };
+        let is_made_up = |side: usize| {
+            let globals = &machines[side].program.module.decls.globals;
+            names[side].and_then(|name| globals.get(&name)).is_some_and(|global| global.inferred)
+        };
         if names[0].is_none() || names[0] != names[1] {
-            if is_distinct(0, &a) && is_distinct(1, &b) {
+            if is_made_up(0) || is_made_up(1) {
+                return Fit::Unsure;
+            } else if is_distinct(0, &a) && is_distinct(1, &b) {
                 return Fit::Differs;
             } else if a.kind != b.kind
                 || a.kind == Kind::Function

@@ -6,6 +6,8 @@
 mod compare;
 mod dice;
 mod input_program;
+mod jobs;
+mod log;
 mod observe;
 mod scene;
 mod search;
@@ -18,6 +20,7 @@ mod words;
 use crate::exec::{Ending, Limits};
 use crate::ir::Symbol;
 use crate::trace::Trace;
+use jobs::{Job, Task};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use subject::StepPair;
@@ -44,6 +47,8 @@ impl Options {
 }
 
 pub const DEFAULT_FUEL: u64 = 20_000_000;
+/// What `@main` may use up over all steps of a log, unless the user has said how to run it.
+const LOG_FUEL: u64 = 20_000_000;
 
 /// The verdict on one function at one step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,6 +98,9 @@ pub struct Difference {
     pub before: String,
     pub after: String,
     pub replay: Replay,
+    /// Where a log has no whole dump for some steps: the first of those that may be at fault.
+    #[serde(default)]
+    pub first_suspect: Option<usize>,
 }
 
 /// All that is needed to make a run again.
@@ -126,94 +134,41 @@ pub fn replay(
 /// Works through a trace, one function at one step at a time.
 pub struct Checker {
     options: Options,
-    jobs: VecDeque<Job>,
+    /// Each with the name of its function.
+    jobs: VecDeque<(Job, String)>,
     /// How hard each job tries: the fewer there are, the harder.
     effort: search::Effort,
     /// The modules around the step that was last worked on.
     pair: Option<(usize, StepPair)>,
-    /// `@main` has run out of fuel, so it is not run again at every step.
-    is_main_too_long: bool,
-}
-
-struct Job {
-    step: usize,
-    function: Symbol,
-    name: String,
-    task: Task,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Task {
-    ReportInvalid,
-    /// Hold `@main` of the input to what is expected of it.
-    RunInput,
-    /// Try many inputs.
-    Search,
-    /// Run `@main` on the user's input.
-    RunProgram,
-    /// Say that nothing outside the module reaches what the step changed.
-    ReportHidden,
+    /// What is left for runs of `@main`. One that reaches a limit uses it all.
+    program_fuel: u64,
 }
 
 impl Checker {
     pub fn new(trace: &Trace, options: Options) -> Checker {
-        let mut jobs = VecDeque::new();
-        let main = trace.pool().find_symbol("main");
-        for (index, step) in trace.steps().iter().enumerate().filter(|(_, step)| step.has_changes())
-        {
-            let mut add = |function, task| {
-                jobs.push_back(Job {
-                    step: index,
-                    function,
-                    name: trace.pool().unquoted(function).into(),
-                    task,
-                })
-            };
-            let is_valid = |step, name| trace.findings_at(step, name).is_empty();
-            // A fault of the input that a pass repairs is none.
-            let is_broken =
-                |name| !is_valid(index, name) && (index > 0 || !is_valid(trace.last(), name));
-            step.changes
-                .keys()
-                .filter(|&&name| is_broken(name))
-                .for_each(|&name| add(name, Task::ReportInvalid));
-            let has_body = |step, name| {
-                trace.packed_at(step, name).is_some_and(|function| !function.is_declaration())
-            };
-            let main = main.filter(|&main| has_body(index, main) && is_valid(index, main));
-            if index == 0 {
-                main.into_iter().for_each(|main| add(main, Task::RunInput));
-                continue;
-            }
-            let changed = || step.changes.keys().copied().filter(|&name| has_body(index - 1, name));
-            let entries = if step.is_module_wide {
-                subject::visible_entries(trace, index)
-            } else {
-                changed().collect()
-            };
-            if entries.is_empty() {
-                changed().for_each(|name| add(name, Task::ReportHidden));
-            }
-            entries
-                .into_iter()
-                .filter(|&name| is_valid(index, name))
-                .for_each(|name| add(name, Task::Search));
-            main.filter(|&main| has_body(index - 1, main))
-                .into_iter()
-                .for_each(|main| add(main, Task::RunProgram));
-        }
+        let jobs: VecDeque<_> = (0..=trace.last())
+            .flat_map(|step| jobs::of_step(trace, step))
+            .map(|job| {
+                let name = trace.pool().unquoted(job.function).into();
+                (job, name)
+            })
+            .collect();
+        let is_work = |job: &Job| !matches!(job.task, Task::ReportListing | Task::ReportFirst);
+        let work = jobs.iter().filter(|(job, _)| is_work(job)).count();
+        let is_log = trace.steps().iter().any(|step| step.dump.is_some());
+        let is_unasked = is_log && options.stdin.is_empty() && options.expected.is_none();
         Checker {
-            effort: search::Effort::for_jobs(jobs.len()),
+            effort: search::Effort::for_jobs(work, is_log),
+            program_fuel: if is_unasked { LOG_FUEL } else { u64::MAX },
             options,
             jobs,
             pair: None,
-            is_main_too_long: false,
         }
     }
 
     /// Has the steps of this function checked before all others.
     pub fn prefer(&mut self, function: &str) {
-        self.jobs.make_contiguous().sort_by_key(|job| (job.name != function, job.step));
+        self.jobs.make_contiguous().sort_by_key(|(job, name)| (name != function, job.step));
     }
 
     /// How many jobs are left. Each gives at most one verdict.
@@ -224,7 +179,7 @@ impl Checker {
     /// The next verdict; none when all is checked.
     pub fn advance(&mut self, trace: &Trace) -> Option<Checked> {
         loop {
-            let Job { step, function, task, .. } = self.jobs.pop_front()?;
+            let (Job { step, function, task }, _) = self.jobs.pop_front()?;
             let judged = match task {
                 Task::ReportInvalid => Some((
                     function,
@@ -238,9 +193,17 @@ impl Checker {
                         reason: "no function that is visible outside the module reaches it".into(),
                     },
                 )),
+                Task::ReportListing => {
+                    let reason = log::excuse(&trace.steps()[step].listings[&function].kind);
+                    Some((function, Verdict::Unchecked { reason }))
+                }
+                Task::ReportFirst => {
+                    let reason = "this is its first dump, so there is nothing to compare it with";
+                    Some((function, Verdict::Unchecked { reason: reason.into() }))
+                }
                 Task::RunInput => input_program::judge(trace.module_at(0), function, &self.options)
                     .map(|verdict| (function, verdict)),
-                Task::RunProgram if self.is_main_too_long => None,
+                Task::RunProgram if self.program_fuel == 0 => None,
                 Task::Search | Task::RunProgram => self.compare(trace, step, function, task),
             };
             if let Some((blamed, verdict)) = judged {
@@ -262,17 +225,35 @@ impl Checker {
     ) -> Option<(Symbol, Verdict)> {
         self.pair.take_if(|(cached, _)| *cached != step);
         let (_, pair) = self.pair.get_or_insert_with(|| (step, StepPair::new(trace, step)));
-        let subject = match pair.subject(function) {
-            Ok(subject) => subject,
-            Err(reason) => {
-                return (task == Task::Search).then_some((function, Verdict::Unchecked { reason }));
+        let (blamed, mut verdict) = match pair.subject(function) {
+            Err(_) if task == Task::RunProgram => return None,
+            Err(reason) => (function, Verdict::Unchecked { reason }),
+            Ok(subject) if task == Task::Search => {
+                search::many_inputs(pair, &subject, &self.options, self.effort)
+            }
+            Ok(subject) => {
+                let (judged, report) = search::whole_program(pair, &subject, &self.options);
+                let cost = if report.is_out_of_fuel { u64::MAX } else { report.cost };
+                self.program_fuel = self.program_fuel.saturating_sub(cost);
+                // Most steps of a log are about one function. A run that misses it, or that proves
+                // nothing, has nothing to say about them.
+                let is_telling = match judged.1 {
+                    Verdict::Unchecked { .. } => false,
+                    Verdict::NoDifference { .. } => {
+                        pair.changed.iter().any(|name| report.entered.contains(name))
+                    }
+                    _ => true,
+                };
+                (is_telling || trace.steps()[step].dump.is_none()).then_some(judged)?
             }
         };
-        if task == Task::Search {
-            return Some(search::many_inputs(pair, &subject, &self.options, self.effort));
+        match &mut verdict {
+            Verdict::Differs(difference) => log::blame(trace, step, blamed, difference),
+            Verdict::Unchecked { reason } if pair.before.gaps.is_some() => {
+                verdict = log::advise(reason)
+            }
+            _ => {}
         }
-        let (judged, is_too_long) = search::whole_program(pair, &subject, &self.options);
-        self.is_main_too_long = is_too_long;
-        Some(judged)
+        Some((blamed, verdict))
     }
 }

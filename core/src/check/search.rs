@@ -23,12 +23,17 @@ const RUN_COST: u64 = 100;
 pub struct Effort {
     runs: u64,
     instructions: u64,
+    exhaustive_bits: u32,
 }
 
 impl Effort {
-    pub fn for_jobs(jobs: usize) -> Effort {
+    pub fn for_jobs(jobs: usize, is_log: bool) -> Effort {
         let runs = if jobs <= 3 { 4096 } else { 256 };
-        Effort { runs, instructions: (100_000_000 / jobs.max(1) as u64).clamp(50_000, 4_000_000) }
+        // A log shows each function dozens of times.
+        let (total, exhaustive_bits) =
+            if is_log && jobs > 8 { (30_000_000, 8) } else { (100_000_000, MAX_EXHAUSTIVE_BITS) };
+        let instructions = (total / jobs.max(1) as u64).clamp(50_000, 4_000_000);
+        Effort { runs, instructions, exhaustive_bits }
     }
 }
 
@@ -41,6 +46,8 @@ struct Tally {
     unsure: Map<String, u32>,
     cost: u64,
     has_learned: bool,
+    /// What a log lacks that kept a run from being judged.
+    gap: Option<String>,
 }
 
 impl Tally {
@@ -48,6 +55,7 @@ impl Tally {
     fn add(&mut self, report: &Report) -> bool {
         self.cost += report.cost + RUN_COST;
         match &report.outcome {
+            Outcome::Unsure(reason) if report.has_gap => self.gap = Some(reason.clone()),
             Outcome::Agrees => self.agreed += 1,
             Outcome::Vacuous(place) => *self.vacuous.entry(*place).or_default() += 1,
             Outcome::Unsure(reason) => *self.unsure.entry(reason.clone()).or_default() += 1,
@@ -57,6 +65,9 @@ impl Tally {
     }
 
     fn verdict(self) -> Verdict {
+        if let Some(reason) = self.gap {
+            return Verdict::Unchecked { reason };
+        }
         let (vacuous, commonest) = (
             self.vacuous.values().sum(),
             self.unsure.into_iter().rev().max_by_key(|&(_, count)| count),
@@ -109,8 +120,10 @@ pub fn many_inputs(
 ) -> (Symbol, Verdict) {
     let widths = argument_widths(subject).unwrap_or_default();
     let bits: u32 = widths.iter().sum();
-    let (mut tally, mut input) = (Tally::default(), Input::default());
-    let every = if (1..=MAX_EXHAUSTIVE_BITS).contains(&bits) { 1 << bits } else { 0 };
+    // Runs that are all undefined may be so for what a log lacks.
+    let mut tally = Tally { has_learned: pair.before.gaps.is_some(), ..Tally::default() };
+    let mut input = Input::default();
+    let every = if (1..=effort.exhaustive_bits).contains(&bits) { 1 << bits } else { 0 };
     let mut budget = effort.instructions + 1000 * every;
     for run in 0..every + effort.runs {
         if run == every {
@@ -144,12 +157,12 @@ pub fn many_inputs(
     (subject.entry, tally.verdict())
 }
 
-/// The verdict on `@main` with the user's input, and whether that hit a limit.
+/// The verdict on `@main` with the user's input, and the run that it rests on.
 pub fn whole_program(
     pair: &StepPair,
     subject: &Subject,
     options: &Options,
-) -> ((Symbol, Verdict), bool) {
+) -> ((Symbol, Verdict), Report) {
     let input = Input { is_program: true, ..Input::default() };
     let (report, mut tally) =
         (attempt(subject, &input, options), Tally { has_learned: true, ..Tally::default() });
@@ -158,7 +171,7 @@ pub fn whole_program(
     } else {
         (subject.entry, tally.verdict())
     };
-    (judged, report.is_out_of_fuel)
+    (judged, report)
 }
 
 /// Makes each argument as plain as it can be while the difference stays.
@@ -217,6 +230,7 @@ fn expose(
             before,
             after,
             replay,
+            first_suspect: None,
         })),
     )
 }

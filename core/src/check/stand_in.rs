@@ -58,10 +58,11 @@ pub fn review(machine: &mut Machine, call: &Call) {
     });
     let is_special =
         ["allockind", "allocsize", "returns_twice"].iter().any(|word| has(machine, call, word));
+    if header.is_some_and(|header| header.inferred) {
+        return machine.lack("it calls a function that the text does not declare");
+    }
     let doubt = if call.name.is_some_and(|name| is_known_to_llvm(&module[name])) || is_special {
         "it calls a library function whose meaning an optimiser knows, but the checker does not"
-    } else if header.is_some_and(|header| header.inferred) {
-        "it calls a function that the text does not declare"
     } else if is_misdeclared || !call.has_callees_convention {
         "a call does not have its callee's type"
     } else if call.is_indirect && header.is_some_and(has_attributes) {

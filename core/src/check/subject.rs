@@ -1,10 +1,11 @@
 //! What is compared: two modules, and a function that both have.
 
+use super::log;
 use super::values::Constants;
 use crate::Map;
 use crate::arith::float::Real;
-use crate::exec::{Program, stream_named};
-use crate::ir::{AttrSet, ConstKind, GlobalKind, Header, Module, Symbol};
+use crate::exec::{Gaps, Program, stream_named};
+use crate::ir::{AttrSet, ConstKind, GlobalKind, Header, Module, Opcode, Symbol};
 use crate::trace::Trace;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashSet;
@@ -47,8 +48,23 @@ pub fn is_local(module: &Module, linkage: AttrSet) -> bool {
 
 impl StepPair {
     pub fn new(trace: &Trace, step: usize) -> StepPair {
-        let [before, after] =
-            [step - 1, step].map(|step| Program::new(trace.module_at(step), true));
+        let modules = [step - 1, step].map(|step| (step, trace.module_at(step)));
+        let is_partial = log::is_partial_around(trace, step);
+        let mut unplaced = FxHashSet::default();
+        if is_partial && log::lacks_layout(trace, step - 1, &modules[0].1) {
+            let module = &modules[0].1;
+            unplaced.extend(module.definitions().filter(|name| {
+                let states = modules.iter().filter_map(|(_, module)| module.functions.get(name));
+                log::needs_layout(module, &states.map(AsRef::as_ref).collect::<Vec<_>>())
+            }));
+        }
+        let [before, after] = modules.map(|(step, module)| {
+            let gaps = is_partial.then(|| Gaps {
+                outdated: log::outdated(trace, step, &module),
+                unplaced: unplaced.clone(),
+            });
+            Program::audited(module, gaps)
+        });
         let has_body = |program: &Program, name: &Symbol| {
             program.module.functions.get(name).is_some_and(|function| !function.is_declaration())
         };
@@ -60,7 +76,7 @@ impl StepPair {
             changed: changed.copied().collect(),
             before,
             after,
-            is_module_wide: trace.steps()[step].is_module_wide,
+            is_module_wide: log::is_module_wide(trace, step),
         }
     }
 
@@ -73,7 +89,7 @@ impl StepPair {
                 .filter(|&&name| name != culprit)
                 .map(|name| (*name, self.before.module.functions[name].clone())),
         );
-        StepPair { after: Program::new(module, true), ..self.clone() }
+        StepPair { after: Program::audited(module, self.after.gaps.clone()), ..self.clone() }
     }
 
     /// The error says why the function cannot be compared.
@@ -93,6 +109,8 @@ impl StepPair {
         };
         if signature(before.header()) != signature(after.header()) {
             return Err("its parameters or its result have changed type".into());
+        } else if self.before.gaps.as_ref().is_some_and(|gaps| gaps.outdated.contains(&entry)) {
+            return Err(Gaps::OUTDATED.into());
         } else if modules[0].decls.data_layout != modules[1].decls.data_layout {
             return Err("the data layout has changed".into());
         }
@@ -140,7 +158,7 @@ impl StepPair {
 }
 
 /// Calls `visit` on each part of each constant that a function or a global holds.
-fn each_constant(
+pub fn each_constant(
     module: &Module,
     name: Symbol,
     visit: &mut impl FnMut(&ConstKind, crate::ir::Const),
@@ -149,7 +167,7 @@ fn each_constant(
     let code = blocks
         .iter()
         .flat_map(|block| block.insts())
-        .filter(|(_, data, _)| data.opcode != crate::ir::Opcode::Debug);
+        .filter(|(_, data, _)| data.opcode != Opcode::Debug);
     let mut work: Vec<_> = code
         .flat_map(|(_, _, operands)| operands)
         .filter_map(|operand| operand.as_const())
@@ -227,12 +245,32 @@ pub fn visible_entries(trace: &Trace, step: usize) -> Vec<Symbol> {
         }
     }
     let is_visible = |name: &Symbol| {
-        let linkage = before.functions[name].header().linkage;
-        let may_vanish = before
-            .attributes(linkage)
-            .any(|(word, _)| word.starts_with("linkonce") || word == "available_externally");
-        let is_gone = after.functions.get(name).is_none_or(|function| function.is_declaration());
-        !(is_local(&before, linkage) || (may_vanish && is_gone))
+        !is_local(&before, before.functions[name].header().linkage)
+            && !is_dropped(trace, step, *name)
     };
     before.definitions().filter(|name| affected.contains(name) && is_visible(name)).collect()
+}
+
+/// Whether the step has given up a function that no other module needs from this one.
+pub fn is_dropped(trace: &Trace, step: usize, name: Symbol) -> bool {
+    let Some(before) = trace.packed_at(step - 1, name) else { return false };
+    let (module, linkage) = (trace.declarations_at(step - 1), before.header().linkage);
+    let is_copy = |word: &str| word.starts_with("linkonce") || word == "available_externally";
+    if !is_local(&module, linkage) && !module.attributes(linkage).any(|(word, _)| is_copy(word)) {
+        return false;
+    }
+    let Some(after) = trace.packed_at(step, name) else { return true };
+    // LLVM's inliner leaves an `unreachable` in place of an unused body, and deletes it later.
+    let mut code = after.blocks().iter().flat_map(|block| block.insts());
+    let is_unused = || {
+        let (module, mut is_used) = (trace.module_at(step), false);
+        for &user in module.functions.keys().chain(module.decls.globals.keys()) {
+            each_constant(&module, user, &mut |kind, _| {
+                is_used |= *kind == ConstKind::Global(name)
+            });
+        }
+        !is_used
+    };
+    after.is_declaration()
+        || (code.all(|(_, data, _)| data.opcode == Opcode::Unreachable) && is_unused())
 }

@@ -37,6 +37,8 @@ pub struct Report {
     pub entered: Vec<Symbol>,
     pub cost: u64,
     pub is_out_of_fuel: bool,
+    /// It is unsure because of something that a log lacks.
+    pub has_gap: bool,
 }
 
 /// A trial in words.
@@ -66,6 +68,7 @@ pub struct Trial<'a> {
     /// Whether the call that a side stands at is a movable one that never returns.
     pub is_stuck: [bool; 2],
     pub is_unsure: bool,
+    has_gap: bool,
 }
 
 pub fn run(subject: &Subject, input: &Input, options: &Options) -> Report {
@@ -80,6 +83,7 @@ pub fn run(subject: &Subject, input: &Input, options: &Options) -> Report {
         entered: audit.entered.iter().copied().collect(),
         cost: before.executed + after.executed,
         is_out_of_fuel: matches!(trial.stops[BEFORE], Some(Stop::Limit(_))),
+        has_gap: trial.has_gap,
         outcome,
     }
 }
@@ -153,6 +157,7 @@ impl<'a> Trial<'a> {
             stops: [None, None],
             is_stuck: [false; 2],
             is_unsure: false,
+            has_gap: false,
         }
     }
 
@@ -208,7 +213,10 @@ impl<'a> Trial<'a> {
     fn judge(&mut self) -> Outcome {
         let outcome = self.lockstep();
         let doubt = self.machines.iter().find_map(Machine::doubts);
-        match (outcome, doubt) {
+        let gap = self.machines.iter().find_map(Machine::gap);
+        let is_partial = self.machines[BEFORE].program.gaps.is_some();
+        self.has_gap = is_partial && gap.is_some() && matches!(outcome, Outcome::Differs(..));
+        match (outcome, gap.or(doubt)) {
             (Outcome::Differs(..), Some(doubt)) => Outcome::Unsure(doubt.into()),
             (Outcome::Agrees, _) if self.is_unsure => {
                 Outcome::Unsure("the outcome depends on a free choice".into())

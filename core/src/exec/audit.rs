@@ -11,6 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many choices of one run are recorded, so that they can be tried in other ways.
 const MAX_CHOICES: usize = 16;
+/// How much of one access is watched for clashes.
+const MAX_WATCHED_BYTES: u64 = 256;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -90,6 +92,8 @@ impl MemoryEffects {
 pub struct Audit {
     /// The first reason why this run is no firm ground for a verdict.
     pub doubt: Option<&'static str>,
+    /// The first thing that the run needs and the text lacks.
+    pub(super) gap: Option<&'static str>,
     /// Whether the run makes each free choice for good, from this seed on, as any one run of the
     /// code after a step may. The run before it keeps them open.
     pub commits: bool,
@@ -103,8 +107,8 @@ pub struct Audit {
     pub overrun: Option<(Origin, std::ops::Range<i64>)>,
     pub entered: FxHashSet<Symbol>,
     contracts: Vec<Contract>,
-    /// The accesses to each byte that had aliasing metadata, and whether they wrote.
-    tagged: FxHashMap<(Origin, u64), Vec<(Attachments, bool)>>,
+    /// The accesses to each byte that had aliasing metadata, whether they wrote, and their function.
+    tagged: FxHashMap<(Origin, u64), Vec<(Attachments, bool, Symbol)>>,
     /// Objects that `!invariant.load` says never change.
     invariant: Vec<Origin>,
 }
@@ -221,6 +225,8 @@ impl Machine {
     pub(super) fn audit_entry(&mut self, first_serial: u64, call: Option<&CallPlan>) {
         let (Some(audit), Some(frame)) = (&mut self.audit, self.frames.last()) else { return };
         audit.entered.insert(frame.code.name);
+        let gaps = self.program.gaps.as_ref();
+        audit.gap = audit.gap.or_else(|| gaps?.of_function(frame.code.name));
         let mut pointers = Vec::new();
         for (index, (param, own)) in
             frame.code.params.iter().enumerate().filter(|(_, (param, _))| param.shape.cells == 1)
@@ -345,13 +351,18 @@ impl Machine {
         if self.audit.is_none() {
             return;
         }
+        self.audit_undefined(plan, Some(call));
         let module = &self.program.module;
         let is_intrinsic = matches!(call.callee, Some(super::calls::Callee::Intrinsic(_)));
         let has_bundles = !is_intrinsic
             && matches!(plan.data.detail, Detail::Call(site) if !module[site].bundles.is_empty());
-        let has_claims = ["callees", "alias.scope", "noalias"]
-            .iter()
-            .any(|kind| module.attachment(plan.data.attachments, kind).is_some());
+        // Scopes on a marker or on arithmetic say nothing.
+        let is_marker = matches!(call.callee, Some(super::calls::Callee::Intrinsic(name))
+            if !["llvm.mem", "llvm.va_"].iter().any(|start| module[name].starts_with(start)));
+        let has_claims = !is_marker
+            && ["callees", "alias.scope", "noalias"]
+                .iter()
+                .any(|kind| module.attachment(plan.data.attachments, kind).is_some());
         // A `tail` call promises not to touch its caller's stack.
         let slots = &self.stack[self.frames.last().map_or(0, |frame| frame.stack_start)..];
         let args = plan.operands[1..]
@@ -371,32 +382,39 @@ impl Machine {
 
     /// Watches an access for a clash with earlier ones that its metadata rules out.
     pub(super) fn audit_metadata(&mut self, plan: &Plan, pointer: Cell, size: u64) {
+        if self.audit.is_none() || plan.data.attachments == Attachments::EMPTY {
+            return;
+        }
+        self.audit_undefined(plan, None);
+        let function = self.frame().code.name;
         let (Some(extent), Some(audit)) = (self.extent_of(pointer), &mut self.audit) else {
             return;
         };
         let (module, tags, writes) =
             (&self.program.module, plan.data.attachments, plan.data.opcode != Opcode::Load);
         let has = |kind| module.attachment(tags, kind).is_some();
-        if module[tags].iter().any(|&(_, node)| module.node(node).is_none()) {
-            audit.doubt.get_or_insert("an access has metadata that the text does not define");
-        }
         if has("invariant.load") || has("invariant.group") {
             audit.invariant.push(extent.origin);
         }
-        for byte in
-            (0..size.min(64)).filter(|_| has("tbaa") || has("alias.scope") || has("noalias"))
-        {
+        let is_tagged = has("tbaa") || has("alias.scope") || has("noalias");
+        for byte in 0..if is_tagged { size.min(MAX_WATCHED_BYTES) } else { 0 } {
             let earlier =
                 audit.tagged.entry((extent.origin, pointer.bits.wrapping_add(byte))).or_default();
-            if earlier.iter().any(|&(other, wrote)| {
-                (writes || wrote) && may_be_called_apart(module, tags, other)
-            }) {
-                audit
-                    .doubt
-                    .get_or_insert("two accesses overlap that their metadata may say do not");
+            // All that it could clash with has been compared with it.
+            if earlier.contains(&(tags, writes, function)) {
+                continue;
             }
-            if !earlier.contains(&(tags, writes)) {
-                earlier.push((tags, writes));
+            earlier.push((tags, writes, function));
+            for &(other, _, place) in earlier.iter().filter(|&&(_, wrote, _)| writes || wrote) {
+                if super::gaps::may_hide_clash(module, [tags, other], place == function) {
+                    audit.gap.get_or_insert(
+                        "two accesses overlap whose metadata the text does not define",
+                    );
+                } else if may_be_called_apart(module, tags, other) {
+                    audit
+                        .doubt
+                        .get_or_insert("two accesses overlap that their metadata may say do not");
+                }
             }
         }
     }

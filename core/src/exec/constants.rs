@@ -116,7 +116,7 @@ impl Machine {
         let spot = Spot { origin, offset: 0 };
         let Some(global) = program.module.decls.globals.get(&name) else { return Ok(()) };
         if global.inferred {
-            self.doubt("it uses a global that the text does not declare");
+            self.lack("it uses a global that the text does not declare");
         }
         match global.value {
             Some(value) if program.is_audited => self.initialize_again(origin, value),

@@ -2,7 +2,7 @@
 
 use super::code::Code;
 use super::memory::{Contents, Extent};
-use super::{Kind, Origin, Shape, Step};
+use super::{Gaps, Kind, Origin, Shape, Step};
 use crate::ir::{AttrSet, GlobalKind, Module, Symbol, Type, TypeData};
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
@@ -16,6 +16,8 @@ pub struct Program {
     pub module: Module,
     /// Whether runs watch for what may be undefined in ways that are not modelled.
     pub is_audited: bool,
+    /// Set if the module is pieced together from the dumps of a log.
+    pub gaps: Option<Gaps>,
     pub is_big_endian: bool,
     pub(super) has_packed_structs: bool,
     pub pointer_bits: u32,
@@ -32,7 +34,17 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn new(mut module: Module, is_audited: bool) -> Rc<Program> {
+    pub fn new(module: Module, is_audited: bool) -> Rc<Program> {
+        Program::of(module, is_audited, None)
+    }
+
+    pub fn audited(module: Module, gaps: Option<Gaps>) -> Rc<Program> {
+        Program::of(module, true, gaps)
+    }
+
+    fn of(mut module: Module, is_audited: bool, gaps: Option<Gaps>) -> Rc<Program> {
+        // A pass over one function may raise a global's alignment, which its dump does not show.
+        let least_align = if gaps.is_some() { 64 } else { 1 };
         super::library::link_callers(&mut module);
         let mut statics = vec![(None, Extent::new(Kind::Function, 0, 1))];
         for (&name, global) in module.decls.globals.iter().filter(|(_, global)| {
@@ -51,7 +63,7 @@ impl Program {
                 ..Extent::new(
                     Kind::Global,
                     size,
-                    alignment(&module, global.properties).unwrap_or(natural),
+                    alignment(&module, global.properties).unwrap_or(natural).max(least_align),
                 )
             };
             statics.push((Some(name), extent));
@@ -76,6 +88,7 @@ impl Program {
             has_packed_structs: bodies
                 .any(|body| matches!(module[body], TypeData::Struct { packed: true, .. })),
             is_audited,
+            gaps,
             is_big_endian,
             pointer_bits,
             bodies: statics.iter().map(|_| OnceCell::new()).collect(),

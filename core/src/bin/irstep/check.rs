@@ -46,6 +46,8 @@ pub struct Evidence {
     input: Vec<String>,
     before: String,
     after: String,
+    /// The first step that may be at fault.
+    first_suspect: usize,
 }
 
 pub fn check(args: CheckArgs) -> Result<Exit, Refused> {
@@ -59,8 +61,9 @@ pub fn check(args: CheckArgs) -> Result<Exit, Refused> {
         Some(command) => bisect::report(trace, command)?,
         None => interpret(trace, options(&args)?),
     };
-    let changes_nothing =
-        trace.last() > 0 && !trace.steps()[1..].iter().any(|step| step.has_changes());
+    let changes_nothing = trace.last() > 0
+        && report.unchecked.is_empty()
+        && !trace.steps()[1..].iter().any(|step| step.has_changes());
     let status;
     (report.verdict, status) = match report.first_bad_step {
         Some(_) => (if report.is_invalid { "invalid" } else { "differs" }, 1),
@@ -111,6 +114,7 @@ fn interpret(trace: &Trace, options: Options) -> Report {
                     input: found.input,
                     before: found.before,
                     after: found.after,
+                    first_suspect: found.first_suspect.unwrap_or(step),
                 });
                 return Report {
                     first_bad_step: Some(Entry { evidence, ..entry(found.reason) }),
@@ -142,7 +146,7 @@ fn words(report: &Report, trace: &Trace) -> String {
             report.unchecked.len()
         ),
     }];
-    if let Some(Evidence { entry, input, before, after }) =
+    if let Some(Evidence { entry, input, before, after, .. }) =
         report.first_bad_step.as_ref().and_then(|bad| bad.evidence.as_ref())
     {
         lines.push(format!("  @{entry} is run{}", if input.is_empty() { "" } else { " with" }));

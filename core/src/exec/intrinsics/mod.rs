@@ -126,10 +126,12 @@ fn special(
         ("memcpy" | "memmove", &[to, from, count, ..]) => {
             let count = machine.decisive(count, "the length")?;
             machine.copy(to, from, count, family == "memmove")?;
+            [to, from].into_iter().for_each(|at| machine.audit_metadata(plan, at, count));
         }
         ("memset", &[to, byte, count, ..]) => {
             let count = machine.decisive(count, "the length")?;
             machine.fill(to, count, byte)?;
+            machine.audit_metadata(plan, to, count);
         }
         ("lifetime.start" | "lifetime.end", &[.., slot]) => {
             lifetime(machine, slot, family == "lifetime.start")

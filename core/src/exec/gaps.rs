@@ -1,0 +1,91 @@
+//! What a run needs and its text lacks, as when that is a function's dump from a log.
+//!
+//! An optimiser saw what is missing, so a run that depends on it shows no difference.
+
+use super::Machine;
+use super::calls::Callee;
+use super::code::{CallPlan, Plan};
+use crate::ir::{Attachments, Attribute, Detail, Metadata, Module, Symbol};
+use rustc_hash::FxHashSet;
+
+/// The kinds of metadata that promise something about a value, and say what in their node.
+const PROMISES: [&str; 5] =
+    ["range", "align", "dereferenceable", "dereferenceable_or_null", "nofpclass"];
+
+/// What is wrong with a module that is pieced together from several dumps.
+#[derive(Clone, Default)]
+pub struct Gaps {
+    /// The functions that a pass may have changed without printing them.
+    pub outdated: FxHashSet<Symbol>,
+    /// Those that depend on a data layout which no dump has given.
+    pub unplaced: FxHashSet<Symbol>,
+}
+
+impl Gaps {
+    pub const OUTDATED: &str = "a pass may have changed a caller without printing it";
+
+    pub(super) fn of_function(&self, name: Symbol) -> Option<&'static str> {
+        let layout = "it depends on the data layout, which the log does not give";
+        let outdated = self.outdated.contains(&name).then_some(Gaps::OUTDATED);
+        outdated.or(self.unplaced.contains(&name).then_some(layout))
+    }
+}
+
+impl Machine {
+    /// Notes that the run needs something that the text does not have.
+    pub fn lack(&mut self, reason: &'static str) {
+        if let Some(audit) = &mut self.audit {
+            audit.gap.get_or_insert(reason);
+        }
+    }
+
+    pub fn gap(&self) -> Option<&'static str> {
+        self.audit.as_ref()?.gap
+    }
+
+    /// Watches an instruction for a `#N` or `!N` that is undefined, and may promise something.
+    pub(super) fn audit_undefined(&mut self, plan: &Plan, call: Option<&CallPlan>) {
+        let module = &self.program.module;
+        let hides_promise = module[plan.data.attachments]
+            .iter()
+            .any(|&(kind, node)| PROMISES.contains(&&module[kind]) && is_missing(module, node));
+        // What an intrinsic or the library does is known without attributes.
+        let is_known = |call: &CallPlan| {
+            matches!(call.callee, Some(Callee::Intrinsic(_) | Callee::Library(..)))
+        };
+        let is_undefined = |attribute: &Attribute| {
+            matches!(attribute, Attribute::Group(number)
+                if !module.decls.attribute_groups.contains_key(number))
+        };
+        let hides_attributes = call.is_some_and(|call| !is_known(call))
+            && matches!(plan.data.detail, Detail::Call(site)
+                if module[module[site].attrs].iter().any(is_undefined));
+        if hides_promise {
+            self.lack("a value has metadata that the text does not define");
+        } else if hides_attributes && self.program.gaps.is_some() {
+            self.lack("a call has attributes that the text does not define");
+        }
+    }
+}
+
+fn is_missing(module: &Module, node: Metadata) -> bool {
+    module.node(node).is_none()
+        || matches!(node, Metadata::Ref(number) if module.decls.missing_metadata.contains(&number))
+}
+
+/// Whether undefined metadata might say that two accesses are apart. Only within one function
+/// does the same number mean the same node.
+pub fn may_hide_clash(module: &Module, tags: [Attachments; 2], is_one_function: bool) -> bool {
+    let hides = |kinds: [&str; 2]| {
+        let [Some(one), Some(other)] = [0, 1].map(|at| module.attachment(tags[at], kinds[at]))
+        else {
+            return false;
+        };
+        let is_same =
+            is_one_function && (tags[0] == tags[1] || (kinds[0] == kinds[1] && one == other));
+        !is_same && (is_missing(module, one) || is_missing(module, other))
+    };
+    [["tbaa", "tbaa"], ["noalias", "alias.scope"], ["alias.scope", "noalias"]]
+        .into_iter()
+        .any(hides)
+}
