@@ -3,7 +3,9 @@
 //! Nothing is printed for this, so counting the changes of every step of a trace is cheap.
 
 use super::{Change, LineCounts, Side};
-use crate::ir::{Block, Inst, InstData, Name, Opcode, PackedFunction, Place, Value};
+use crate::ir::{
+    Block, Difference, Inst, InstData, Likeness, Name, Opcode, PackedFunction, Place, Value,
+};
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -53,13 +55,11 @@ impl<'a> Correspondence<'a> {
     /// States that were read from separate texts first need common ids, which
     /// [`PackedFunction::with_ids`] gives them.
     pub fn by_id(before: Option<&'a PackedFunction>, after: Option<&'a PackedFunction>) -> Self {
+        let likeness = before.zip(after).map(|(old, new)| Likeness::of(old, new));
         let header = match (before, after) {
             (None, Some(_)) => Change::Added,
             (Some(_), None) => Change::Removed,
-            (Some(old), Some(new)) if old.header() != new.header() => Change::Changed,
-            (Some(old), Some(new)) if old.is_declaration() != new.is_declaration() => {
-                Change::Changed
-            }
+            _ if likeness.is_some_and(|it| it.header() != Difference::None) => Change::Changed,
             _ => Change::Same,
         };
         let mut this = Correspondence {
@@ -67,14 +67,11 @@ impl<'a> Correspondence<'a> {
             after: lines(after, Change::Added),
             header,
         };
-        let mut renamed = this.match_ids();
-        if let (Some(old), Some(new)) = (before, after) {
-            let params = old.header().params.iter().zip(&new.header().params).zip(0..);
-            let changed = params.filter(|((old, new), _)| (old.name, old.ty) != (new.name, new.ty));
-            renamed.extend(changed.map(|(_, index)| Value::Arg(index)));
+        if let Some(likeness) = likeness {
+            let renamed = this.match_ids();
+            this.align();
+            this.classify(likeness, &renamed);
         }
-        this.align();
-        this.classify(&renamed);
         this
     }
 
@@ -137,21 +134,24 @@ impl<'a> Correspondence<'a> {
         }
     }
 
-    fn classify(&mut self, renamed: &FxHashSet<Value>) {
-        let same_operands = |old: &[Value], new: &[Value]| {
-            old == new && (renamed.is_empty() || !new.iter().any(|value| renamed.contains(value)))
+    fn classify(&mut self, likeness: Likeness, renamed: &FxHashSet<Value>) {
+        let same_data = |inst, old, new| likeness.data(inst, old, new) == Difference::None;
+        let same_operands = |inst, old: &[Value], new: &[Value]| {
+            likeness.same_operands(inst, old, new)
+                && (renamed.is_empty() || !new.iter().any(|value| renamed.contains(value)))
         };
         for line in &mut self.after {
             let Some(partner) = line.partner else { continue };
             let old = &mut self.before[partner as usize];
             let is_same = match (old.content, line.content) {
                 (Content::Label(old), Content::Label(new)) => old == new,
-                (Content::Inst(_, old, uses), Content::Inst(_, new, new_uses)) => {
+                (Content::Inst(inst, old, uses), Content::Inst(_, new, new_uses)) => {
                     let are_switches = old.opcode == Opcode::Switch && new.opcode == old.opcode;
-                    (are_switches || old == new) && same_operands(uses, new_uses)
+                    (are_switches || same_data(inst, old, new))
+                        && same_operands(inst, uses, new_uses)
                 }
-                (Content::Case(_, old), Content::Case(_, new)) => same_operands(old, new),
-                (Content::End(_, old), Content::End(_, new)) => old == new,
+                (Content::Case(inst, old), Content::Case(_, new)) => same_operands(inst, old, new),
+                (Content::End(inst, old), Content::End(_, new)) => same_data(inst, old, new),
                 _ => false,
             };
             line.change = match (is_same, line.is_aligned && line.block == old.block) {

@@ -1,7 +1,11 @@
 //! One dump of a compiler's log, as a step.
 
-use crate::text::{Diagnostic, Severity, parse_into, parse_over};
+use super::declarations::{differ, merge_names, merge_numbers, same_text};
+use super::record::{NOW, Recorder, Source, step_to};
+use crate::ir::{AttrSet, Attribute, Declarations, Module, Symbol};
+use crate::text::{Diagnostic, Numbering, Printer, parse_dump};
 use crate::trace::{Step, Trace};
+use std::sync::Arc;
 
 /// How much of the module a dump holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,24 +19,96 @@ pub enum Scope {
     Functions,
 }
 
-/// Completes `step` with what `text` changes. The caller adds it to the trace.
+/// Completes `step` with what `text` changes. The caller adds it to the trace, which need not
+/// have a step yet.
 pub fn read_dump(
     trace: &mut Trace,
     step: &mut Step,
     text: &str,
     scope: Scope,
 ) -> Result<(), Diagnostic> {
-    let parsed = match scope {
-        Scope::Module => parse_into(trace.pool().clone(), text),
-        _ => parse_over(&trace.module_at(trace.last()), text),
-    };
-    let Some(module) = parsed.module else {
-        let mut diagnostics = parsed.diagnostics.into_iter();
-        return Err(diagnostics
-            .find(|found| found.severity == Severity::Error)
-            .expect("it failed"));
-    };
-    *step = super::step_to(&module, trace, std::mem::take(step));
-    trace.adopt_pool(module.pool);
+    let known = trace.declarations_at(NOW).decls;
+    let mut module = parse(trace, text, Some(&*known).filter(|_| scope == Scope::Functions))?;
+    if scope == Scope::Module {
+        *step = step_to(&module, trace, std::mem::take(step), Source::Module);
+        return Ok(());
+    }
+    let mut decls = known.clone();
+    let fits = scope == Scope::Functions || merge_numbers(Arc::make_mut(&mut decls), &module.decls);
+    let exists = |name| trace.packed_at(NOW, name).is_some() || trace.is_unread(NOW, name);
+    merge_names(&mut decls, &module, exists);
+    module.decls = decls;
+    let own = drop_known(trace, &mut module);
+    if !fits {
+        let others = text_of_others(trace, &own);
+        module.pool = Arc::default();
+        let loose = parse(trace, &others, Some(&module.decls))?;
+        module.pool = loose.pool.clone();
+        let mut recorder = Recorder::new(&module, trace, Source::Part);
+        for (&name, function) in loose.functions.iter().filter(|(_, it)| !it.header().inferred) {
+            recorder.function(step, name, function);
+        }
+    }
+    if !Arc::ptr_eq(&known, &module.decls) && !same_text(&known, &module.decls) {
+        let is_real = scope == Scope::Excerpt && differ(&trace.declarations_at(NOW), &module);
+        let slot = if is_real { &mut step.decls } else { &mut step.silent_mut().decls };
+        *slot = Some(module.decls.clone());
+        step.is_module_wide |= is_real;
+    }
+    let mut recorder = Recorder::new(&module, trace, Source::Part);
+    own.iter().for_each(|name| recorder.function(step, *name, &module.functions[name]));
     Ok(())
+}
+
+/// Parses into the trace's pool, without a copy of it.
+fn parse(
+    trace: &mut Trace,
+    text: &str,
+    known: Option<&Declarations>,
+) -> Result<Module, Diagnostic> {
+    let (module, result) = parse_dump(trace.take_pool(), text, known);
+    trace.adopt_pool(module.pool.clone());
+    result.map(|()| module)
+}
+
+/// Replaces each function of `part` that the trace knows better, and gives the names of the rest.
+fn drop_known(trace: &Trace, part: &mut Module) -> Vec<Symbol> {
+    let mut own = Vec::new();
+    part.functions.retain(|&name, function| {
+        let known = trace.packed_at(NOW, name);
+        let is_inferred = function.header().inferred;
+        match known.filter(|known| is_inferred || !known.is_declaration()) {
+            _ if !function.is_declaration() => own.push(name),
+            Some(known) => *function = known.clone(),
+            None if trace.is_unread(NOW, name) || part.decls.globals.contains_key(&name) => {
+                return false;
+            }
+            None => own.push(name),
+        }
+        true
+    });
+    own
+}
+
+/// The functions that still refer to the trace's groups or metadata, as a dump would show them.
+fn text_of_others(trace: &Trace, own: &[Symbol]) -> String {
+    let (module, mut text) = (trace.module_at(NOW), String::new());
+    let printer = Printer::new(&module);
+    for (name, function) in &module.functions {
+        if own.contains(name) || function.gists().is_some_and(|gists| gists.is_loose) {
+            continue;
+        }
+        let group = |attribute: &Attribute| match attribute {
+            Attribute::Group(number) => module.decls.attribute_groups.get(number).copied(),
+            _ => None,
+        };
+        let group = module[function.header().attrs].iter().find_map(group);
+        if !function.header().inferred {
+            text += "; Function Attrs:";
+            printer.attributes(group.unwrap_or(AttrSet::EMPTY), " ", &mut text);
+            text += "\n";
+            printer.function(&function.unpack(), Numbering::Kept).whole(&mut text);
+        }
+    }
+    text
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 /// `read` as the state that follows `earlier`: what both have keeps its id and its number.
 pub fn succeed(earlier: &PackedFunction, read: &PackedFunction) -> PackedFunction {
     let (mut old, mut new) = (earlier.unpack(), read.unpack());
-    let matching = Matching::of(&old, &new);
+    let matching = Matching::of([&old, &new], [earlier, read]);
 
     let mut blocks = SecondaryMap::<Block, Option<Block>>::new();
     let mut insts = SecondaryMap::<Inst, Option<Inst>>::new();
@@ -28,7 +28,24 @@ pub fn succeed(earlier: &PackedFunction, read: &PackedFunction) -> PackedFunctio
     let mut function = (new.pack(None))
         .with_ids(|inst| insts[inst].expect(has_id), |block| blocks[block].expect(has_id));
     function.continue_from(earlier);
-    function.unpack().pack(Some(earlier))
+    let function = function.unpack().pack(Some(earlier));
+    let Some(gists) = read.gists() else { return function };
+    let gists = gists.with_ids(|inst| insts[inst].expect(has_id));
+    let shared = earlier.gists().filter(|old| ***old == gists).cloned();
+    function.with_gists(shared.unwrap_or_else(|| gists.into()))
+}
+
+/// A dump of `function` alone does not show which of its blocks the rest of the module names.
+pub fn keep_addresses(earlier: &PackedFunction, function: PackedFunction) -> PackedFunction {
+    let mut taken = earlier.blocks().iter().filter(|block| block.address_taken).peekable();
+    let Some(gists) = function.gists().filter(|_| taken.peek().is_some()) else { return function };
+    let mut marked = function.unpack();
+    for block in taken {
+        if marked.has_block(block.id) {
+            marked.mark_address_taken(block.id);
+        }
+    }
+    marked.pack(Some(earlier)).with_gists(gists.clone())
 }
 
 /// A value without a partner keeps its number only if no earlier value can have had it.

@@ -6,7 +6,9 @@
 //!
 //! A poor match makes a longer diff, never a wrong program.
 
-use crate::ir::{Detail, Function, Inst, InstData, Name, Value};
+use crate::ir::{
+    Detail, Function, Gist, Gists, Inst, InstData, Name, Opcode, PackedFunction, Value,
+};
 use imara_diff::{Algorithm, Diff, InternedInput, Token};
 use rustc_hash::{FxHashMap, FxHasher};
 use std::hash::{Hash, Hasher};
@@ -51,24 +53,34 @@ pub(super) fn lines(function: &Function) -> impl Iterator<Item = Value> + '_ {
 }
 
 impl Matching {
-    pub fn of(old: &Function, new: &Function) -> Matching {
+    /// Takes the old and the new state, in both their forms.
+    pub fn of(states: [&Function; 2], packed: [&PackedFunction; 2]) -> Matching {
+        let gists = packed.map(|state| state.gists().map(AsRef::as_ref));
         let mut matcher = Matcher {
-            states: [old, new],
-            lines: [old, new].map(|function| lines(function).collect()),
+            states,
+            gists,
+            layer: usize::from(gists.iter().flatten().all(|gists| !gists.is_loose)),
+            lines: states.map(|function| lines(function).collect()),
             found: Matching { identities: Default::default() },
         };
         matcher.by_name();
+        if matcher.by_position(|_| true) {
+            return matcher.found;
+        }
+        matcher.by_position(|opcode| opcode != Opcode::Debug);
         matcher.in_order(Likeness::Operands, Ties::Defer);
         matcher.blocks_by_content();
         for likeness in [Likeness::Everything, Likeness::Context, Likeness::Operands] {
             matcher.in_order(likeness, Ties::Break);
         }
         matcher.blocks_by_content();
+        matcher.by_operands();
         matcher.moved();
         for likeness in [Likeness::Shape, Likeness::Users, Likeness::Opcode, Likeness::Users] {
             matcher.in_order(likeness, Ties::Break);
         }
         matcher.blocks_by_content();
+        matcher.by_operands();
         matcher.found
     }
 
@@ -87,6 +99,9 @@ enum Ties {
 
 struct Matcher<'a> {
     states: [&'a Function; 2],
+    gists: [Option<&'a Gists>; 2],
+    /// The deepest of the hashes of metadata that both states have.
+    layer: usize,
     lines: [Vec<Value>; 2],
     found: Matching,
 }
@@ -108,18 +123,73 @@ impl Matcher<'_> {
     fn by_name(&mut self) {
         let [old, new] = self.states;
         let is_named = |(name, _): &(Name, Value)| matches!(name, Name::Text(_));
+        let params = |state: &Function| (0..state.header().params.len() as u32).map(Value::Arg);
+        let all = |state| params(state).chain(lines(state));
         let named: FxHashMap<_, _> =
-            lines(old).map(|line| (old.name_of(line), line)).filter(is_named).collect();
-        for line in lines(new) {
+            all(old).map(|line| (old.name_of(line), line)).filter(is_named).collect();
+        for line in all(new) {
             if let Some(&partner) = named.get(&new.name_of(line)) {
                 self.pair(partner, line);
             }
         }
-        for index in 0..old.header().params.len().min(new.header().params.len()) as u32 {
-            self.pair(Value::Arg(index), Value::Arg(index));
+        // If parameters came or went, their uses tell which.
+        if params(old).len() == params(new).len() {
+            params(old).for_each(|param| self.pair(param, param));
         }
         if let (Some(old), Some(new)) = (old.entry(), new.entry()) {
             self.pair(old.into(), new.into());
+        }
+    }
+
+    fn gist(&self, side: usize, inst: Inst) -> Option<&Gist> {
+        self.gists[side]?.get(inst)
+    }
+
+    /// Matches the lines that `count` one by one, if both states have the same.
+    fn by_position(&mut self, counts: fn(Opcode) -> bool) -> bool {
+        let [old, new] = self.states;
+        let [before, after] = [0, 1].map(|side| -> Vec<Value> {
+            let counts =
+                |line: &Value| line.as_inst().is_none_or(|it| counts(self.states[side][it].opcode));
+            self.lines[side].iter().copied().filter(counts).collect()
+        });
+        if before.len() != after.len() {
+            return false;
+        }
+        let partners: FxHashMap<Value, Value> =
+            after.iter().copied().zip(before.iter().copied()).collect();
+        let is_same = |(&a, &b): (&Value, &Value)| {
+            let (Value::Inst(a), Value::Inst(b)) = (a, b) else {
+                return a.as_block().and(b.as_block()).is_some();
+            };
+            let is_covered = self.gist(1, b).is_some_and(|gist| gist.covers_constants);
+            let is_same = |(a, b): (&Value, &Value)| {
+                a == partners.get(b).unwrap_or(b) || is_covered && b.as_const().is_some()
+            };
+            shape(&old[a]) == shape(&new[b])
+                && old.operands(a).len() == new.operands(b).len()
+                && old.operands(a).iter().zip(new.operands(b)).all(is_same)
+        };
+        let is_alike = before.iter().zip(&after).all(is_same);
+        if is_alike {
+            before.into_iter().zip(after).for_each(|(old, new)| self.pair(old, new));
+        }
+        is_alike
+    }
+
+    /// Matches the parameters and blocks that matched instructions have in the same operand.
+    fn by_operands(&mut self) {
+        let [old, new] = self.states;
+        for inst in new.all_code() {
+            let Some(Value::Inst(partner)) = self.identity(1, inst.into()) else { continue };
+            let (before, after) = (old.operands(partner), new.operands(inst));
+            if old[partner].opcode == new[inst].opcode && before.len() == after.len() {
+                for (&a, &b) in before.iter().zip(after) {
+                    if matches!(a, Value::Arg(_) | Value::Block(_)) {
+                        self.pair(a, b);
+                    }
+                }
+            }
         }
     }
 
@@ -191,7 +261,7 @@ impl Matcher<'_> {
         }
         let Value::Inst(inst) = line else { return Key::Label };
         let (function, mut hasher) = (self.states[side], FxHasher::default());
-        let data = &function[inst];
+        let (data, gist) = (&function[inst], self.gist(side, inst));
         match likeness {
             Likeness::Opcode => (data.opcode, data.ty).hash(&mut hasher),
             Likeness::Users => match self.users(side, inst) {
@@ -200,9 +270,14 @@ impl Matcher<'_> {
             },
             _ => {
                 shape(data).hash(&mut hasher);
+                // A debug record is its variable more than its value.
+                let variable = gist.filter(|_| data.opcode == Opcode::Debug);
+                variable.map(|gist| gist.metadata[self.layer]).hash(&mut hasher);
+                let covering = gist.filter(|gist| gist.covers_constants);
+                covering.map(|gist| gist.code[0]).hash(&mut hasher);
                 for &operand in function.operands(inst) {
                     let known = match operand {
-                        Value::Const(_) => Some(operand),
+                        Value::Const(_) => Some(operand).filter(|_| covering.is_none()),
                         _ => self.identity(side, operand).filter(|_| likeness != Likeness::Shape),
                     };
                     known.hash(&mut hasher);
@@ -213,7 +288,7 @@ impl Matcher<'_> {
             self.users(side, inst).hash(&mut hasher);
         }
         if likeness == Likeness::Everything {
-            InstData { name: Name::None, ..*data }.hash(&mut hasher);
+            gist.map(|gist| (gist.code[0], gist.metadata[self.layer])).hash(&mut hasher);
         }
         Key::Like(hasher.finish())
     }

@@ -3,20 +3,23 @@
 //! Each is read from text, so its values have no history. They get one by being matched to the
 //! state before, and from then on a trace does not tell them from any other.
 
+mod declarations;
 mod dump;
 mod identity;
 pub mod log;
 mod matching;
 mod pair;
+mod record;
 
 pub use dump::{Scope, read_dump};
 pub use identity::succeed;
 pub use pair::{PAIR_PASS, append_pair, looks_like_pair};
 
-use crate::ir::{Header, Module, Name, PackedFunction, Symbol};
-use crate::text::{Diagnostic, Parsed, parse_into, parse_over};
-use crate::trace::{Change, Remark, RemarkKind, State, Step, Trace};
+use crate::ir::{Describer, Symbol};
+use crate::text::{Diagnostic, Parsed, parse_into, parse_loose_over, parse_over};
+use crate::trace::{Remark, RemarkKind, State, Step, Trace};
 use crate::verify::verify;
+use record::{Source, last_state, step_to};
 use std::sync::Arc;
 
 /// What came of reading a text as a step.
@@ -40,7 +43,19 @@ pub fn append_module(trace: &mut Trace, pass: &str, text: &str) -> Reading {
 pub fn append_patch(trace: &mut Trace, pass: &str, text: &str) -> Reading {
     let mut step = Step::new(pass);
     step.round = trace.steps()[trace.last()].round.filter(|round| round.end.is_none());
-    let parsed = parse_over(&trace.module_at(trace.last()), text);
+    let base = trace.module_at(trace.last());
+    let mut parsed = parse_over(&base, text);
+    // The numbers in a function from a dump without definitions are not those of the module.
+    let is_loose = |module: &crate::ir::Module| {
+        let is_read = |name| !Arc::ptr_eq(&module.functions[name], &base.functions[name]);
+        let mut loose =
+            base.functions.iter().filter(|(_, f)| f.gists().is_some_and(|g| g.is_loose));
+        declarations::same_numbers(&base.decls, &module.decls)
+            && loose.any(|(name, _)| module.functions.contains_key(name) && is_read(name))
+    };
+    if parsed.module.as_ref().is_some_and(is_loose) {
+        parsed = parse_loose_over(&base, text);
+    }
     append_parsed(trace, step, parsed)
 }
 
@@ -51,13 +66,15 @@ pub fn append_counterpart(trace: &mut Trace, name: Symbol, text: &str, other: &s
     let mut state = State::Deleted;
     if let Some(module) = parse_into(trace.pool().clone(), text).module {
         if let Some(read) = module.find_symbol(other).and_then(|it| module.functions.get(&it)) {
+            trace.describe_states(name);
+            read.describe(&mut Describer::new(&module));
             let matched = last_state(trace, name).map(|last| Arc::new(succeed(last, read)));
             state = State::Parsed(matched.unwrap_or_else(|| read.clone()));
         }
         step.decls = Some(module.decls);
         trace.adopt_pool(module.pool);
     }
-    step.changes.insert(name, Change { state, findings: Vec::new(), lineage: Vec::new() });
+    step.changes.insert(name, state.into());
     trace.push(step);
 }
 
@@ -80,45 +97,8 @@ fn append_parsed(trace: &mut Trace, mut step: Step, parsed: Parsed) -> Reading {
             Diagnostic::error(span, finding.message)
         }));
     }
-    let step = step_to(&module, trace, step);
+    let step = step_to(&module, trace, step, Source::Text);
     trace.adopt_pool(module.pool);
     trace.push(step);
     Reading { diagnostics, is_broken: false }
-}
-
-/// Completes `step` with all that tells `module` from the last state of `trace`.
-fn step_to(module: &Module, trace: &Trace, mut step: Step) -> Step {
-    let before = trace.module_at(trace.last());
-    step.decls = (module.decls != before.decls).then(|| module.decls.clone());
-    step.is_module_wide |= step.decls.is_some();
-    for (&name, read) in &module.functions {
-        let earlier = before.functions.get(&name);
-        let function = match last_state(trace, name) {
-            Some(last) if !Arc::ptr_eq(last, read) => Arc::new(succeed(last, read)),
-            _ => read.clone(),
-        };
-        if earlier.is_some_and(|earlier| earlier.same_text(&function)) {
-            continue;
-        }
-        step.is_module_wide |= earlier.is_none_or(|earlier| outside(earlier) != outside(&function));
-        step.changes.insert(name, Change::verified(function, module));
-    }
-    for &name in before.functions.keys().filter(|&name| !module.functions.contains_key(name)) {
-        step.is_module_wide = true;
-        let deleted = Change { state: State::Deleted, findings: Vec::new(), lineage: Vec::new() };
-        step.changes.insert(name, deleted);
-    }
-    step
-}
-
-/// The function as it was last seen. One that was deleted since has still used up its ids.
-fn last_state(trace: &Trace, name: Symbol) -> Option<&Arc<PackedFunction>> {
-    trace.changing_steps(name).iter().rev().find_map(|&step| trace.packed_at(step, name))
-}
-
-/// What callers can know of a function.
-fn outside(function: &PackedFunction) -> (Header, bool) {
-    let mut header = function.header().clone();
-    header.params.iter_mut().for_each(|param| param.name = Name::None);
-    (header, function.is_declaration())
 }

@@ -16,6 +16,9 @@ impl AttrSet {
 pub enum Attribute {
     /// `#0`
     Group(u32),
+    /// `#0` in a dump that defines no group, so no module's `#0` is meant. With it is what a
+    /// `; Function Attrs:` comment tells of it: all but the attributes in quotes.
+    LooseGroup(u32, Option<AttrSet>),
     /// A keyword, or a quoted key, and what follows it.
     Named(Symbol, AttrArg),
 }
@@ -42,11 +45,21 @@ impl Module {
             Attribute::Group(number) => {
                 &self[self.decls.attribute_groups.get(number).copied().unwrap_or(AttrSet::EMPTY)]
             }
+            Attribute::LooseGroup(_, told) => &self[told.unwrap_or(AttrSet::EMPTY)],
             Attribute::Named(..) => std::slice::from_ref(attribute),
         });
         opened.filter_map(|attribute| match *attribute {
             Attribute::Named(name, arg) => Some((&self[name], arg)),
-            Attribute::Group(_) => None,
+            Attribute::Group(_) | Attribute::LooseGroup(..) => None,
+        })
+    }
+
+    /// Whether `set` may hold more than [`Module::attributes`] gives.
+    pub fn has_undefined_group(&self, set: AttrSet) -> bool {
+        self[set].iter().any(|attribute| match attribute {
+            Attribute::Group(number) => !self.decls.attribute_groups.contains_key(number),
+            Attribute::LooseGroup(..) => true,
+            Attribute::Named(..) => false,
         })
     }
 

@@ -1,6 +1,7 @@
 //! Metadata, as a plain tree. No node is interpreted when it is read.
 
 use super::{Const, Module, Pool, Symbol};
+use rustc_hash::FxHashSet;
 
 super::id! {
     /// An interned metadata node.
@@ -44,7 +45,47 @@ pub struct Field {
     pub value: Metadata,
 }
 
+/// Marks the number of a reference in a dump that defines no metadata, so that it means no node of
+/// any module. Only stored text shows the mark.
+pub const LOOSE: u32 = 1 << 31;
+
+/// The numbers of metadata that the text does not define, or that lead to such.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct MissingMetadata {
+    pub(crate) numbers: FxHashSet<u32>,
+    /// The text itself has numbers as high as [`LOOSE`], so that bit is no mark.
+    pub(crate) has_high_numbers: bool,
+}
+
+impl MissingMetadata {
+    pub fn contains(&self, number: &u32) -> bool {
+        self.is_loose(*number) || self.numbers.contains(number)
+    }
+
+    pub fn is_loose(&self, number: u32) -> bool {
+        number >= LOOSE && !self.has_high_numbers
+    }
+}
+
+/// The numbers that are not loose.
+impl<'a> IntoIterator for &'a MissingMetadata {
+    type Item = &'a u32;
+    type IntoIter = std::collections::hash_set::Iter<'a, u32>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.numbers.iter()
+    }
+}
+
 impl Module {
+    /// Whether the module defines all that `metadata` leads to.
+    pub fn is_defined(&self, metadata: Metadata) -> bool {
+        let decls = &self.decls;
+        !self.any_reference(metadata, &mut |number| {
+            decls.missing_metadata.contains(&number) || !decls.metadata.contains_key(&number)
+        })
+    }
+
     /// The node that `metadata` is or refers to.
     pub fn node(&self, metadata: Metadata) -> Option<&NodeData> {
         match metadata {

@@ -11,8 +11,10 @@ mod edges;
 mod effects;
 mod function;
 mod gc;
+mod gist;
 mod instruction;
 mod int;
+mod likeness;
 mod links;
 mod metadata;
 mod module;
@@ -30,12 +32,14 @@ pub use data_layout::{DataLayout, Layout};
 pub use effects::Effects;
 pub use function::{Block, Function, Header, Inst, Param, Place, Use, Value};
 pub use gc::{GcCall, HEAP_SPACE};
+pub use gist::{Describer, Gist, Gists};
 pub use instruction::{
     Access, Align, CallSite, CallSiteData, DebugArg, DebugRecord, DebugRecordData, Detail, Flags,
     IndexList, InstData, Ordering, Predicate, RmwOp,
 };
 pub use int::Int;
-pub use metadata::{Attachments, Field, Metadata, Node, NodeData};
+pub use likeness::{Difference, Likeness};
+pub use metadata::{Attachments, Field, LOOSE, Metadata, MissingMetadata, Node, NodeData};
 pub use module::{Declarations, Global, GlobalKind, Module, StructDef};
 pub use names::{Name, Symbol, escape, spell, unescape};
 pub use opcode::{Class, Opcode};

@@ -1,11 +1,10 @@
 //! A module: functions, and the declarations around them.
 
 use super::{
-    Attachments, AttrSet, Const, ConstKind, DataLayout, Function, Header, Layout, Metadata, Node,
-    PackedFunction, Pool, Symbol, Type, TypeData, Value,
+    Attachments, AttrSet, Const, ConstKind, DataLayout, Function, Header, Layout, Metadata,
+    MissingMetadata, Node, PackedFunction, Pool, Symbol, Type, TypeData, Value,
 };
 use crate::Map;
-use rustc_hash::FxHashSet;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
@@ -37,8 +36,7 @@ pub struct Declarations {
     pub attribute_groups: Map<u32, AttrSet>,
     pub named_metadata: Vec<(Symbol, Vec<Metadata>)>,
     pub metadata: Map<u32, Node>,
-    /// Numbers of metadata that the text does not define, or that lead to such.
-    pub missing_metadata: FxHashSet<u32>,
+    pub missing_metadata: MissingMetadata,
     /// The entries of a ThinLTO summary, as written.
     pub summary: Vec<Symbol>,
 }

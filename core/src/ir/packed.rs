@@ -4,9 +4,9 @@
 //! its changes cost.
 
 use super::function::{BlockNode, InstNode};
-use super::{Block, Function, Header, Inst, InstData, Name, Opcode, Value};
+use super::{Block, Describer, Function, Gists, Header, Inst, InstData, Name, Opcode, Value};
 use cranelift_entity::{EntityRef, SecondaryMap};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct PackedFunction {
@@ -16,6 +16,8 @@ pub struct PackedFunction {
     inst_bound: u32,
     block_bound: u32,
     next_number: u32,
+    /// Set once the function has a state from another text, whose numbers mean other things.
+    gists: OnceLock<Arc<Gists>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -76,6 +78,23 @@ impl PackedFunction {
         self.header == other.header && self.blocks == other.blocks
     }
 
+    pub fn gists(&self) -> Option<&Arc<Gists>> {
+        self.gists.get()
+    }
+
+    /// Works out its gists, unless it has them.
+    pub fn describe(&self, describer: &mut Describer) {
+        self.gists.get_or_init(|| Arc::new(describer.function(self)));
+    }
+
+    pub fn with_gists(self, gists: Arc<Gists>) -> PackedFunction {
+        PackedFunction { gists: gists.into(), ..self }
+    }
+
+    pub fn without_gists(&self) -> PackedFunction {
+        PackedFunction { gists: OnceLock::new(), ..self.clone() }
+    }
+
     pub fn unpack(&self) -> Function {
         let mut function = Function::new(self.header.clone());
         function.next_number = self.next_number;
@@ -104,7 +123,7 @@ impl PackedFunction {
         inst_id: impl Fn(Inst) -> Inst,
         block_id: impl Fn(Block) -> Block,
     ) -> PackedFunction {
-        let mut result = PackedFunction { blocks: Box::default(), ..self.clone() };
+        let mut result = PackedFunction { blocks: Box::default(), ..self.without_gists() };
         let relabel = |block: &Arc<PackedBlock>| {
             let mut block = PackedBlock { id: block_id(block.id), ..PackedBlock::clone(block) };
             result.block_bound = result.block_bound.max(block.id.as_u32() + 1);
@@ -166,6 +185,7 @@ impl Function {
             inst_bound: self.insts.next_key().index() as u32,
             block_bound: self.blocks.next_key().index() as u32,
             next_number: self.next_number,
+            gists: OnceLock::new(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Runs a module pass, and records all that it changed or deleted as one step.
 
 use super::blame;
-use crate::ir::Module;
+use crate::ir::{Describer, Module};
 use crate::passes::ModuleContext;
 use crate::trace::{Change, State, Step, Trace};
 use std::sync::Arc;
@@ -23,6 +23,9 @@ pub(super) fn run(
         if functions.get(&name).is_some_and(|before| Arc::ptr_eq(before, after)) {
             continue;
         }
+        if functions.get(&name).is_some_and(|before| before.gists().is_some()) {
+            after.describe(&mut Describer::new(module));
+        }
         let lineage = lineage.remove(&name).unwrap_or_default();
         let change = Change { lineage, ..Change::verified(after.clone(), module) };
         for error in blame(step.pass(), &change).filter(|_| !invalid.contains(&name)) {
@@ -31,8 +34,7 @@ pub(super) fn run(
         step.changes.insert(name, change);
     }
     for &name in functions.keys().filter(|&name| !module.functions.contains_key(name)) {
-        let deleted = Change { state: State::Deleted, findings: Vec::new(), lineage: Vec::new() };
-        step.changes.insert(name, deleted);
+        step.changes.insert(name, State::Deleted.into());
     }
     step.remarks.extend(remarks.into_iter().map(|(name, remarks)| (name, remarks.into())));
     step.decls = (!Arc::ptr_eq(&decls, &module.decls)).then(|| module.decls.clone());

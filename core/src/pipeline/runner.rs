@@ -1,7 +1,7 @@
 //! The pass manager. It runs each pass on each function, verifies what changed, and records a step.
 
 use super::{Item, Pipeline, blame, module_step, with_needs};
-use crate::ir::{Module, PackedFunction, Symbol};
+use crate::ir::{Describer, Module, PackedFunction, Symbol};
 use crate::passes::{Pass, PassContext, Run};
 use crate::trace::{Change, FixpointEnd, Remark, RemarkKind, Round, State, Step, Trace};
 use crate::verify::verify;
@@ -231,6 +231,9 @@ impl Runner {
         let edits = function.take_edits().map(|lineage| (function.pack(Some(&before)), lineage));
         let change =
             edits.filter(|(after, _)| !after.same_text(&before)).map(|(after, lineage)| {
+                if before.gists().is_some() {
+                    after.describe(&mut Describer::new(module));
+                }
                 let after = Arc::new(after);
                 module.functions.insert(name, after.clone());
                 Change { state: State::Parsed(after), findings: verify(&function, module), lineage }

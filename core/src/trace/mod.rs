@@ -11,7 +11,7 @@ pub use remark::{Arg, Remark, RemarkKind};
 pub use step::{Change, FixpointEnd, Round, Silent, State, Step};
 
 use crate::Map;
-use crate::ir::{Function, Module, PackedFunction, Pool, Symbol};
+use crate::ir::{Describer, Function, Module, PackedFunction, Pool, Symbol};
 use crate::verify::Finding;
 use std::sync::Arc;
 
@@ -201,6 +201,17 @@ impl Trace {
     /// The steps that gave the function a new state, silent or not, in order.
     pub fn restating_steps(&self, name: Symbol) -> &[usize] {
         self.history.functions.get(&name).map_or(&[], |function| &function.states)
+    }
+
+    /// Gives gists to the function's latest states, so that they compare with one from a text.
+    pub(crate) fn describe_states(&self, name: Symbol) {
+        for &step in self.restating_steps(name).iter().rev() {
+            match self.packed_at(step, name) {
+                Some(state) if state.gists().is_some() => break,
+                Some(state) => state.describe(&mut Describer::new(&self.declarations_at(step))),
+                None => {}
+            }
+        }
     }
 
     /// The latest state of the function, silent or not, up to and including `step`.

@@ -51,6 +51,9 @@ impl Parser<'_> {
         if self.token == Token::AttributeGroup {
             let span = self.span.clone();
             let number = self.number_in(Token::AttributeGroup, 1, "an attribute group")?;
+            if let Some(loose) = self.loose_group(number)? {
+                return Ok(loose);
+            }
             self.mentions.groups.entry(number).or_insert(span);
             return Ok(Attribute::Group(number));
         }

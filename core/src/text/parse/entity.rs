@@ -258,6 +258,7 @@ impl Parser<'_> {
 
     pub(super) fn function(&mut self) -> Parse<Function> {
         let start = self.span.start;
+        let commented = self.commented_attributes();
         let is_definition = self.eat_word("define");
         if !is_definition {
             self.expect_word("declare")?;
@@ -267,6 +268,7 @@ impl Parser<'_> {
             attachments = self.function_attachments()?;
         }
         let (mut header, name_span, param_spans) = self.header()?;
+        header.attrs = self.with_comment(header.attrs, commented);
         header.attachments = if is_definition { self.function_attachments()? } else { attachments };
         let mut spans = FunctionSpans {
             header: start as u32..self.last_end as u32,

@@ -1,11 +1,11 @@
 //! Ties the module's names together at the end, and supplies what a fragment leaves undefined.
 
-use super::Parser;
+use super::{Dialect, Parser};
 use crate::Map;
 use crate::ir::{
     Attachments, AttrArg, AttrSet, Attribute, ConstKind, Declarations, Function, Global,
-    GlobalKind, Header, Metadata, Name, Pool, StructDef, Symbol, Type, TypeData, Value, spell,
-    unescape,
+    GlobalKind, Header, LOOSE, Metadata, Name, Pool, StructDef, Symbol, Type, TypeData, Value,
+    spell, unescape,
 };
 use crate::text::{Diagnostic, Severity};
 use rustc_hash::FxHashMap;
@@ -40,6 +40,21 @@ pub(super) struct Mentions {
 const MAX_STAND_IN: (u64, usize) = (1 << 12, 64);
 
 impl Mentions {
+    /// Notes what an earlier stand-in was made from, so that the next one has all its fields.
+    pub fn resume(&mut self, pool: &Pool, name: Symbol, fields: &[Type]) {
+        for (&field, number) in fields.iter().zip(0..) {
+            let (mut inner, mut depth) = (field, 0);
+            while let TypeData::Array { len: 1, element } = pool[inner] {
+                (inner, depth) = (element, depth + 1);
+            }
+            if inner == Type::I64 {
+                self.field_depths.entry(name).or_default().insert(number, depth);
+            } else {
+                self.field_types.entry(name).or_default().insert(number, field);
+            }
+        }
+    }
+
     /// Notes that `address` is called, read or written as a `ty`.
     pub fn access(&mut self, pool: &Pool, address: Value, ty: Type) {
         if let Some(ConstKind::Global(name)) = address.as_const().map(|address| &pool[address].kind)
@@ -152,7 +167,7 @@ impl Parser<'_> {
         }
         if let Some(name) = self.decls.lay_out_structs(&self.pool) {
             let message = format!("`%{}` contains itself, so it has no size", &self.pool[name]);
-            self.error(self.mentions.structs[&name].clone(), message);
+            self.error(self.mentions.structs.get(&name).cloned().unwrap_or_default(), message);
         }
     }
 
@@ -171,7 +186,10 @@ impl Parser<'_> {
             })
         };
         let fields = (0..=last).map(field).collect();
-        self.pool.intern_type(TypeData::Struct { fields, packed: false })
+        let earlier = self.known.and_then(|known| known.structs.get(&name)?.body);
+        let packed = earlier
+            .is_some_and(|ty| matches!(self.pool[ty], TypeData::Struct { packed: true, .. }));
+        self.pool.intern_type(TypeData::Struct { fields, packed })
     }
 
     fn resolve_globals(&mut self, missing: &mut Vec<Missing>) {
@@ -215,7 +233,7 @@ impl Parser<'_> {
             Attribute::Named(name, _) if &self.pool[name] != word => None,
             Attribute::Named(_, AttrArg::Parens(text)) => Some(&self.pool[text]),
             Attribute::Named(..) => Some(""),
-            Attribute::Group(_) => None,
+            Attribute::Group(_) | Attribute::LooseGroup(..) => None,
         })
     }
 
@@ -291,6 +309,9 @@ impl Parser<'_> {
                 }
                 *stored = Arc::new(function.pack(Some(stored)));
             }
+            if self.dialect == Dialect::Loose && !self.functions.contains_key(&name) {
+                continue;
+            }
             for span in wanted.into_values() {
                 self.error(
                     span,
@@ -302,6 +323,8 @@ impl Parser<'_> {
 
     /// Finds the metadata that is undefined, and then all that leads to it.
     fn resolve_metadata(&mut self, missing: &mut Vec<Missing>) {
+        let mut numbers = self.mentions.metadata.keys().chain(self.decls.metadata.keys());
+        self.decls.missing_metadata.has_high_numbers |= numbers.any(|&number| number >= LOOSE);
         let undefined =
             self.mentions.metadata.iter().filter(|(n, _)| !self.decls.metadata.contains_key(*n));
         let mut work = Vec::new();
@@ -320,7 +343,7 @@ impl Parser<'_> {
             });
         }
         while let Some(number) = work.pop() {
-            self.decls.missing_metadata.insert(number);
+            self.decls.missing_metadata.numbers.insert(number);
             work.extend(users.remove(&number).unwrap_or_default());
         }
     }

@@ -1,7 +1,7 @@
 //! Metadata nodes and attachments.
 
-use super::{Parse, Parser};
-use crate::ir::{Field, Metadata, Node, NodeData, Symbol};
+use super::{Dialect, Parse, Parser};
+use crate::ir::{Field, LOOSE, Metadata, Node, NodeData, Symbol};
 use crate::text::Token;
 use smallvec::SmallVec;
 
@@ -17,6 +17,9 @@ impl Parser<'_> {
             Token::MetadataRef => {
                 let start = self.span.start as u32;
                 let number = self.number_in(Token::MetadataRef, 1, "a metadata number")?;
+                if self.dialect == Dialect::Loose {
+                    return Ok(Metadata::Ref(number | LOOSE));
+                }
                 self.mentions.metadata.entry(number).or_insert(start..self.last_end as u32);
                 Ok(Metadata::Ref(number))
             }

@@ -8,6 +8,7 @@ mod body;
 mod call;
 mod constant;
 mod cursor;
+mod dump;
 mod entity;
 mod infer;
 mod instruction;
@@ -17,6 +18,8 @@ mod patch;
 mod recover;
 mod types;
 mod upgrade;
+
+pub(crate) use dump::parse_dump;
 
 use super::{Diagnostic, Severity, Token, foreign, markdown};
 use crate::Map;
@@ -28,6 +31,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub const MAX_INPUT_BYTES: usize = 256 << 20;
+const TOO_LARGE: &str = "the input is larger than the limit of 256 MiB";
 /// How deep types, constants and metadata may nest. It bounds every recursion over them.
 pub const MAX_NESTING: usize = 256;
 const MAX_ERRORS: usize = 100;
@@ -74,17 +78,22 @@ pub fn parse(text: &str) -> Parsed {
 
 /// Reads a module whose ids are comparable with those of others from the same `pool`.
 pub fn parse_into(pool: Pool, text: &str) -> Parsed {
-    parse_module(pool, None, text)
+    parse_module(pool, None, text, Dialect::Plain)
 }
 
 /// Reads `base` as `text` changes it: what the text defines replaces what has its name, or is added.
 pub fn parse_over(base: &Module, text: &str) -> Parsed {
-    parse_module(Pool::clone(base), Some(base), text)
+    parse_module(Pool::clone(base), Some(base), text, Dialect::Plain)
 }
 
-fn parse_module(pool: Pool, base: Option<&Module>, text: &str) -> Parsed {
+/// Like [`parse_over`], for a text whose `#N` and `!N` are not those of `base`.
+pub(crate) fn parse_loose_over(base: &Module, text: &str) -> Parsed {
+    parse_module(Pool::clone(base), Some(base), text, Dialect::Loose)
+}
+
+fn parse_module(pool: Pool, base: Option<&Module>, text: &str, dialect: Dialect) -> Parsed {
     let refusal = match text.len() > MAX_INPUT_BYTES {
-        true => Some("the input is larger than the limit of 256 MiB"),
+        true => Some(TOO_LARGE),
         false => foreign::binary(text),
     };
     if let Some(message) = refusal {
@@ -95,6 +104,7 @@ fn parse_module(pool: Pool, base: Option<&Module>, text: &str) -> Parsed {
     let code = (!prose.is_empty()).then(|| markdown::without(text, &prose));
     let types = base.map(types_of).unwrap_or_default();
     let mut parser = Parser::new(code.as_deref().unwrap_or(text), pool, types);
+    parser.dialect = dialect;
     if let Some(line) = prose.first() {
         parser.warn("markdown", line.clone(), |_| {
             "this is outside the fenced blocks that hold IR, so it is skipped, like all such text"
@@ -118,6 +128,7 @@ fn parse_module(pool: Pool, base: Option<&Module>, text: &str) -> Parsed {
 pub fn parse_function(module: &mut Module, text: &str) -> Result<PackedFunction, Diagnostic> {
     let decls = types_of(module);
     let mut parser = Parser::new(text, std::mem::take(&mut **module), decls);
+    parser.dialect = Dialect::Stored;
     let function = parser.function().and_then(|function| {
         parser.expect(Token::End, "the end of the function")?;
         Ok(function)
@@ -155,7 +166,19 @@ struct Reported;
 
 type Parse<T> = Result<T, Reported>;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Dialect {
+    Plain,
+    /// Functions alone, whose `#N` and `!N` mean nothing in any module.
+    Loose,
+    /// As [`Printer::stored`](super::Printer::stored) prints.
+    Stored,
+}
+
 struct Parser<'t> {
+    dialect: Dialect,
+    /// What earlier dumps have declared.
+    known: Option<&'t Declarations>,
     text: &'t str,
     lexer: Lexer<'t, Token>,
     token: Token,
@@ -183,6 +206,8 @@ struct Parser<'t> {
 impl<'t> Parser<'t> {
     fn new(text: &'t str, pool: Pool, decls: Declarations) -> Parser<'t> {
         let mut parser = Parser {
+            dialect: Dialect::Plain,
+            known: None,
             text,
             lexer: Token::lexer(text),
             token: Token::End,

@@ -1,7 +1,8 @@
 //! Reads a text as a change to a module: what it defines is replaced or added, and the rest stays.
 
-use super::Parser;
-use crate::ir::{Declarations, Module, Place};
+use super::{Dialect, Parser};
+use crate::ir::{Attribute, Declarations, Module, Place};
+use std::sync::Arc;
 
 impl Parser<'_> {
     /// Takes from `base` whatever the text has not defined.
@@ -12,6 +13,9 @@ impl Parser<'_> {
                 let wanted = self.mentions.block_addresses.entry(name).or_default();
                 wanted.entry(block.name).or_insert(header.clone());
             }
+        }
+        if self.dialect == Dialect::Loose {
+            self.keep_comments(base);
         }
         let own_functions = std::mem::replace(&mut self.functions, base.functions.clone());
         let own = std::mem::replace(&mut self.decls, Declarations::clone(&base.decls));
@@ -27,5 +31,23 @@ impl Parser<'_> {
         decls.globals.extend(own.globals);
         decls.attribute_groups.extend(own.attribute_groups);
         decls.metadata.extend(own.metadata);
+    }
+
+    /// The page shows no `; Function Attrs:`, so a group that kept its number keeps what that told.
+    fn keep_comments(&mut self, base: &Module) {
+        for (name, stored) in &mut self.functions {
+            let Some(earlier) = base.functions.get(name) else { continue };
+            let mut function = stored.unpack();
+            let mut attrs = self.pool[function.header().attrs].to_vec();
+            for attribute in &mut attrs {
+                let Attribute::LooseGroup(number, _) = *attribute else { continue };
+                let mut olds = base[earlier.header().attrs].iter().copied();
+                let old =
+                    olds.find(|old| matches!(*old, Attribute::LooseGroup(n, _) if n == number));
+                *attribute = old.unwrap_or(*attribute);
+            }
+            function.header_mut().attrs = self.pool.attr_set(&attrs);
+            *stored = Arc::new(function.pack(Some(stored)));
+        }
     }
 }

@@ -132,7 +132,10 @@ impl Parser<'_> {
         if let Some(&aliased) = self.type_aliases.get(&name) {
             return Ok(aliased);
         }
-        self.mentions.structs.entry(name).or_insert(span);
+        if !self.mentions.structs.contains_key(&name) {
+            self.borrow_struct(name);
+            self.mentions.structs.insert(name, span);
+        }
         Ok(self.pool.intern_type(TypeData::Named(name)))
     }
 

@@ -4,7 +4,7 @@ use super::{Printer, commas, put, text_of};
 use crate::arith::float;
 use crate::ir::{
     Attachments, AttrArg, AttrSet, Attribute, Class, Const, ConstExpr, ConstKind, Detail, Flags,
-    FloatKind, Metadata, Name, Node, Opcode, Symbol, Type, TypeData, TypeFault, escape,
+    FloatKind, LOOSE, Metadata, Name, Node, Opcode, Symbol, Type, TypeData, TypeFault, escape,
 };
 
 impl Printer<'_> {
@@ -161,6 +161,10 @@ impl Printer<'_> {
                     }
                     continue;
                 }
+                Attribute::LooseGroup(number, told) => {
+                    self.loose_group(number, told, before, out);
+                    continue;
+                }
             };
             put!(out; (before) (&self.pool[name]));
             match arg {
@@ -177,8 +181,25 @@ impl Printer<'_> {
         }
     }
 
+    fn loose_group(&self, number: u32, told: Option<AttrSet>, before: &str, out: &mut String) {
+        if self.export.is_some() {
+            return self.attributes(told.unwrap_or(AttrSet::EMPTY), before, out);
+        }
+        put!(out; (before) "#" [number]);
+        if self.is_stored {
+            put!(out; "*");
+            if let Some(told) = told {
+                put!(out; "(");
+                self.attributes(told, " ", out);
+                put!(out; ")");
+            }
+        }
+    }
+
     pub fn metadata(&self, metadata: Metadata, out: &mut String) {
+        let is_marked = |number| !self.is_stored && self.decls.missing_metadata.is_loose(number);
         match metadata {
+            Metadata::Ref(number) if is_marked(number) => put!(out; "!" [number - LOOSE]),
             Metadata::Ref(number) => put!(out; "!" [number]),
             Metadata::Word(text) => put!(out; (&self.pool[text])),
             Metadata::Value(constant) => self.typed_constant(constant, out),
@@ -207,7 +228,6 @@ impl Printer<'_> {
     pub(super) fn omits(&self, metadata: Metadata) -> bool {
         let missing = &self.decls.missing_metadata;
         self.export.is_some()
-            && !missing.is_empty()
             && self.pool.any_reference(metadata, &mut |number| missing.contains(&number))
     }
 

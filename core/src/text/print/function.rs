@@ -166,7 +166,7 @@ impl FunctionPrinter<'_> {
     /// Whether `inst` only carries metadata, and that is left out.
     fn omits(&self, inst: Inst) -> bool {
         let (printer, data) = (&self.printer, &self.func[inst]);
-        if printer.decls.missing_metadata.is_empty() {
+        if printer.export.is_none() {
             return false;
         }
         let Detail::Debug(record) = data.detail else {

@@ -23,6 +23,8 @@ pub struct Printer<'a> {
     decls: &'a Declarations,
     /// Present when the text is for LLVM.
     export: Option<&'a Export>,
+    /// The text is for [`parse_function`](super::parse_function), so loose numbers keep their mark.
+    is_stored: bool,
 }
 
 /// The new numbers of what other functions and globals can name.
@@ -38,7 +40,11 @@ impl<'a> Printer<'a> {
     }
 
     pub(crate) fn of(pool: &'a Pool, decls: &'a Declarations) -> Printer<'a> {
-        Printer { pool, decls, export: None }
+        Printer { pool, decls, export: None, is_stored: false }
+    }
+
+    pub(crate) fn stored(module: &'a Module) -> Printer<'a> {
+        Printer { is_stored: true, ..Printer::new(module) }
     }
 }
 

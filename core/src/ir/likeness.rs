@@ -1,0 +1,139 @@
+//! Compares the lines of two states of a function, apart from their `#N` and `!N`.
+
+use super::{
+    Attachments, Detail, Gist, Gists, Inst, InstData, Opcode, PackedBlock, PackedFunction, Value,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Difference {
+    None,
+    /// Attachments, their content or debug records, and nothing else.
+    Metadata,
+    Code,
+}
+
+impl Difference {
+    fn of(same_code: bool, same_metadata: bool) -> Difference {
+        match (same_code, same_metadata) {
+            (false, _) => Difference::Code,
+            (true, false) => Difference::Metadata,
+            (true, true) => Difference::None,
+        }
+    }
+}
+
+/// Two states with common ids. Unless both have gists, they number their metadata alike.
+#[derive(Clone, Copy)]
+pub struct Likeness<'a> {
+    states: [&'a PackedFunction; 2],
+    gists: Option<[&'a Gists; 2]>,
+}
+
+impl<'a> Likeness<'a> {
+    pub fn of(old: &'a PackedFunction, new: &'a PackedFunction) -> Likeness<'a> {
+        let gists = old.gists().zip(new.gists()).map(|(old, new)| [&**old, &**new]);
+        Likeness { states: [old, new], gists }
+    }
+
+    pub fn whole(&self) -> Difference {
+        let [old, new] = self.states.map(PackedFunction::blocks);
+        if old.len() != new.len() {
+            return Difference::Code;
+        }
+        let blocks = old.iter().zip(new).map(|(old, new)| self.block(old, new));
+        blocks.fold(self.header(), Ord::max)
+    }
+
+    /// What differs in the header for a caller, who does not see the names of parameters.
+    pub fn interface(&self) -> Difference {
+        let [old, new] = self.states;
+        match self.gists {
+            _ if old.is_declaration() != new.is_declaration() => Difference::Code,
+            _ if old.header().inferred != new.header().inferred => Difference::Code,
+            Some([old, new]) => Difference::of(
+                old.header.same_code(&new.header),
+                old.header.same_metadata(&new.header),
+            ),
+            None => Difference::of(old.header() == new.header(), true),
+        }
+    }
+
+    pub fn header(&self) -> Difference {
+        let [old, new] = self.states.map(|state| state.header().params.iter().map(|it| it.name));
+        self.interface().max(Difference::of(old.eq(new), true))
+    }
+
+    /// What differs in `inst`, operands aside.
+    pub fn data(&self, inst: Inst, old: &InstData, new: &InstData) -> Difference {
+        let code = |data: &InstData, detail| InstData {
+            detail,
+            location: None,
+            attachments: Attachments::EMPTY,
+            ..*data
+        };
+        match self.gists_of(inst) {
+            Some([before, after]) => Difference::of(
+                code(old, Detail::None) == code(new, Detail::None) && before.same_code(after),
+                before.same_metadata(after),
+            ),
+            None => Difference::of(code(old, old.detail) == code(new, new.detail), old == new),
+        }
+    }
+
+    /// Whether operands of `inst` are the same values. A parameter is known by its name and type.
+    pub fn same_operands(&self, inst: Inst, old: &[Value], new: &[Value]) -> bool {
+        let param = |side: usize, index: u32| {
+            let param = self.states[side].header().params.get(index as usize);
+            param.map(|param| (param.name, param.ty))
+        };
+        let is_covered =
+            || self.gists_of(inst).is_some_and(|both| both.iter().all(|it| it.covers_constants));
+        let is_same = |(&old, &new): (&Value, &Value)| match (old, new) {
+            (Value::Arg(old), Value::Arg(new)) => param(0, old) == param(1, new),
+            (Value::Const(_), Value::Const(_)) => old == new || is_covered(),
+            _ => old == new,
+        };
+        old.len() == new.len() && old.iter().zip(new).all(is_same)
+    }
+
+    fn gists_of(&self, inst: Inst) -> Option<[&'a Gist; 2]> {
+        let [old, new] = self.gists?;
+        Some([old.get(inst)?, new.get(inst)?])
+    }
+
+    fn block(&self, old: &PackedBlock, new: &PackedBlock) -> Difference {
+        if (old.id, old.name) != (new.id, new.name) {
+            return Difference::Code;
+        }
+        match self.lines(old.insts(), new.insts()) {
+            Difference::Code => self.lines(code(old), code(new)).max(Difference::Metadata),
+            slight => slight,
+        }
+    }
+
+    fn lines<'b>(
+        &self,
+        old: impl Iterator<Item = Line<'b>>,
+        mut new: impl Iterator<Item = Line<'b>>,
+    ) -> Difference {
+        let mut found = Difference::None;
+        for (inst, data, operands) in old {
+            let is_partner = |&(other, _, uses): &Line| {
+                other == inst
+                    && found < Difference::Code
+                    && self.same_operands(inst, operands, uses)
+            };
+            let Some((_, later, _)) = new.next().filter(is_partner) else {
+                return Difference::Code;
+            };
+            found = found.max(self.data(inst, data, later));
+        }
+        found.max(Difference::of(new.next().is_none(), true))
+    }
+}
+
+type Line<'a> = (Inst, &'a InstData, &'a [Value]);
+
+fn code(block: &PackedBlock) -> impl Iterator<Item = Line<'_>> {
+    block.insts().filter(|(_, data, _)| data.opcode != Opcode::Debug)
+}

@@ -1,0 +1,98 @@
+//! Reads a dump of a compiler's log, which may hold functions and nothing that they refer to.
+
+use super::attribute::Site;
+use super::{Dialect, MAX_INPUT_BYTES, Parse, Parser, TOO_LARGE};
+use crate::ir::{AttrSet, Attribute, Declarations, Module, Pool, Symbol, TypeData};
+use crate::text::{Diagnostic, Severity, Token};
+use std::sync::Arc;
+
+const COMMENT: &str = "; Function Attrs:";
+
+/// Reads `text` as a module of its own, which holds `pool` even if there is an error.
+///
+/// If `known` is given, the text is of functions alone. Their numbers are loose, and their types
+/// are those of `known`. Only the types that they use are copied.
+pub fn parse_dump(
+    pool: Pool,
+    text: &str,
+    known: Option<&Declarations>,
+) -> (Module, Result<(), Diagnostic>) {
+    let mut parser = Parser::new(text, pool, Declarations::default());
+    if let Some(known) = known {
+        (parser.dialect, parser.known) = (Dialect::Loose, Some(known));
+        parser.decls.data_layout = known.data_layout.clone();
+    }
+    match text.len() > MAX_INPUT_BYTES {
+        true => parser.error(0..0, TOO_LARGE),
+        false => parser.module(None),
+    }
+    let Parser { pool, decls, functions, diagnostics, .. } = parser;
+    let errors = diagnostics.into_iter().filter(|found| found.severity == Severity::Error);
+    let module = Module { pool: Arc::new(pool), decls: Arc::new(decls), functions };
+    (module, errors.min_by_key(|error| error.span.start).map_or(Ok(()), Err))
+}
+
+impl Parser<'_> {
+    /// The group `number`, which was just read, if it is loose. Stored text marks that with a `*`.
+    pub(super) fn loose_group(&mut self, number: u32) -> Parse<Option<Attribute>> {
+        let mut told = None;
+        let is_marked = self.dialect == Dialect::Stored && self.eat(Token::Star);
+        if is_marked && self.token == Token::OpenParen {
+            told = Some(self.nested(|it| it.parens(|it| it.decorations(Site::Attributes)))?);
+        }
+        let is_loose = is_marked || self.dialect == Dialect::Loose;
+        Ok(is_loose.then_some(Attribute::LooseGroup(number, told)))
+    }
+
+    /// What the comment before a loose function lists. LLVM leaves out one that would be empty.
+    pub(super) fn commented_attributes(&mut self) -> Option<AttrSet> {
+        if self.dialect != Dialect::Loose {
+            return None;
+        }
+        let start = self.span.start;
+        let Some(at) = self.text[self.last_end..start].rfind(COMMENT) else {
+            return Some(AttrSet::EMPTY);
+        };
+        self.jump_to(self.last_end + at + COMMENT.len());
+        let listed = self.decorations(Site::Attributes).ok().filter(|_| self.span.start == start);
+        self.jump_to(start);
+        listed
+    }
+
+    pub(super) fn with_comment(&mut self, attrs: AttrSet, commented: Option<AttrSet>) -> AttrSet {
+        if commented.is_none() {
+            return attrs;
+        }
+        let tell = |&attribute: &Attribute| match attribute {
+            Attribute::LooseGroup(number, _) => Attribute::LooseGroup(number, commented),
+            other => other,
+        };
+        let attrs: Vec<_> = self.pool[attrs].iter().map(tell).collect();
+        self.pool.attr_set(&attrs)
+    }
+
+    /// Copies a struct, and those inside it, from the earlier dumps.
+    pub(super) fn borrow_struct(&mut self, name: Symbol) {
+        let Some(known) = self.known else { return };
+        let Some(def) = known.structs.get(&name) else { return };
+        if def.inferred {
+            if let Some(TypeData::Struct { fields, .. }) = def.body.map(|body| &self.pool[body]) {
+                self.mentions.resume(&self.pool, name, fields);
+            }
+            return;
+        }
+        let mut work = vec![self.pool.intern_type(TypeData::Named(name))];
+        while let Some(ty) = work.pop() {
+            match &self.pool[ty] {
+                TypeData::Array { element, .. } => work.push(*element),
+                TypeData::Struct { fields, .. } => work.extend(fields),
+                TypeData::Named(name) if !self.decls.structs.contains_key(name) => {
+                    let Some(&def) = known.structs.get(name) else { continue };
+                    self.decls.structs.insert(*name, def);
+                    work.extend(def.body);
+                }
+                _ => {}
+            }
+        }
+    }
+}
