@@ -1,7 +1,9 @@
 //! The graph diff: words its blocks and edges, sizes them, and has them laid out.
 
-use super::{State, States, anchor};
+use super::mask::masked;
+use super::{State, States, anchor, demangled};
 use crate::diff::{BlockDiff, CfgDiff, Condition, Content, Correspondence, EdgeDiff};
+use crate::document::Hidden;
 use crate::ir::{Block, Class, Detail, Inst, Name, Opcode, Place, Value};
 use crate::layout::{self, Edge, LABEL_HEIGHT, Rect, Size, layout};
 use crate::view::metrics::*;
@@ -57,7 +59,7 @@ fn block(id: Block, diff: &BlockDiff, lines: &Correspondence, states: &States) -
         if data.opcode == Opcode::Debug && line.change == Change::Same && !fault {
             return None;
         }
-        let text = shorten(short_form(inst, states.of(side)), MAX_LINE);
+        let text = shorten(demangled(short_form(inst, states.of(side), states.hidden)), MAX_LINE);
         Some(GraphLine { text, anchor: anchor(line.place()), change: line.change, side, fault })
     };
     let lines: Vec<_> = diff.lines.iter().filter_map(word_line).collect();
@@ -112,10 +114,10 @@ fn edge_label(edge: &EdgeDiff, states: &States) -> String {
 }
 
 /// `%s = phi [0, %entry], [%add, %body]`: the instruction without what seldom matters to a graph.
-fn short_form(inst: Inst, state: &State) -> String {
+fn short_form(inst: Inst, state: &State, hidden: Hidden) -> String {
     let (data, operands) = (&state.function[inst], state.function.operands(inst));
     if data.opcode == Opcode::Debug {
-        return state.local.inst_text(inst);
+        return masked(state.local.inst_text(inst), hidden);
     }
     let mut text = String::with_capacity(MAX_LINE);
     let out = &mut text;
@@ -170,7 +172,7 @@ fn short_form(inst: Inst, state: &State) -> String {
     text
 }
 
-fn shorten(mut text: String, most: usize) -> String {
+pub(super) fn shorten(mut text: String, most: usize) -> String {
     if text.len() > most && text.chars().count() > most {
         text.truncate(text.char_indices().nth(most - 1).map_or(0, |(at, _)| at));
         text.push('…');

@@ -1,15 +1,20 @@
 //! The step list and the function list.
 
-use crate::diff::Summary;
-use crate::document::has_body;
+use super::listing::Reader;
+use super::readable;
+use crate::diff::{LineCounts, Summary};
+use crate::document::{Hidden, has_body};
 use crate::ir::Symbol;
 use crate::text::Printer;
-use crate::trace::{FixpointEnd, Remark, RemarkKind, Trace};
+use crate::trace::{FixpointEnd, ListingKind, RemarkKind, State, Step, Trace};
 use crate::view::{FunctionEntry, Outline, Round, RoundEnd, StepEntry};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The outline of `trace`, with each step's effect on `function`.
 pub fn outline(trace: &Trace, summary: &Summary, function: Option<Symbol>) -> Outline {
     let mut steps = Vec::<StepEntry>::with_capacity(trace.steps().len());
+    let mut listings = function.map(|name| Reader::new(trace, name, Hidden::default()));
+    let (mut faulty, mut units) = (FxHashSet::default(), FxHashMap::default());
     for (index, step) in trace.steps().iter().enumerate() {
         let previous = steps.last().and_then(|previous| previous.round);
         let mut entry = StepEntry {
@@ -28,30 +33,52 @@ pub fn outline(trace: &Trace, summary: &Summary, function: Option<Symbol>) -> Ou
             instructions: steps.last().map_or(0, |previous| previous.instructions),
             ..StepEntry::default()
         };
-        if let Some(name) = function {
+        faulty.extend(with_errors(step));
+        if let Some((name, listings)) = function.zip(listings.as_mut()) {
             let counts = summary.functions(index).get(&name);
             (entry.changed, entry.function) =
                 (counts.is_some(), counts.copied().unwrap_or_default());
-            if let Some(change) = step.changes.get(&name) {
+            if let Some(change) =
+                step.changes.get(&name).filter(|it| !matches!(it.state, State::Unread))
+            {
                 entry.instructions = change.function().map_or(0, |state| state.inst_count() as u32);
             }
-            let remarks = remarks(trace, index, name);
+            let remarks = step.remarks.get(&name).map_or(&[][..], AsRef::as_ref);
             entry.remarks = remarks.len() as u32;
             entry.missed = remarks.iter().filter(|r| r.kind == RemarkKind::Missed).count() as u32;
-            entry.has_error = has_error(trace, index, name);
+            entry.has_error = with_errors(step).any(|faulty| faulty == name);
+            if let Some(listing) = step.listings.get(&name) {
+                let is_first = listing.kind == ListingKind::Machine && !listings.has_machine_ir();
+                entry.function = listings.counts(index, listing);
+                entry.module += entry.function;
+                let (label, is_notable) = match listing.kind {
+                    ListingKind::Fragment => ("partial", listing.text.trim().is_empty()),
+                    ListingKind::Machine => ("machine", is_first),
+                    ListingKind::Unreadable(_) => ("unreadable", true),
+                };
+                entry.label = label.into();
+                entry.changed |= is_notable || entry.function != LineCounts::default();
+            } else if step.metadata_only.contains(&name) {
+                entry.label = "metadata".into();
+            }
+            let ran_on = step.dump.as_ref().map_or(&[][..], |dump| &dump.functions);
+            entry.is_elsewhere = !ran_on.is_empty() && !ran_on.contains(&name) && !entry.changed;
+            if entry.is_elsewhere {
+                entry.unit = units.entry(ran_on).or_insert_with(|| unit(trace, ran_on)).clone();
+            }
         }
         steps.push(entry);
     }
     let module = trace.declarations_at(0);
     let entry = |name: Symbol| {
         let (changing, input) = (trace.changing_steps(name), trace.packed_at(0, name));
-        let first = changing.first().and_then(|&step| trace.packed_at(step, name));
+        let first = changing.iter().find_map(|&step| trace.packed_at(step, name));
         let params = first.iter().flat_map(|function| &function.header().params);
         let types: Vec<_> = params.map(|param| Printer::new(&module).type_text(param.ty)).collect();
         FunctionEntry {
             parameters: types.join(", "),
             name: trace.pool().unquoted(name).to_owned(),
-            readable: None,
+            readable: readable(trace.pool().unquoted(name)),
             blocks: input.map_or(0, |input| input.blocks().len() as u32),
             instructions: input.map_or(0, |input| input.inst_count() as u32),
             changed_at: changing
@@ -59,14 +86,14 @@ pub fn outline(trace: &Trace, summary: &Summary, function: Option<Symbol>) -> Ou
                 .filter(|&&step| step > 0)
                 .map(|&step| step as u32)
                 .collect(),
-            has_error: (0..=trace.last()).any(|step| has_error(trace, step, name)),
+            has_error: faulty.contains(&name),
         }
     };
     Outline {
         steps,
         functions: trace
             .function_names()
-            .filter(|&name| has_body(trace, name))
+            .filter(|&name| has_body(trace, name) || is_ever_unread(trace, name))
             .map(entry)
             .collect(),
         function: function.map(|name| trace.pool().unquoted(name).to_owned()),
@@ -75,12 +102,23 @@ pub fn outline(trace: &Trace, summary: &Summary, function: Option<Symbol>) -> Ou
     }
 }
 
-fn remarks(trace: &Trace, step: usize, name: Symbol) -> &[Remark] {
-    trace.steps()[step].remarks.get(&name).map_or(&[], AsRef::as_ref)
+fn is_ever_unread(trace: &Trace, name: Symbol) -> bool {
+    trace.changing_steps(name).iter().any(|&step| trace.is_unread(step, name))
 }
 
-/// Whether this very step reports an error or leaves an invalid state.
-fn has_error(trace: &Trace, step: usize, name: Symbol) -> bool {
-    trace.steps()[step].changes.get(&name).is_some_and(|change| !change.findings.is_empty())
-        || remarks(trace, step, name).iter().any(|remark| remark.kind == RemarkKind::Error)
+/// In characters. Each step of a long log carries its unit.
+const MAX_UNIT: usize = 60;
+
+fn unit(trace: &Trace, functions: &[Symbol]) -> String {
+    let first = trace.pool().unquoted(functions[0]);
+    let first = super::graph::shorten(readable(first).unwrap_or_else(|| first.into()), MAX_UNIT);
+    if functions.len() == 1 { first } else { format!("{first} and {} more", functions.len() - 1) }
+}
+
+/// The functions for which this very step reports an error or leaves an invalid state.
+fn with_errors(step: &Step) -> impl Iterator<Item = Symbol> + '_ {
+    let invalid = step.changes.iter().filter(|(_, change)| !change.findings.is_empty());
+    let remarks = step.remarks.iter();
+    let reported = remarks.filter(|(_, all)| all.iter().any(|it| it.kind == RemarkKind::Error));
+    invalid.map(|(&name, _)| name).chain(reported.map(|(&name, _)| name))
 }

@@ -1,12 +1,10 @@
 //! The text diff: prints each line of a correspondence, and marks what changed within it.
 
+use super::mask::masked;
 use super::{States, anchor};
 use crate::diff::{Content, Correspondence, Line};
 use crate::ir::Place;
-use crate::view::highlight::tokens;
 use crate::view::{Change, Row, Side};
-use imara_diff::{Algorithm, Diff, InternedInput};
-use std::ops::Range;
 
 pub(super) fn unified(lines: &Correspondence, states: &States) -> Vec<Row> {
     let mut rows = header(lines.header, states);
@@ -30,8 +28,8 @@ pub(super) fn unified(lines: &Correspondence, states: &States) -> Vec<Row> {
         if let (Change::Changed, Some(partner)) = (line.change, line.partner) {
             let old_index = if side == Side::Before { index } else { partner as usize };
             match waiting[old_index].replace(rows.len()) {
-                Some(other) if side == Side::Before => mark(&mut row, &mut rows[other]),
-                Some(other) => mark(&mut rows[other], &mut row),
+                Some(other) if side == Side::Before => states.mark(&mut row, &mut rows[other]),
+                Some(other) => states.mark(&mut rows[other], &mut row),
                 None => {}
             }
         }
@@ -61,21 +59,24 @@ fn header(change: Change, states: &States) -> Vec<Row> {
         _ => &[Side::Both],
     };
     let row = |&side: &Side| {
-        let state = states.of(side);
-        let fault = state.faults.contains(&Place::Header);
-        let mut row = Row { side, change, fault, ..Row::default() };
-        state.local.header(&mut row.text);
-        row
+        let fault = states.of(side).faults.contains(&Place::Header);
+        Row { text: header_text(side, states), side, change, fault, ..Row::default() }
     };
     let mut rows: Vec<_> = sides.iter().map(row).collect();
     if let [before, after] = &mut rows[..] {
-        mark(before, after);
+        states.mark(before, after);
     }
     rows
 }
 
+pub(super) fn header_text(side: Side, states: &States) -> String {
+    let mut text = String::new();
+    states.of(side).local.header(&mut text);
+    masked(text, states.hidden)
+}
+
 /// The text of each of `lines`, but of none that the diff takes from the other side.
-fn print(lines: &[Line], side: Side, states: &States) -> Vec<String> {
+pub(super) fn print(lines: &[Line], side: Side, states: &States) -> Vec<String> {
     let mut texts = Vec::with_capacity(lines.len());
     let is_shown =
         |line: &Line| side == Side::After || !line.is_aligned || line.change == Change::Changed;
@@ -92,6 +93,7 @@ fn print(lines: &[Line], side: Side, states: &States) -> Vec<String> {
         } else {
             local.label(parts[0].block, &mut text);
         }
+        let text = masked(text, states.hidden);
         if parts.len() == 1 {
             texts.push(text);
         } else {
@@ -100,26 +102,4 @@ fn print(lines: &[Line], side: Side, states: &States) -> Vec<String> {
         }
     }
     texts
-}
-
-/// Marks the words in which two rows differ.
-fn mark(before: &mut Row, after: &mut Row) {
-    let words = |text: &str| -> Vec<Range<usize>> {
-        let ranges = tokens(text).map(|(range, _)| range);
-        ranges.filter(|range| !text[range.clone()].starts_with(' ')).collect()
-    };
-    let (old, new) = (words(&before.text), words(&after.text));
-    let mut input = InternedInput::default();
-    input.update_before(old.iter().map(|word| &before.text[word.clone()]));
-    input.update_after(new.iter().map(|word| &after.text[word.clone()]));
-    let mut diff = Diff::compute(Algorithm::Myers, &input);
-    diff.postprocess_no_heuristic(&input);
-    let stretch = |words: &[Range<usize>], hunk: Range<u32>| {
-        let words = &words[hunk.start as usize..hunk.end as usize];
-        Some((words.first()?.start as u32, words.last()?.end as u32))
-    };
-    for hunk in diff.hunks() {
-        before.marks.extend(stretch(&old, hunk.before));
-        after.marks.extend(stretch(&new, hunk.after));
-    }
 }

@@ -21,6 +21,9 @@ impl<'a> Event<'a> {
     /// None if the step left `place` alone.
     pub fn of(trace: &'a Trace, step: usize, name: Symbol, place: Place) -> Option<Event<'a>> {
         let lineage: &[Lineage] = &trace.steps()[step].changes.get(&name)?.lineage;
+        if [step.saturating_sub(1), step].iter().any(|&step| trace.is_unread(step, name)) {
+            return None;
+        }
         let packed = |step| trace.packed_at(step, name).map(AsRef::as_ref);
         let earlier = step.checked_sub(1);
         let lines = Correspondence::by_id(earlier.and_then(packed), packed(step));

@@ -11,7 +11,7 @@ use crate::document::Cursor;
 use crate::ir::{Opcode, Place, Symbol, Value};
 use crate::trace::{Remark, RemarkKind, Trace};
 use crate::view::Tone;
-use crate::view::show::anchor;
+use crate::view::show::{anchor, first_unseen};
 use event::Event;
 use rustc_hash::FxHashSet;
 
@@ -36,6 +36,13 @@ pub fn show(trace: &Trace, cursor: Cursor, selected: Option<Place>) -> LensView 
             let actor =
                 if step == 0 { "The input".into() } else { format!("Step {step}, `{pass}`,") };
             add(0, format!("{actor} {}.", event.deed()), Some(place));
+            if let Some(first) = first_unseen(trace, name, step) {
+                let text = format!(
+                    "Any of steps {first} to {step} may have done this: the log shows those \
+                     before the last only in part."
+                );
+                add(1, text, Some(place));
+            }
             for remark in reasons(remarks, &event) {
                 add(1, event.quote(remark), Some(place));
             }

@@ -1,0 +1,154 @@
+//! A step as Markdown for a bug report.
+
+use super::cut::lacks_definitions;
+use crate::document::Cursor;
+use crate::ir::{Metadata, Module, Symbol, unescape};
+use crate::pipeline::Pipeline;
+use crate::text::{parse, print_function_module, print_module};
+use crate::trace::{ListingKind, Step, Trace};
+use crate::view::show::{first_unseen, listing_at};
+
+/// On each line the class that a log names, the name that `opt` takes, and the pass's manager.
+const LLVM_PASSES: &str = include_str!("llvm-passes.txt");
+
+/// A larger module does not fit in a bug report.
+const MAX_MODULE_BYTES: usize = 48 << 10;
+
+/// Markdown for a bug report.
+pub fn reproducer(trace: &Trace, cursor: Cursor, link: &str) -> Result<String, String> {
+    let name = super::shown_function(trace, cursor)?;
+    let (from, step) = (cursor.before(), cursor.step);
+    if from >= step {
+        return Err("No pass has run yet: choose a later step.".into());
+    }
+    let module = trace.module_at(from);
+    let function = module.function(name).filter(|function| !function.is_declaration());
+    let function = function.ok_or("The function has no body before this step.")?;
+    let concerns = |index: &usize| {
+        let own = &trace.steps()[*index];
+        *index == step || own.changes.contains_key(&name) || own.listings.contains_key(&name)
+    };
+    let steps: Vec<_> =
+        (from + 1..=step).filter(concerns).map(|index| &trace.steps()[index]).collect();
+    let compiler = compiler(&module);
+
+    let mut warnings = Vec::from_iter(gap(trace, name, step));
+    if lacks_definitions(&module, &function) {
+        warnings.push(
+            "The IR lacks attributes or metadata that its text only refers to, so the pass may act \
+             otherwise. A log made with `-print-module-scope` has them.",
+        );
+    }
+    let needs_module = steps.iter().any(|step| match llvm_pass(step) {
+        Some((_, manager)) => ["module", "cgscc"].contains(&manager),
+        None => step.is_module_wide && step.dump.is_none(),
+    });
+    let mut ir = needs_module.then(|| print_module(&module));
+    if ir.take_if(|ir| ir.len() > MAX_MODULE_BYTES).is_some() {
+        warnings.push("The pass reads other functions too, but the module is too large to quote.");
+    }
+    let ir = ir.unwrap_or_else(|| print_function_module(&module, name));
+    // Reading it declares what the log has not shown.
+    let ir = parse(&ir).module.map_or(ir, |module| print_module(&module));
+
+    let passes: Vec<_> = steps.iter().map(|step| code(step.pass())).collect();
+    let title = code(&format!("@{}", &module[name]));
+    let mut parts = vec![format!("### {} on {title}", passes.join(", "))];
+    parts.extend(warnings.iter().map(|warning| format!("> **Warning:** {warning}")));
+    parts.extend(["The IR before, as `before.ll`:".into(), fenced("llvm", &ir)]);
+    match command(&steps, compiler.as_deref()) {
+        Some(command) if command.starts_with("opt") => parts.extend([
+            fenced("sh", &command),
+            "A log does not tell a pass's options, so this command has the default ones.".into(),
+        ]),
+        Some(command) => parts.push(fenced("sh", &command)),
+        None => parts.push("No command is known that runs just this.".into()),
+    }
+    parts.extend(compiler.map(|compiler| format!("Compiler: {}", code(&compiler))));
+    if !link.is_empty() {
+        let link = link.replace('<', "%3C").replace('>', "%3E").replace(['\r', '\n'], "");
+        parts.push(format!("[Step through it in irstep](<{link}>)"));
+    }
+    Ok(parts.join("\n\n") + "\n")
+}
+
+/// Why the last whole state may not be what the pass was given.
+fn gap(trace: &Trace, name: Symbol, step: usize) -> Option<&'static str> {
+    match listing_at(trace, name, step).map(|(_, listing)| &listing.kind) {
+        Some(ListingKind::Machine) => Some("This pass ran on machine IR. Below is the last LLVM IR before it."),
+        Some(_) => Some(
+            "This step is partial. Below is the last whole dump, which earlier passes may have \
+             changed since. A log made with `-print-module-scope` has the IR before each pass.",
+        ),
+        None => first_unseen(trace, name, step).map(|_| {
+            "The steps before this one are partial. Below is the last whole dump, so the change may \
+             be theirs. A log made with `-print-module-scope` has the IR before each pass."
+        }),
+    }
+}
+
+/// The name that `opt` takes, and the manager that runs it.
+fn llvm_pass(step: &Step) -> Option<(&'static str, &'static str)> {
+    step.dump.as_ref()?;
+    // The legacy manager prints a title and then that name.
+    let argument = step.pass().strip_suffix(')').and_then(|rest| rest.rsplit('(').next());
+    LLVM_PASSES.lines().find_map(|line| {
+        let (class, rest) = line.split_once(' ')?;
+        rest.split_once(' ').filter(|&(name, _)| class == step.pass() || argument == Some(name))
+    })
+}
+
+/// Only names from our own tables get into it, so single quotes are enough.
+fn command(steps: &[&Step], compiler: Option<&str>) -> Option<String> {
+    if steps.iter().all(|step| step.dump.is_none()) {
+        let passes = steps.iter().map(|step| step.pass()).collect::<Vec<_>>().join(",");
+        return Some(format!("irstep opt -p '{}' before.ll", Pipeline::parse(&passes).ok()?));
+    }
+    let version = compiler.and_then(|text| text.split_once("clang version ")?.1.split('.').next());
+    let is_old =
+        version.and_then(|major| major.parse::<u32>().ok()).is_some_and(|major| major < 18);
+    let spell = |step: &&Step| {
+        let (name, manager) = llvm_pass(step)?;
+        // By itself it aborts unless one round is enough, which no pipeline asks for.
+        let options = if name == "instcombine" && !is_old { "<no-verify-fixpoint>" } else { "" };
+        Some(match manager {
+            "module" => name.to_owned(),
+            "loop" | "loop-mssa" => format!("function({manager}({name}))"),
+            _ => format!("{manager}({name}{options})"),
+        })
+    };
+    let passes = steps.iter().map(spell).collect::<Option<Vec<_>>>()?;
+    Some(format!("opt -S -passes='{}' before.ll", passes.join(",")))
+}
+
+/// From `llvm.ident`, or else the producer of the debug information.
+fn compiler(module: &Module) -> Option<String> {
+    let text = |list: &str, field: Option<&str>| {
+        let (_, nodes) =
+            module.decls.named_metadata.iter().find(|(name, _)| &module[*name] == list)?;
+        let mut fields = module.node(*nodes.first()?)?.fields.iter();
+        match fields.find(|own| own.name.map(|name| &module[name]) == field)?.value {
+            Metadata::Word(word) => {
+                Some(unescape(module[word].trim_start_matches('!').trim_matches('"')))
+            }
+            _ => None,
+        }
+    };
+    let bytes = text("llvm.ident", None).or_else(|| text("llvm.dbg.cu", Some("producer")))?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// At least `least` backticks, and more than `text` has in a row.
+fn backticks(text: &str, least: usize) -> String {
+    "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).fold(least, usize::max))
+}
+
+fn code(text: &str) -> String {
+    let (fence, space) = (backticks(text, 1), if text.contains('`') { " " } else { "" });
+    format!("{fence}{space}{}{space}{fence}", text.replace(['\r', '\n'], " "))
+}
+
+fn fenced(language: &str, text: &str) -> String {
+    let fence = backticks(text, 3);
+    format!("{fence}{language}\n{}\n{fence}", text.trim_end())
+}
