@@ -6,6 +6,7 @@ mod comparison;
 mod edit;
 mod frozen;
 mod link;
+mod loader;
 mod place;
 mod selected;
 mod tracer;
@@ -17,6 +18,8 @@ pub use frozen::FrozenSteps;
 pub(crate) use frozen::Thaw;
 pub(crate) use link::LinkPart;
 pub use link::{LinkError, MAX_LINK_BYTES, is_link};
+#[doc(hidden)]
+pub use loader::{LoadError, Loader, Loading};
 #[doc(hidden)]
 pub use place::{Cursor, find_function, has_body};
 pub use selected::Selected;

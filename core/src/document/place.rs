@@ -22,8 +22,11 @@ impl Cursor {
         let is_pair = |step: &&Step| [PAIR_PASS, Edit::FILE_PASS].contains(&step.pass());
         let pair = trace.steps().get(1).filter(is_pair);
         let compared = pair.into_iter().flat_map(|step| step.changes.keys().copied());
-        let mut candidates = named.into_iter().chain(compared).chain(trace.function_names());
-        let function = candidates.find(|&name| has_body(trace, name));
+        let log = trace.steps().iter().take_while(|step| step.dump.is_some());
+        let changed = log.skip(1).flat_map(|step| step.changes.keys().copied());
+        let mut candidates = compared.chain(changed).chain(trace.function_names());
+        let function = named.filter(|&name| has_body(trace, name));
+        let function = function.or_else(|| candidates.find(|&name| has_parsed_body(trace, name)));
         let first_change = || {
             let steps = trace.changing_steps(function?);
             steps.iter().copied().find(|&step| step > 0)
@@ -78,13 +81,19 @@ impl StepName {
 /// The function called `name`, which is written without `@` and may be without its quotes.
 pub fn find_function(trace: &Trace, name: &str) -> Option<Symbol> {
     let known = |spelling: &str| {
-        trace.pool().find_symbol(spelling).filter(|&name| !trace.changing_steps(name).is_empty())
+        trace.pool().find_symbol(spelling).filter(|&name| !trace.restating_steps(name).is_empty())
     };
     known(name).or_else(|| known(&spell(&unescape(name))))
 }
 
-/// Whether the function has a body at any step.
+/// Whether the function has a body at any step, though perhaps in a part of a log that is unread.
 pub fn has_body(trace: &Trace, name: Symbol) -> bool {
+    has_parsed_body(trace, name)
+        || trace.changing_steps(name).iter().any(|&step| trace.is_unread(step, name))
+        || trace.steps()[0].dump.as_ref().is_some_and(|dump| dump.functions.contains(&name))
+}
+
+fn has_parsed_body(trace: &Trace, name: Symbol) -> bool {
     let mut states = trace.changing_steps(name).iter().map(|&step| trace.packed_at(step, name));
     states.any(|state| state.is_some_and(|function| !function.is_declaration()))
 }

@@ -22,9 +22,12 @@ pub struct Applied {
 }
 
 impl Tracer {
-    /// `trace` holds the input and the stored steps. Those after an edit no longer follow from the
-    /// step before them, and are dropped.
+    /// `trace` holds the input and the stored steps. Those after the document's branch are
+    /// dropped, and so are those after an edit, which no longer follow from the step before them.
     pub fn new(document: &Document, pipeline: &Pipeline, trace: &mut Trace) -> Tracer {
+        if let Some(branch) = document.place.branch.as_ref().and_then(|name| name.find(trace)) {
+            trace.truncate(branch);
+        }
         let found = |edit: &Edit| {
             edit.after.find(trace).filter(|&step| StepName::of(trace, step) == edit.after)
         };
@@ -35,6 +38,7 @@ impl Tracer {
             runner: Runner::new(pipeline, trace),
             is_pair_due: pipeline.items.is_empty()
                 && document.frozen.is_none()
+                && trace.steps()[0].dump.is_none()
                 && !document.edits.iter().any(Edit::is_file),
             applied: vec![None; document.edits.len()],
         }

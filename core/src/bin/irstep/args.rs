@@ -40,9 +40,9 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Source {
-    /// A file of LLVM IR, a permalink, or - for standard input
+    /// A file of LLVM IR, a compiler's pass log, a permalink, or - for standard input
     pub file: PathBuf,
-    /// Passes and presets to run, as in 'mem2reg,fixpoint<10>(constfold,dce)'
+    /// Passes and presets to run after the file's own steps, as in 'mem2reg,fixpoint<10>(constfold,dce)'
     #[arg(short, long, value_name = "PIPELINE")]
     pub passes: Option<String>,
 }

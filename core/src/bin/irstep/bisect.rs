@@ -15,7 +15,7 @@ pub fn report(trace: &Trace, command: &str) -> Result<Report, Refused> {
         return Err(refuse("the command of --exec needs `{}` where the file of IR goes"));
     }
     let steps: Vec<usize> =
-        (0..=trace.last()).filter(|&step| trace.steps()[step].has_changes()).collect();
+        (0..=trace.last()).filter(|&step| step == 0 || trace.steps()[step].has_changes()).collect();
     let mut report = Report::default();
     let mut passes = |index: usize| {
         report.runs += 1;

@@ -1,28 +1,35 @@
 //! One function a subcommand.
 
 use crate::args::{CfgArgs, Format, LinkArgs, OptArgs, TraceArgs};
-use crate::load::{listed, load};
+use crate::load::{Need, listed, load, load_for};
 use crate::report::{output, refuse};
 use crate::{Refused, Verdict};
 use irstep::diff::Summary;
-use irstep::document::Cursor;
+use irstep::document::{Cursor, Document, Place};
 use irstep::text::{print_function_module, print_module};
-use irstep::trace::FixpointEnd;
-use irstep::view::show;
+use irstep::trace::{FixpointEnd, ListingKind, Step, Unit};
+use irstep::view::{excerpt, show};
 use serde::Serialize;
 
+/// A link to a log that is longer than this holds only the step that it shows.
+const MAX_LOG_LINK_BYTES: usize = 512 << 10;
+
 pub fn opt(args: OptArgs) -> Result<Verdict, Refused> {
-    let loaded = load(&args.source)?;
+    let loaded = load_for(&args.source, Need::State(args.step))?;
     // Nothing was asked to change the module, so a pair is printed as it was given.
     let step = loaded.step(args.step.or(loaded.is_bare_pair().then_some(0)))?;
     let module = loaded.trace.module_at(step);
-    let text = match args.function {
+    let function = args.function.as_deref().map(|wanted| loaded.function(wanted)).transpose()?;
+    let text = match function.zip(args.function) {
         None => print_module(&module),
-        Some(wanted) => match loaded.function(&wanted)? {
-            name if module.functions.contains_key(&name) => print_function_module(&module, name),
-            _ => return Err(refuse(format!("`{wanted}` does not exist after step {step}"))),
-        },
+        Some((name, _)) if module.functions.contains_key(&name) => {
+            print_function_module(&module, name)
+        }
+        Some((_, wanted)) => {
+            return Err(refuse(format!("`{wanted}` does not exist after step {step}")));
+        }
     };
+    loaded.warn_if_partial(step, function);
     let verdict = loaded.judge(step);
     output(args.output.as_deref(), &text).map(|()| verdict)
 }
@@ -34,6 +41,32 @@ struct Row<'a> {
     changed: Vec<&'a str>,
     added: u32,
     removed: u32,
+    /// For a step of a log, what its pass ran on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unit: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kind: Option<&'static str>,
+}
+
+fn unit(step: &Step) -> Option<&'static str> {
+    step.dump.as_ref().map(|dump| match dump.unit {
+        Unit::Module => "module",
+        Unit::Component => "component",
+        Unit::Function => "function",
+        Unit::Loop => "loop",
+        Unit::Machine => "machine",
+    })
+}
+
+/// What sets a change apart from an ordinary one.
+fn kind(step: &Step) -> Option<&'static str> {
+    let is_metadata = !step.changes.is_empty() && step.metadata_only.len() == step.changes.len();
+    match step.listings.values().next().map(|listing| &listing.kind) {
+        Some(ListingKind::Fragment) => Some("partial"),
+        Some(ListingKind::Machine) => Some("machine"),
+        Some(ListingKind::Unreadable(_)) => Some("unreadable"),
+        None => is_metadata.then_some("metadata"),
+    }
 }
 
 pub fn trace(args: TraceArgs) -> Result<Verdict, Refused> {
@@ -44,9 +77,19 @@ pub fn trace(args: TraceArgs) -> Result<Verdict, Refused> {
     let loaded = load(&args.source)?;
     let (trace, summary) = (&loaded.trace, Summary::of(&loaded.trace));
     let row = |index: usize| {
-        let names = summary.functions(index).keys().map(|&name| trace.pool().unquoted(name));
-        let (pass, total) = (trace.steps()[index].pass(), summary.total(index));
-        Row { pass, changed: names.collect(), added: total.added, removed: total.removed }
+        let (step, total) = (&trace.steps()[index], summary.total(index));
+        let changed = summary.functions(index);
+        let listed = step.listings.keys().filter(|&name| !changed.contains_key(name));
+        let names = changed.keys().chain(listed).map(|&name| trace.pool().unquoted(name));
+        let (pass, unit, kind) = (step.pass(), unit(step), kind(step));
+        Row {
+            pass,
+            changed: names.collect(),
+            added: total.added,
+            removed: total.removed,
+            unit,
+            kind,
+        }
     };
     let steps: Vec<_> = (0..=trace.last()).map(row).collect();
     let text = match args.json {
@@ -59,19 +102,21 @@ pub fn trace(args: TraceArgs) -> Result<Verdict, Refused> {
     output(None, &text).map(|()| verdict)
 }
 
-fn table(rows: &[Row], steps: &[irstep::trace::Step]) -> String {
-    let cells = |(index, (row, step)): (usize, (&Row, &irstep::trace::Step))| {
+fn table(rows: &[Row], steps: &[Step]) -> String {
+    let cells = |(index, (row, step)): (usize, (&Row, &Step))| {
         let end = step.round.and_then(|round| round.end).map(|end| match end {
             FixpointEnd::Settled => " (fixed point)",
             FixpointEnd::Capped(_) => " (cap reached)",
         });
-        let changed = listed(&row.changed, 3) + end.unwrap_or_default();
+        let kind = row.kind.map(|kind| format!(" ({kind})")).unwrap_or_default();
+        let changed = listed(&row.changed, 3) + &kind + end.unwrap_or_default();
+        let round = step.round.map(|round| format!("round {}", round.number));
         [
             index.to_string(),
             row.pass.escape_debug().to_string(),
             format!("+{}", row.added),
             format!("-{}", row.removed),
-            step.round.map(|round| format!("round {}", round.number)).unwrap_or_default(),
+            round.or(row.unit.map(str::to_owned)).unwrap_or_default(),
             changed.trim_start().to_owned(),
         ]
     };
@@ -87,9 +132,10 @@ fn table(rows: &[Row], steps: &[irstep::trace::Step]) -> String {
 }
 
 pub fn cfg(args: CfgArgs) -> Result<Verdict, Refused> {
-    let loaded = load(&args.source)?;
+    let loaded = load_for(&args.source, Need::Function(&args.function))?;
     let (name, step) = (loaded.function(&args.function)?, loaded.step(args.step)?);
     let graph = show::step(&loaded.trace, Cursor { function: Some(name), step, from: None }).graph;
+    loaded.warn_if_partial(step, Some(name));
     let title = loaded.trace.pool().unquoted(name);
     let text = match args.format {
         Format::Svg => graph.to_svg(title),
@@ -100,7 +146,8 @@ pub fn cfg(args: CfgArgs) -> Result<Verdict, Refused> {
 }
 
 pub fn link(args: LinkArgs) -> Result<Verdict, Refused> {
-    let loaded = load(&args.source)?;
+    let loaded =
+        load_for(&args.source, Need::Function(args.function.as_deref().unwrap_or_default()))?;
     let mut cursor = Cursor::find(&loaded.document.place, &loaded.trace);
     if let Some(wanted) = &args.function {
         cursor.function = Some(loaded.function(wanted)?);
@@ -110,11 +157,26 @@ pub fn link(args: LinkArgs) -> Result<Verdict, Refused> {
         (cursor.step, cursor.from) = (loaded.step(args.step)?, None);
     }
     let mut document = loaded.document;
-    document.place = cursor.place(&loaded.trace);
+    document.place = Place { branch: document.place.branch.take(), ..cursor.place(&loaded.trace) };
     document.shown = Some(cursor.hash(&loaded.trace));
+    let is_log = loaded.trace.steps()[0].dump.is_some();
+    let link = match document.to_link() {
+        Ok(link) if link.len() <= MAX_LOG_LINK_BYTES => link,
+        _ if is_log && args.function.is_some() && args.step.is_some() => {
+            let part = excerpt(&loaded.trace, cursor).map_err(refuse)?;
+            let place =
+                Place { step: Some(part.step), from: part.from, branch: None, ..document.place };
+            Document { place, ..Document::new(part.log, "") }.to_link().map_err(refuse)?
+        }
+        Err(error) if is_log => {
+            return Err(refuse(format!(
+                "{error}; with `--function` and `--step`, the link holds just that part of the log"
+            )));
+        }
+        link => link.map_err(refuse)?,
+    };
     let base = args.base.split('#').next().unwrap_or_default();
-    output(None, &format!("{base}#{}\n", document.to_link().map_err(refuse)?))
-        .map(|()| Verdict::Sound)
+    output(None, &format!("{base}#{link}\n")).map(|()| Verdict::Sound)
 }
 
 pub fn runtime() -> Result<Verdict, Refused> {

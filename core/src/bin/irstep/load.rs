@@ -4,13 +4,15 @@ use crate::args::Source;
 use crate::report::{self, refuse};
 use crate::{Refused, Verdict};
 use irstep::document::{
-    Applied, Cursor, Document, Edit, FrozenSteps, Tracer, find_function, has_body, is_link,
+    Applied, Cursor, Document, Edit, FrozenSteps, LoadError, Loader, Tracer, find_function,
+    has_body, is_link,
 };
+use irstep::import::log::{Log, Part, is_log};
 use irstep::import::{PAIR_PASS, append_pair};
 use irstep::ir::Symbol;
 use irstep::pipeline::Pipeline;
 use irstep::text::{Diagnostic, MAX_INPUT_BYTES, Severity, SourceMap, decode, parse};
-use irstep::trace::{FixpointEnd, RemarkKind, Trace};
+use irstep::trace::{FixpointEnd, ListingKind, RemarkKind, Trace};
 use irstep::view::show::input_diagnostics;
 use std::fs::File;
 use std::io::{self, Read};
@@ -33,7 +35,20 @@ pub struct Loaded {
     edits: Vec<(String, Applied)>,
 }
 
+/// What a command looks at, which is all that is read of a large log.
+#[derive(Clone, Copy)]
+pub enum Need<'a> {
+    Everything,
+    Function(&'a str),
+    /// The module after a step, or after the last.
+    State(Option<usize>),
+}
+
 pub fn load(source: &Source) -> Result<Loaded, Refused> {
+    load_for(source, Need::Everything)
+}
+
+pub fn load_for(source: &Source, need: Need) -> Result<Loaded, Refused> {
     let added = pipeline("--passes", source.passes.as_deref().unwrap_or_default())?;
     let (name, mut document) = read(&source.file)?;
     let own = pipeline(LINK, &document.pipeline)?;
@@ -43,7 +58,7 @@ pub fn load(source: &Source) -> Result<Loaded, Refused> {
     let parts = [own, added].map(|part| part.to_string());
     let whole = pipeline("--passes", parts.join(",").trim_matches(','))?;
     document.pipeline = whole.to_string();
-    trace(name, "<link's second file>", document, &whole)
+    trace(name, "<link's second file>", document, &whole, need)
 }
 
 /// Two files of IR, as the one step `after`.
@@ -55,13 +70,21 @@ pub fn load_pair(before: &Path, after: &Path) -> Result<Loaded, Refused> {
     if name == LINK || second_name == LINK {
         return Err(refuse("a link has its own steps, so it cannot be one of two files"));
     }
+    if is_log(&document.input) || is_log(&second.input) {
+        let steps = |text: &str| text.matches("*** IR Dump ").count();
+        // One dump with its header is still one file of IR.
+        if steps(&document.input).max(steps(&second.input)) > 1 {
+            return Err(refuse("a log has its own steps, so it cannot be one of two files"));
+        }
+    }
     document.edits.push(Edit::second_file(second.input));
-    trace(name, &second_name, document, &Pipeline::default())
+    trace(name, &second_name, document, &Pipeline::default(), Need::Everything)
 }
 
 /// Stores the step of a link to a pair, which would go once the link has a pipeline.
 fn keep_pair(document: &mut Document) {
-    if document.frozen.is_some() || document.edits.iter().any(Edit::is_file) {
+    let has_steps = document.frozen.is_some() || is_log(&document.input);
+    if has_steps || document.edits.iter().any(Edit::is_file) {
         return;
     }
     let Some(mut trace) = parse(&document.input).module.map(Trace::new) else { return };
@@ -75,13 +98,23 @@ fn trace(
     second_name: &str,
     document: Document,
     pipeline: &Pipeline,
+    need: Need,
 ) -> Result<Loaded, Refused> {
-    let parsed = parse(&document.input);
-    report::diagnostics(&name, &document.input, &parsed.diagnostics);
-    let mut trace = Trace::new(parsed.module.ok_or(Refused)?);
-    if let Some(frozen) = &document.frozen {
-        frozen.thaw(&mut trace).map_err(refuse)?;
-    }
+    let part = |log: &Log| match need {
+        _ if document.place.branch.is_some() || !document.edits.is_empty() => Part::All,
+        Need::Function(name) => {
+            Loader::function_part(log, Some(name.trim_start_matches('@')), pipeline)
+        }
+        Need::State(step) => Part::State(step.unwrap_or(usize::MAX)),
+        Need::Everything => Part::All,
+    };
+    let mut loader = Loader::default();
+    let loaded = loader.finish(&document, part);
+    report::diagnostics(&name, &document.input, &loader.diagnostics);
+    let mut trace = loaded.map_err(|error| match error {
+        LoadError::Broken => Refused,
+        LoadError::Damaged(error) => refuse(error),
+    })?;
     let tracer = Tracer::run(&document, pipeline, &mut trace);
     let mut edits = Vec::new();
     for (edit, applied) in document.edits.iter().zip(tracer.applied().iter().flatten()) {
@@ -98,7 +131,7 @@ fn trace(
         let message = "this release computes other IR at the link's step than the one that made it";
         report::message(Severity::Warning, message);
     }
-    Ok(Loaded { document, trace, name, source_map: parsed.source_map, edits })
+    Ok(Loaded { document, trace, name, source_map: loader.source_map.unwrap_or_default(), edits })
 }
 
 fn pipeline(name: &str, text: &str) -> Result<Pipeline, Refused> {
@@ -131,7 +164,12 @@ fn read_text(reader: impl Read) -> io::Result<String> {
     if bytes.len() > MAX_INPUT_BYTES {
         return Err(io::Error::other("it is larger than the limit of 256 MiB"));
     }
-    Ok(decode(&bytes).into_owned())
+    // A large log is not copied unless it must be.
+    Ok(match String::from_utf8(bytes) {
+        Ok(text) if !text.starts_with('\u{feff}') => text,
+        Ok(text) => decode(text.as_bytes()).into_owned(),
+        Err(error) => decode(error.as_bytes()).into_owned(),
+    })
 }
 
 impl Loaded {
@@ -146,6 +184,25 @@ impl Loaded {
         match wanted.unwrap_or(last) {
             step if step <= last => Ok(step),
             step => Err(refuse(format!("there is no step {step}; the last is step {last}"))),
+        }
+    }
+
+    /// Warns of each function whose state after `step` is older than what the log shows of it.
+    pub fn warn_if_partial(&self, step: usize, only: Option<Symbol>) {
+        let (trace, shown) = (&self.trace, &self.trace.steps()[step]);
+        for (&name, listing) in &shown.listings {
+            let what = match listing.kind {
+                _ if only.is_some_and(|only| only != name) => continue,
+                ListingKind::Fragment => {
+                    "is partial: the log has only a loop (`-print-module-scope` prints more)"
+                }
+                ListingKind::Machine => "is machine code",
+                ListingKind::Unreadable(_) => "does not parse",
+            };
+            let (pass, name) = (shown.pass(), &trace.pool()[name]);
+            let text =
+                format!("step {step} ({pass}) {what}, so `@{name}` is as in its last whole dump");
+            report::message(Severity::Warning, &text);
         }
     }
 
@@ -183,6 +240,19 @@ impl Loaded {
                 RemarkKind::Error => Some(Severity::Error),
                 RemarkKind::Applied | RemarkKind::Missed => None,
             };
+            for (&name, change) in step.changes.iter().filter(|_| index > 0 && step.dump.is_some())
+            {
+                let place =
+                    || format!("step {index} ({}), in `@{}`", step.pass(), &trace.pool()[name]);
+                // A fault is told where it first shows, and not again at each later step.
+                if let ([finding, ..], []) =
+                    (&change.findings[..], trace.findings_at(index - 1, name))
+                {
+                    let is_repaired = trace.findings_at(last, name).is_empty();
+                    let severity = if is_repaired { Severity::Warning } else { Severity::Error };
+                    report::message(severity, &format!("{}: {}", place(), finding.message));
+                }
+            }
             for (&name, remarks) in &step.remarks {
                 if remarks.iter().all(|remark| severity(remark.kind).is_none()) {
                     continue;

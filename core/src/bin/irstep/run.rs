@@ -1,7 +1,7 @@
 //! `irstep run`
 
 use crate::args::RunArgs;
-use crate::load::load;
+use crate::load::{Need, load_for};
 use crate::report::{message, refuse};
 use crate::{Refused, Verdict};
 use irstep::exec::{EndingKind, Run};
@@ -16,12 +16,13 @@ const ABORTED: u8 = 134;
 const SLICE: u64 = 1 << 20;
 
 pub fn run(args: RunArgs) -> Result<Verdict, Refused> {
-    let loaded = load(&args.source)?;
+    let loaded = load_for(&args.source, Need::State(args.step))?;
     let step = loaded.step(args.step)?;
     let function = loaded.function(&args.function)?;
     if let Verdict::Faulty = loaded.judge(step) {
         return Err(Refused);
     }
+    loaded.warn_if_partial(step, None);
     let module = loaded.trace.module_at(step);
     let mut run = Run::start(module, function, &args.arguments, Vec::new(), args.limits.get())
         .map_err(refuse)?;

@@ -1,6 +1,144 @@
-//! Pass-dump logs.
+//! Pass-dump logs, of LLVM's tools or of any other compiler. `docs/logs.md` lists the forms.
+//!
+//! One pass over the text makes a [`Log`], which knows the steps and where their dumps stand. A
+//! [`Reader`] then parses the dumps that matter, for the whole module or for one function.
+
+mod body;
+mod ending;
+mod excerpt;
+mod header;
+mod index;
+mod known;
+mod likeness;
+mod reader;
+mod remarks;
+mod steps;
+
+pub use index::Indexer;
+pub use reader::{Part, Reader};
+
+use crate::Map;
+use crate::ir::{Pool, Symbol, spell, unescape};
+use crate::text::Diagnostic;
+use crate::trace::{Dump, ListingKind, Remark};
+use std::ops::Range;
+use std::path::Path;
+
+/// For each compiler, a shell command that writes `passes.log`, with names, lines and remarks.
+pub const COMMANDS: [(&str, &str); 4] = [
+    (
+        "clang",
+        "clang -O2 -S -emit-llvm -fno-discard-value-names -gline-tables-only '-Rpass=.*' '-Rpass-missed=.*' '-Rpass-analysis=loop-vectorize' -mllvm -print-changed -mllvm -print-module-scope input.c 2> passes.log",
+    ),
+    (
+        "clang++",
+        "clang++ -O2 -S -emit-llvm -fno-discard-value-names -gline-tables-only '-Rpass=.*' '-Rpass-missed=.*' '-Rpass-analysis=loop-vectorize' -mllvm -print-changed -mllvm -print-module-scope input.cpp 2> passes.log",
+    ),
+    (
+        "rustc",
+        "rustc -O --crate-type=lib --emit=llvm-ir -C codegen-units=1 -C debuginfo=line-tables-only -C remark=all -C 'llvm-args=-print-changed -print-module-scope' input.rs 2> passes.log",
+    ),
+    (
+        "opt",
+        "opt -O2 -disable-output '-pass-remarks=.*' '-pass-remarks-missed=.*' -pass-remarks-analysis=loop-vectorize -print-changed -print-module-scope input.ll 2> passes.log",
+    ),
+];
+
+/// The name of a step for what changed between two dumps, by passes that the log leaves out.
+pub const UNLOGGED_PASS: &str = "(passes not in the log)";
+
+/// A log of more bytes is read one function at a time, where that will do.
+const LARGE_BYTES: usize = 8 << 20;
 
 /// Whether `text` is meant as a log, though perhaps one that cannot be read.
 pub fn is_log(text: &str) -> bool {
-    text.contains("*** IR Dump ")
+    header::lines(text, 0).any(|line| line.header.is_some())
+}
+
+/// Files of IR, each with its name, as one log. The first is the input.
+pub fn join(files: &[(impl AsRef<str>, impl AsRef<str>)]) -> String {
+    let mut log = String::new();
+    for (index, (name, text)) in files.iter().enumerate() {
+        let text = text.as_ref().trim_start_matches('\u{feff}');
+        // The files of `-ir-dump-directory` bring their own headers.
+        if index > 0 && !is_log(text.trim_start().lines().next().unwrap_or_default()) {
+            let stem = Path::new(name.as_ref()).file_stem().unwrap_or_default().to_string_lossy();
+            log += &format!("; *** IR Dump After {} ***\n", stem.replace(char::is_control, " "));
+        }
+        log += text;
+        if !log.ends_with('\n') {
+            log.push('\n');
+        }
+    }
+    log
+}
+
+/// The index of a log's text.
+#[derive(Debug, Default)]
+pub struct Log {
+    /// Holds the functions' names. Every trace of the log grows from it, so their symbols agree.
+    pool: Pool,
+    passes: Map<String, ()>,
+    /// Every function that has a body at some step.
+    functions: Map<Symbol, ()>,
+    /// Step 0: one module, or the first "Before" dump of each function.
+    input: Vec<Content>,
+    /// The functions that step 0 defines.
+    input_functions: Vec<Symbol>,
+    /// From step 1.
+    entries: Vec<Entry>,
+    bytes: usize,
+    /// Notes and warnings.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Debug, Default)]
+struct Entry {
+    /// An index into `Log::passes`.
+    pass: usize,
+    dump: Dump,
+    /// Its header does not say what the pass ran on, so only its changes can.
+    is_generic: bool,
+    content: Content,
+    /// The functions whose text is new, numbering aside.
+    changed: Vec<Symbol>,
+    deleted: Vec<Symbol>,
+    remarks: Vec<(Symbol, Remark)>,
+}
+
+/// What there is to read for a step.
+#[derive(Clone, Debug, Default)]
+enum Content {
+    /// There is no dump, or it tells nothing new.
+    #[default]
+    Nothing,
+    Module(Range<usize>),
+    Functions(Range<usize>),
+    Listing(Symbol, ListingKind, Range<usize>),
+}
+
+impl Log {
+    pub fn is_large(&self) -> bool {
+        self.bytes > LARGE_BYTES
+    }
+
+    /// The function called `wanted` or, failing that, the first that a step changes.
+    pub fn function(&self, wanted: Option<&str>) -> Option<Symbol> {
+        let spellings = wanted.into_iter().flat_map(|name| [name.into(), spell(&unescape(name))]);
+        let named = spellings.filter_map(|spelling| self.pool.find_symbol(&spelling));
+        let changed = self.entries.iter().flat_map(|entry| &entry.changed);
+        let mut candidates = named.chain(changed.chain(self.functions.keys()).copied());
+        candidates.find(|name| self.functions.contains_key(name))
+    }
+
+    fn pass(&self, entry: &Entry) -> &str {
+        self.passes.get_index(entry.pass).map_or("", |(pass, ())| pass)
+    }
+}
+
+impl Entry {
+    /// Whether the log shows that the step changed code.
+    fn has_news(&self) -> bool {
+        !self.changed.is_empty() || matches!(self.content, Content::Listing(..))
+    }
 }

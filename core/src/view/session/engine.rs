@@ -1,10 +1,11 @@
 //! Turns a document into a trace, a slice at a time.
 
 use crate::diff::Summary;
-use crate::document::{Applied, Cursor, Document, LinkError, Thaw, Tracer};
-use crate::ir::Symbol;
+use crate::document::{Applied, Cursor, Document, LinkError, LoadError, Loader, StepName, Tracer};
+use crate::import::log::Part;
+use crate::ir::{Module, Symbol};
 use crate::pipeline::Pipeline;
-use crate::text::{Diagnostic, SourceMap, parse};
+use crate::text::{Diagnostic, SourceMap};
 use crate::trace::Trace;
 use crate::view::Progress;
 use std::mem::take;
@@ -25,7 +26,10 @@ pub(super) struct Engine {
     is_input_new: bool,
     /// The last input that parsed, with the document's frozen steps.
     base: Option<Trace>,
-    thaw: Option<Thaw>,
+    /// Makes the next `base`. It rests once a large log is indexed, unless all of that is needed.
+    loader: Option<Loader>,
+    /// Reads the shown function of a log, for `preview`.
+    focus: Option<Loader>,
     is_run_due: bool,
     run: Option<Run>,
     /// A run on the shown function alone, which goes ahead of `run`.
@@ -54,8 +58,7 @@ struct Run {
 }
 
 impl Run {
-    fn start(document: &Document, pipeline: &Pipeline, base: &Trace, extent: Extent) -> Run {
-        let mut trace = base.clone();
+    fn start(document: &Document, pipeline: &Pipeline, mut trace: Trace, extent: Extent) -> Run {
         let mut tracer = Tracer::new(document, pipeline, &mut trace);
         if let Extent::OneFunction(name) = extent {
             tracer = tracer.only(name);
@@ -76,12 +79,12 @@ pub(super) enum Event {
 impl Engine {
     pub fn input_changed(&mut self) {
         self.pipeline_changed();
-        (self.is_input_new, self.thaw) = (true, None);
+        (self.is_input_new, self.loader) = (true, None);
     }
 
     pub fn pipeline_changed(&mut self) {
         (self.is_run_due, self.is_cancelled) = (true, false);
-        (self.run, self.preview, self.previewed) = (None, None, None);
+        (self.run, self.focus, self.preview, self.previewed) = (None, None, None, None);
     }
 
     pub fn cancel(&mut self) {
@@ -94,31 +97,62 @@ impl Engine {
 
     /// Whether `outcome` is for an earlier input or pipeline, and a new one is on its way.
     pub fn is_outcome_stale(&self) -> bool {
-        self.is_busy() && (self.previewed.is_none() || self.preview.is_some())
+        self.is_busy()
+            && (self.previewed.is_none() || self.focus.is_some() || self.preview.is_some())
+    }
+
+    /// Whether `outcome` has one function of a large log, and the others are read only on demand.
+    pub fn is_partial(&self) -> bool {
+        let is_one = |outcome: &Outcome| matches!(outcome.extent, Extent::OneFunction(_));
+        self.loader.is_some() && !self.is_busy() && self.outcome.as_ref().is_some_and(is_one)
+    }
+
+    /// To be called when the document asks for another function, which may still be unread.
+    pub fn function_changed(&mut self, document: &Document) {
+        let Some(log) = self.loader.as_ref().and_then(Loader::log) else { return };
+        if log.function(document.place.function.as_deref()) != self.previewed {
+            self.pipeline_changed();
+        }
+    }
+
+    /// The whole module after a step of `outcome`, even if that has just one function of a log.
+    pub fn module_at(
+        &self,
+        document: &Document,
+        pipeline: &Pipeline,
+        step: usize,
+    ) -> Option<Module> {
+        let shown = &self.outcome.as_ref()?.trace;
+        let Some(log) = self.loader.as_ref().and_then(Loader::log).filter(|_| self.is_partial())
+        else {
+            return Some(shown.module_at(step));
+        };
+        let logged = shown.steps().iter().take(step + 1).rposition(|step| step.dump.is_some())?;
+        let part = Part::State(logged);
+        let mut trace = Loader::of(log.clone(), part).finish(document, |_| part).ok()?;
+        if logged == step {
+            return Some(trace.module_at(step));
+        }
+        Tracer::run(document, pipeline, &mut trace);
+        Some(trace.module_at(StepName::of(shown, step.min(shown.last())).find(&trace)?))
     }
 
     pub fn advance(&mut self, document: &Document, pipeline: &Pipeline) -> Event {
         if take(&mut self.is_input_new) {
-            return self.read(document);
+            (self.loader, self.source_map) = (Some(Loader::default()), None);
         }
-        let Some(base) = &mut self.base else {
+        if let Some(event) = self.focus(document, pipeline) {
+            return event;
+        }
+        if let Some(event) = self.load(document) {
+            return event;
+        }
+        let Some(base) = &self.base else {
             self.is_run_due = false;
             return Event::Broken;
         };
-        if let (Some(mut thaw), Some(frozen)) = (self.thaw.take(), &document.frozen) {
-            match thaw.advance(frozen, base) {
-                Err(error) => return Event::Damaged(error),
-                Ok(Some(total)) if !self.is_cancelled => {
-                    self.thaw = Some(thaw);
-                    return working("Reading the stored steps", base.last(), total);
-                }
-                // Stored steps that were left unread are read again before any pass runs.
-                Ok(Some(_)) => self.thaw = Some(thaw),
-                Ok(None) => {}
-            }
-        }
         if take(&mut self.is_run_due) {
-            self.run = Some(Run::start(document, pipeline, base, Extent::Whole));
+            self.run = Some(Run::start(document, pipeline, base.clone(), Extent::Whole));
         }
         let shown = Cursor::find(&document.place, base).function;
         if let Some(name) = shown.filter(|&name| self.previewed != Some(name))
@@ -126,12 +160,17 @@ impl Engine {
             && document.edits.is_empty()
             && (self.previewed.is_some() || is_worth_a_preview(base, name, pipeline))
         {
-            self.preview = Some(Run::start(document, pipeline, base, Extent::OneFunction(name)));
+            self.preview =
+                Some(Run::start(document, pipeline, base.clone(), Extent::OneFunction(name)));
             self.previewed = Some(name);
         }
         if self.is_cancelled {
             self.preview = None;
         }
+        self.run_slice(document)
+    }
+
+    fn run_slice(&mut self, document: &Document) -> Event {
         let slot = if self.preview.is_some() { &mut self.preview } else { &mut self.run };
         let Run { mut tracer, mut outcome } = slot.take().expect("a busy engine has a run");
         let progress = match self.is_cancelled {
@@ -152,20 +191,71 @@ impl Engine {
         working(&label, progress.functions_done, progress.functions)
     }
 
-    fn read(&mut self, document: &Document) -> Event {
-        let parsed = parse(&document.input);
-        (self.diagnostics, self.source_map) = (parsed.diagnostics, None);
-        let Some(module) = parsed.module else {
-            self.is_run_due = false;
-            return Event::Broken;
-        };
-        self.source_map = Some(parsed.source_map);
-        let base = self.base.insert(Trace::new(module));
-        match document.frozen.as_ref().map(|frozen| Thaw::new(frozen, base)).transpose() {
-            Ok(thaw) => self.thaw = thaw,
-            Err(error) => return Event::Damaged(error),
+    /// Does a slice of the work on the shown function of a log, if any is left.
+    fn focus(&mut self, document: &Document, pipeline: &Pipeline) -> Option<Event> {
+        let log = self.loader.as_ref()?.log()?;
+        let Part::Function(name) = Loader::shown_part(log, document, pipeline) else { return None };
+        let is_all = log.is_large();
+        if !is_all && (self.is_cancelled || !document.edits.is_empty()) {
+            (self.focus, self.preview) = (None, None);
+            return None;
         }
-        working("Reading the input", 0, 1)
+        if self.previewed.replace(name) != Some(name) {
+            (self.focus, self.preview) =
+                (Some(Loader::of(log.clone(), Part::Function(name))), None);
+        }
+        if let Some(mut focus) = self.focus.take() {
+            let loading = focus.advance(document);
+            self.hear(&focus);
+            match loading {
+                Ok(Some((label, done, total))) if !self.is_cancelled => {
+                    self.focus = Some(focus);
+                    return Some(working(label, done, total));
+                }
+                Ok(_) => {
+                    let extent = Extent::OneFunction(name);
+                    self.preview = Some(Run::start(document, pipeline, focus.trace?, extent));
+                }
+                Err(error) => return Some(self.fail(error)),
+            }
+        }
+        self.preview.as_ref()?;
+        let event = self.run_slice(document);
+        self.is_run_due &= !is_all || self.preview.is_some();
+        Some(event)
+    }
+
+    /// Does a slice of the work on `base`, if any is left.
+    fn load(&mut self, document: &Document) -> Option<Event> {
+        let mut loader = self.loader.take()?;
+        let loading = loader.advance(document);
+        self.hear(&loader);
+        match loading {
+            Ok(Some((label, done, total))) if !self.is_cancelled || loader.trace.is_none() => {
+                self.loader = Some(loader);
+                return Some(working(label, done, total));
+            }
+            // Steps that were left unread are read before any pass runs again.
+            Ok(Some(_)) => (self.base, self.loader) = (loader.trace.clone(), Some(loader)),
+            Ok(None) => self.base = loader.trace,
+            Err(error) => return Some(self.fail(error)),
+        }
+        None
+    }
+
+    fn hear(&mut self, loader: &Loader) {
+        self.diagnostics.clone_from(&loader.diagnostics);
+        if self.source_map.is_none() || loader.source_map.is_none() {
+            self.source_map.clone_from(&loader.source_map);
+        }
+    }
+
+    fn fail(&mut self, error: LoadError) -> Event {
+        (self.loader, self.is_run_due) = (None, false);
+        match error {
+            LoadError::Broken => Event::Broken,
+            LoadError::Damaged(error) => Event::Damaged(error),
+        }
     }
 }
 

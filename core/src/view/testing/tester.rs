@@ -5,11 +5,12 @@ use super::tally::Tally;
 use super::watcher::Watcher;
 use super::{RunView, TestReply, TestRequest, WatchRequest, expected};
 use crate::check::{Checker, Options, replay};
-use crate::document::{Document, RunSetup, Tracer, is_link};
+use crate::document::{Document, LoadError, Loader, RunSetup, Tracer, is_link};
+use crate::import::log::{Log, Part};
 use crate::pipeline::Pipeline;
-use crate::text::parse;
 use crate::trace::Trace;
 use crate::view::inside::refusal;
+use std::sync::Arc;
 
 /// Driven like a [`Session`](crate::view::Session). One slice may be long, so its host must be one
 /// that the page can end.
@@ -30,6 +31,8 @@ pub struct Tester {
 struct Subject {
     trace: Trace,
     setup: RunSetup,
+    /// Kept if `trace` has just one function of a large log.
+    rest: Option<(Document, Arc<Log>, Part)>,
 }
 
 impl Tester {
@@ -38,17 +41,22 @@ impl Tester {
             TestRequest::Origin(text) => self.origin = Some(text),
             TestRequest::Open(document) => {
                 let origin = std::mem::take(self).origin;
-                match Subject::of(*document, origin) {
-                    Ok(subject) => {
-                        self.checker = Some(Checker::new(&subject.trace, subject.options()));
-                        self.subject = Some(subject);
-                    }
-                    Err(reason) => return Some(TestReply::Failed(reason)),
-                }
+                return self.open(Subject::of(*document, origin));
             }
-            TestRequest::Prefer(function) => self.checker.as_mut()?.prefer(&function),
+            TestRequest::Prefer(function) => {
+                let is_unread = |(_, log, part): &mut (_, Arc<Log>, Part)| {
+                    log.function(Some(&function)).is_some_and(|it| *part != Part::Function(it))
+                };
+                if let Some((mut document, log, _)) = self.subject.as_mut()?.rest.take_if(is_unread)
+                {
+                    *self = Tester::default();
+                    document.place.function = Some(function);
+                    return self.open(Subject::load(document, Loader::of(log, Part::All)));
+                }
+                self.checker.as_mut()?.prefer(&function)
+            }
             TestRequest::Run(request) => {
-                let Subject { trace, setup } = self.subject.as_ref()?;
+                let Subject { trace, setup, .. } = self.subject.as_ref()?;
                 self.job = None;
                 match Job::start(trace, setup, &request) {
                     Ok(job) => self.job = Some(job),
@@ -76,6 +84,15 @@ impl Tester {
         None
     }
 
+    fn open(&mut self, subject: Result<Subject, String>) -> Option<TestReply> {
+        let subject = match subject {
+            Ok(subject) => self.subject.insert(subject),
+            Err(reason) => return Some(TestReply::Failed(reason)),
+        };
+        self.checker = Some(Checker::new(&subject.trace, subject.options()));
+        None
+    }
+
     /// Whether a reply is still owed.
     pub fn is_busy(&self) -> bool {
         let is_counting = self.tally.as_ref().is_some_and(|tally| !tally.is_done);
@@ -84,7 +101,7 @@ impl Tester {
 
     /// Does a slice of what the user waits for most. Last, it checks one function at one step.
     pub fn advance(&mut self) -> Option<TestReply> {
-        let Subject { trace, setup } = self.subject.as_ref()?;
+        let Subject { trace, setup, .. } = self.subject.as_ref()?;
         if let Some(watch) = &self.watch {
             let watcher =
                 self.watcher.take().map_or_else(|| Watcher::start(trace, setup, watch), Ok);
@@ -122,14 +139,20 @@ impl Subject {
             Some(text) => document.input = text,
             None => {}
         }
+        Subject::load(document, Loader::default())
+    }
+
+    fn load(document: Document, mut loader: Loader) -> Result<Subject, String> {
         let pipeline = Pipeline::parse(&document.pipeline).map_err(|error| error.message)?;
-        let mut trace =
-            Trace::new(parse(&document.input).module.ok_or("the input does not parse")?);
-        if let Some(frozen) = &document.frozen {
-            frozen.thaw(&mut trace).map_err(|error| error.to_string())?;
-        }
+        let part = |log: &Log| Loader::shown_part(log, &document, &pipeline);
+        let mut trace = loader.finish(&document, part).map_err(|error| match error {
+            LoadError::Broken => "the input does not parse".to_owned(),
+            LoadError::Damaged(error) => error.to_string(),
+        })?;
         Tracer::run(&document, &pipeline, &mut trace);
-        Ok(Subject { trace, setup: document.run })
+        let log = loader.log().filter(|log| log.is_large()).map(|log| (log.clone(), part(log)));
+        let (log, setup) = (log.filter(|(_, part)| *part != Part::All), document.run.clone());
+        Ok(Subject { trace, setup, rest: log.map(|(log, part)| (document, log, part)) })
     }
 
     fn options(&self) -> Options {

@@ -1,0 +1,166 @@
+//! The steps that a document holds: its input or its log, and then its stored steps.
+//!
+//! A [`Tracer`](super::Tracer) adds those that are computed.
+
+use super::{Document, LinkError, Thaw};
+use crate::import::log::{Indexer, Log, Part, Reader, is_log};
+use crate::pipeline::Pipeline;
+use crate::text::{Diagnostic, MAX_INPUT_BYTES, SourceMap, parse};
+use crate::trace::Trace;
+use std::sync::Arc;
+
+/// How many bytes of a log one slice indexes, and how many it parses.
+const INDEX_SLICE: usize = 16 << 20;
+const READ_SLICE: usize = 1 << 20;
+
+/// Works a slice at a time.
+#[derive(Default)]
+pub struct Loader {
+    /// What there is to say about the input.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Set once the input is known to be readable. That of a log is empty.
+    pub source_map: Option<SourceMap>,
+    /// The steps so far.
+    pub trace: Option<Trace>,
+    log: Option<Arc<Log>>,
+    stage: Stage,
+}
+
+#[derive(Default)]
+enum Stage {
+    #[default]
+    Start,
+    Indexing(Box<Indexer>),
+    Indexed(Arc<Log>, Part),
+    Reading(Reader),
+    Thawing(Thaw),
+    Done,
+}
+
+#[derive(Debug)]
+pub enum LoadError {
+    /// The loader's diagnostics say why.
+    Broken,
+    Damaged(LinkError),
+}
+
+/// What is being done, and how much of how much.
+pub type Loading = (&'static str, usize, usize);
+
+impl Loader {
+    /// Starts anew on a log that is indexed.
+    pub fn of(log: Arc<Log>, part: Part) -> Loader {
+        Loader {
+            diagnostics: log.diagnostics.clone(),
+            source_map: Some(SourceMap::default()),
+            trace: None,
+            log: Some(log.clone()),
+            stage: Stage::Indexed(log, part),
+        }
+    }
+
+    /// The index, once the input has turned out to be a log.
+    pub fn log(&self) -> Option<&Arc<Log>> {
+        self.log.as_ref()
+    }
+
+    /// The least of `log` that shows the document's place.
+    pub fn shown_part(log: &Log, document: &Document, pipeline: &Pipeline) -> Part {
+        match document.frozen {
+            Some(_) => Part::All,
+            None => Loader::function_part(log, document.place.function.as_deref(), pipeline),
+        }
+    }
+
+    /// The least of `log` on which `pipeline` can work out what becomes of `function`.
+    pub fn function_part(log: &Log, function: Option<&str>, pipeline: &Pipeline) -> Part {
+        let function = log.function(function).filter(|_| !pipeline.has_module_pass());
+        function.map_or(Part::All, Part::Function)
+    }
+
+    /// Does all that is left. Of a large log, it reads the part that `choose` asks for.
+    pub fn finish(
+        &mut self,
+        document: &Document,
+        choose: impl Fn(&Log) -> Part,
+    ) -> Result<Trace, LoadError> {
+        loop {
+            if let Stage::Indexed(log, part) = &mut self.stage
+                && log.is_large()
+                && document.frozen.is_none()
+            {
+                *part = choose(log);
+            }
+            if self.advance(document)?.is_none() {
+                return self.trace.take().ok_or(LoadError::Broken);
+            }
+        }
+    }
+
+    /// Does one slice. Gives none once all steps are there.
+    pub fn advance(&mut self, document: &Document) -> Result<Option<Loading>, LoadError> {
+        let text = &document.input;
+        let loading = match (std::mem::replace(&mut self.stage, Stage::Done), &mut self.trace) {
+            (Stage::Start, _) if text.len() <= MAX_INPUT_BYTES && is_log(text) => {
+                self.stage = Stage::Indexing(Box::default());
+                ("Indexing the log", 0, text.len())
+            }
+            (Stage::Start, _) => {
+                let parsed = parse(text);
+                self.diagnostics = parsed.diagnostics;
+                let trace = Trace::new(parsed.module.ok_or(LoadError::Broken)?);
+                self.source_map = Some(parsed.source_map);
+                self.begin(document, trace, Stage::Done)?;
+                ("Reading the input", 0, 1)
+            }
+            (Stage::Indexing(mut indexer), _) => {
+                let log = indexer.advance(text, INDEX_SLICE).map_err(|error| self.broken(error))?;
+                let done = if log.is_some() { text.len() } else { indexer.done() };
+                match log {
+                    Some(log) => *self = Loader::of(Arc::new(log), Part::All),
+                    None => self.stage = Stage::Indexing(indexer),
+                }
+                ("Indexing the log", done, text.len())
+            }
+            (Stage::Indexed(log, part), _) => {
+                let (reader, trace) =
+                    Reader::new(log, text, part).map_err(|error| self.broken(error))?;
+                let last = reader.last();
+                self.begin(document, trace, Stage::Reading(reader))?;
+                ("Reading the log", 0, last)
+            }
+            (Stage::Reading(mut reader), Some(trace)) => {
+                let is_unfinished = reader.advance(text, trace, READ_SLICE);
+                let loading = ("Reading the log", trace.last(), reader.last());
+                match is_unfinished {
+                    true => self.stage = Stage::Reading(reader),
+                    false => self.diagnostics.extend(reader.warnings),
+                }
+                loading
+            }
+            (Stage::Thawing(mut thaw), Some(trace)) => {
+                let Some(frozen) = &document.frozen else { return Ok(None) };
+                let total = thaw.advance(frozen, trace).map_err(LoadError::Damaged)?;
+                let Some(total) = total else { return Ok(None) };
+                self.stage = Stage::Thawing(thaw);
+                ("Reading the stored steps", trace.last(), total)
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(loading))
+    }
+
+    /// Goes on from step 0. Stored steps are all that follow it, so they include those of a log.
+    fn begin(&mut self, document: &Document, trace: Trace, next: Stage) -> Result<(), LoadError> {
+        let thaw = document.frozen.as_ref().map(|frozen| Thaw::new(frozen, &trace));
+        self.stage = thaw.transpose().map_err(LoadError::Damaged)?.map_or(next, Stage::Thawing);
+        self.trace = Some(trace);
+        Ok(())
+    }
+
+    fn broken(&mut self, error: Diagnostic) -> LoadError {
+        self.diagnostics.push(error);
+        self.source_map = None;
+        LoadError::Broken
+    }
+}

@@ -1,0 +1,184 @@
+//! Finds a dump, and the functions in it, among what else a compiler prints between two headers.
+
+use super::header::plain;
+use crate::ir::{spell, unescape};
+use memchr::{memchr, memmem};
+use std::borrow::Cow;
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Form {
+    #[default]
+    Missing,
+    /// It has more than functions.
+    Module,
+    Functions,
+    Fragment,
+    Machine,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Body<'t> {
+    pub form: Form,
+    /// Without the last line's break.
+    pub span: Range<usize>,
+    /// Of machine code, the one function.
+    pub definitions: Vec<Definition<'t>>,
+    /// It ends inside a function.
+    pub is_open: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Definition<'t> {
+    /// As the pool spells it.
+    pub name: Cow<'t, str>,
+    /// With the comment on its attributes.
+    pub span: Range<usize>,
+}
+
+const MACHINE: &str = "# Machine code for function ";
+const KEYWORDS: [&str; 6] =
+    ["declare ", "attributes ", "target ", "source_filename", "module asm", "uselistorder"];
+
+/// The lines of `text[span]` with their offsets, without their breaks.
+pub(super) fn lines(text: &str, span: Range<usize>) -> impl Iterator<Item = (usize, &str)> {
+    let mut next = span.start;
+    std::iter::from_fn(move || {
+        let (start, rest) = (next, text.get(next..span.end).filter(|rest| !rest.is_empty())?);
+        let line = &rest[..memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len())];
+        next += line.len() + 1;
+        Some((start, line.strip_suffix('\r').unwrap_or(line)))
+    })
+}
+
+/// The dump in `text[span]`. Only LLVM's own printer can be relied on for the layout of lines.
+pub(super) fn scan(text: &str, span: Range<usize>, is_generic: bool) -> Body<'_> {
+    let first = lines(text, span.clone()).find(|(_, line)| !line.trim().is_empty());
+    match first {
+        Some((start, line)) if line.starts_with(MACHINE) => machine(text, start..span.end, line),
+        Some((start, "; Preheader:" | "; Loop:")) => fragment(text, start..span.end),
+        // A loop without a preheader starts with its first label.
+        Some((start, line)) if !is_generic && is_label(line) => fragment(text, start..span.end),
+        _ => entities(text, span, is_generic),
+    }
+}
+
+fn machine<'t>(text: &'t str, span: Range<usize>, first: &str) -> Body<'t> {
+    let name = &first[MACHINE.len()..];
+    let name = name.rsplit_once(':').map_or(name, |(name, _)| name);
+    let last = memmem::find(text[span.clone()].as_bytes(), b"# End machine code")
+        .and_then(|at| lines(text, span.start + at..span.end).next());
+    let span = span.start..last.map_or(span.end, |(start, line)| start + line.len());
+    let definitions = vec![Definition { name: spell(name.as_bytes()).into(), span: span.clone() }];
+    Body { form: Form::Machine, span, definitions, is_open: last.is_none() }
+}
+
+fn fragment(text: &str, span: Range<usize>) -> Body<'_> {
+    let is_part = |&(_, line): &(usize, &str)| {
+        line.is_empty()
+            || line.starts_with("  ")
+            || (line.starts_with("; ") && !line.starts_with("; ModuleID"))
+            || is_label(line)
+    };
+    let parts = lines(text, span.clone()).take_while(is_part).filter(|(_, line)| !line.is_empty());
+    let end = parts.last().map_or(span.start, |(start, line)| start + line.len());
+    Body { form: Form::Fragment, span: span.start..end, ..Body::default() }
+}
+
+fn is_label(line: &str) -> bool {
+    let name = line.split(';').next().unwrap_or_default().trim_end().strip_suffix(':');
+    name.is_some_and(|name| !name.is_empty() && name_at(name).len() == name.len())
+}
+
+fn entities(text: &str, span: Range<usize>, is_generic: bool) -> Body<'_> {
+    let mut body = Body { span: span.start..span.start, ..Body::default() };
+    let (mut comment, mut is_define_ahead) = (None, false);
+    let mut rest = lines(text, span.clone());
+    while let Some((mut start, whole)) = rest.next() {
+        let mut end = start + whole.len();
+        let line =
+            if is_generic { whole.trim_start_matches(['\u{feff}', ' ', '\t']) } else { whole };
+        let has_begun = body.form != Form::Missing;
+        let form = match line.as_bytes().first() {
+            None => continue,
+            Some(b'!' | b'@' | b'%' | b'$' | b'^') => Form::Module,
+            Some(b';') if line.starts_with("; ModuleID") => match has_begun && !is_generic {
+                // The compiler's output, which `2>&1` has put after the last dump.
+                true => break,
+                false => Form::Module,
+            },
+            Some(b';') => {
+                comment = line.starts_with("; Function Attrs:").then_some(start);
+                continue;
+            }
+            _ if line.starts_with("define ") || line.starts_with("define\t") => {
+                let closes = |(_, line): &(usize, &str)| match is_generic {
+                    true => line.trim_start().starts_with('}') || ends_function(line),
+                    false => line.starts_with('}'),
+                };
+                let last = if is_generic && ends_function(line) && line.contains(") {") {
+                    Some((start, whole))
+                } else {
+                    rest.find(closes)
+                };
+                (body.is_open, is_define_ahead) = (last.is_none(), false);
+                end = last.map_or(span.end, |(start, line)| start + line.len());
+                start = comment.unwrap_or(start);
+                let name = line.split_once('@').map(|(_, rest)| spelling(name_at(rest)));
+                body.definitions.extend(name.map(|name| Definition { name, span: start..end }));
+                Form::Functions
+            }
+            _ if line.starts_with("declare ") => Form::Functions,
+            _ if KEYWORDS.iter().any(|keyword| line.starts_with(keyword)) => Form::Module,
+            // The end of an entity that has several lines, or a mistake for the parser to name.
+            _ if is_generic && has_begun && line.trim_end().ends_with(['}', ']', '>']) => body.form,
+            _ => {
+                // Stopping short of a function would delete it.
+                let ahead = &text.as_bytes()[end..span.end];
+                is_define_ahead =
+                    is_define_ahead || is_generic || memmem::find(ahead, b"\ndefine ").is_some();
+                if is_define_ahead { continue } else { break }
+            }
+        };
+        if !has_begun {
+            body.span.start = comment.unwrap_or(start);
+        }
+        (body.span.end, comment) = (end, None);
+        if body.form != Form::Module {
+            body.form = form;
+        }
+    }
+    body
+}
+
+/// Whether the last instruction and the function's brace share this line.
+fn ends_function(line: &str) -> bool {
+    let code = line.split(';').next().unwrap_or_default().trim_end();
+    code.ends_with('}')
+        && (code.starts_with("define") || code.matches('}').count() > code.matches('{').count())
+}
+
+/// The name, bare or quoted, that `text` starts with.
+pub(super) fn name_at(text: &str) -> &str {
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-$._".contains(byte);
+    match text.strip_prefix('"') {
+        Some(rest) => rest.find('"').map_or(text, |length| &text[..length + 2]),
+        None => &text[..text.bytes().take_while(is_plain).count()],
+    }
+}
+
+fn spelling(name: &str) -> Cow<'_, str> {
+    match name.starts_with('"') {
+        true => spell(&unescape(name.trim_matches('"'))).into(),
+        false => name.into(),
+    }
+}
+
+/// Whether `text` is what `-print-changed=diff` prints in place of a dump.
+pub(super) fn is_diff(text: &str) -> bool {
+    let lines = text.lines().map(plain).filter(|line| !line.is_empty());
+    let mut marked = lines.take_while(|line| line.starts_with([' ', '+', '-']));
+    marked.any(|line| {
+        line.starts_with(['+', '-']) && (line[1..].starts_with("  ") || is_label(&line[1..]))
+    })
+}

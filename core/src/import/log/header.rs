@@ -1,0 +1,167 @@
+//! The lines between asterisks, which name a pass and what it ran on.
+
+use memchr::{memchr, memmem, memrchr2};
+use std::borrow::Cow;
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Start,
+    Before,
+    After,
+    /// The pass changed nothing.
+    Omitted,
+    Filtered,
+    /// Of a pass that only runs others.
+    Ignored,
+    /// The pass destroyed what it ran on, so there is no dump.
+    Invalidated,
+    Deleted,
+    Crash,
+    Diff,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum On<'t> {
+    Module,
+    /// Names, separated by commas.
+    Component(&'t str),
+    Function(&'t str),
+    /// With its function, which LLVM 14 leaves out.
+    Loop(Option<&'t str>),
+    /// LLVM's legacy pass manager leaves it to the dump.
+    Unsaid,
+    /// The header of another compiler, which dumps modules.
+    Generic,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Header<'t> {
+    pub kind: Kind,
+    pub pass: &'t str,
+    pub on: On<'t>,
+    /// The pass and the unit, as they stand there.
+    pub title: &'t str,
+    /// It starts with `;`, as those of `-print-changed` never do.
+    pub is_comment: bool,
+    pub is_legacy: bool,
+}
+
+pub(super) struct Line<'t> {
+    /// From the start of the line to where the dump may start.
+    pub span: Range<usize>,
+    /// None if it is cut off, or mixed with other text.
+    pub header: Option<Header<'t>>,
+}
+
+const OPENINGS: [(&str, Kind); 8] = [
+    ("IR Dump After ", Kind::After),
+    ("IR Dump Before ", Kind::Before),
+    ("IR Dump At Start", Kind::Start),
+    ("IR Pass ", Kind::Ignored),
+    ("IR Deleted After ", Kind::Deleted),
+    ("IR for function ", Kind::Diff),
+    ("Dump of Module IR Before Last Pass ", Kind::Crash),
+    ("Dump of IR Before Last Pass ", Kind::Crash),
+];
+
+/// The headers from the offset `from` on.
+pub(super) fn lines(text: &str, mut from: usize) -> impl Iterator<Item = Line<'_>> {
+    let (bytes, stars) = (text.as_bytes(), memmem::Finder::new("*** "));
+    std::iter::from_fn(move || {
+        loop {
+            let at = from + stars.find(&bytes[from..])?;
+            from = at + 4;
+            let opens = |(words, _): &&(&str, Kind)| text[from..].starts_with(words);
+            let Some(&(words, kind)) = OPENINGS.iter().find(opens) else { continue };
+            let start = memrchr2(b'\n', b'\r', &bytes[..at]).map_or(0, |before| before + 1);
+            let end = memchr(b'\n', &bytes[at..]).map_or(text.len(), |length| at + length);
+            let rest = &text[from + words.len()..end];
+            from = end;
+            let prefix = plain(&text[start..at]);
+            match prefix.trim_start_matches('\u{feff}').trim() {
+                mark @ ("" | ";" | ";;" | "#") => {
+                    let (header, dump) = read(kind, mark, rest).unzip();
+                    return Some(Line { span: start..end - dump.unwrap_or(0), header });
+                }
+                // A string or a comment, in IR or in the source that a remark quotes.
+                other if ["\"", ";", "//", "/*"].iter().any(|mark| other.contains(mark)) => {}
+                _ => return Some(Line { span: start..end, header: None }),
+            }
+        }
+    })
+}
+
+/// The header whose opening words `rest` follows, and how many bytes of its line are the dump's.
+fn read<'t>(mut kind: Kind, mark: &str, rest: &'t str) -> Option<(Header<'t>, usize)> {
+    let line = rest.split('\x1b').next()?.trim_end();
+    let (title, tail) = line.rsplit_once("***")?;
+    let joined = ["***; ", "***define ", "***declare "].iter().find_map(|mark| line.find(mark));
+    let (title, tail, dump) = match joined.filter(|_| !tail.is_empty()) {
+        Some(at) => (&line[..at], "", rest.len() - at - 3),
+        None => (title, tail.trim(), 0),
+    };
+    let mut title = title.trim();
+    if title.contains("*** IR ") || !(matches!(tail, "" | ":") || tail.starts_with('(')) {
+        return None;
+    }
+    for (of, ending, meaning) in [
+        (Kind::After, " omitted because no change", Kind::Omitted),
+        (Kind::After, " filtered out", Kind::Filtered),
+        (Kind::After, " (invalidated)", Kind::After),
+        (Kind::Ignored, " ignored", Kind::Ignored),
+        (Kind::Ignored, " invalidated", Kind::Invalidated),
+        (Kind::Crash, " Started", Kind::Crash),
+    ] {
+        if let Some(shorter) = title.strip_suffix(ending).filter(|_| kind == of) {
+            (title, kind) = (shorter, meaning);
+        }
+    }
+    let is_comment = mark.starts_with(';');
+    // An unnamed function leaves nothing after the word.
+    let parts = title.split_once(" on ").or_else(|| Some((title.strip_suffix(" on")?, "")));
+    let has_argument = title.ends_with(')') && parts.is_none_or(|(_, on)| !on.starts_with('('));
+    let is_legacy = !tail.is_empty() || (!is_comment && has_argument);
+    let (pass, on) = match parts {
+        _ if tail.starts_with("(loop:") => (title, On::Loop(None)),
+        _ if is_legacy => {
+            let function = tail.strip_prefix("(function: ").and_then(|it| it.strip_suffix(')'));
+            (title, function.map_or(On::Unsaid, On::Function))
+        }
+        Some((pass, on)) => (without_number(pass), unit(on)),
+        None if matches!(kind, Kind::Before | Kind::After) => (title, On::Generic),
+        None => (title, On::Unsaid),
+    };
+    if kind == Kind::Invalidated && (pass.contains("PassManager") || pass.contains("PassAdaptor")) {
+        kind = Kind::Ignored;
+    }
+    Some((Header { kind, pass, on, title, is_comment, is_legacy }, dump))
+}
+
+fn without_number(pass: &str) -> &str {
+    let numbered = pass.split_once('-').filter(|(number, _)| number.parse::<u64>().is_ok());
+    numbered.map_or(pass, |(_, pass)| pass)
+}
+
+fn unit(text: &str) -> On<'_> {
+    if text == "[module]" {
+        On::Module
+    } else if let Some(names) = text.strip_prefix('(').and_then(|it| it.strip_suffix(')')) {
+        On::Component(names)
+    } else if text.trim_start_matches("Parallel ").starts_with("Loop at depth ") {
+        On::Loop(None)
+    } else if text.starts_with("loop %") {
+        On::Loop(text.split_once(" in function ").map(|(_, name)| name))
+    } else {
+        On::Function(text)
+    }
+}
+
+/// `text` without a terminal's colour codes.
+pub(super) fn plain(text: &str) -> Cow<'_, str> {
+    let Some((first, rest)) = text.split_once('\x1b') else { return text.into() };
+    let after_code = |piece| {
+        str::split_once(piece, |c: char| c.is_ascii_alphabetic()).map_or("", |(_, after)| after)
+    };
+    std::iter::once(first).chain(rest.split('\x1b').map(after_code)).collect()
+}

@@ -1,0 +1,208 @@
+//! The one pass over a log's text: from header to header, and then to what must be said of it.
+
+use super::Log;
+use super::body::{self, Body, Form};
+use super::ending::{self, Crash};
+use super::header::{self, Header, Kind, Line, On};
+use super::remarks::{self, Coverage, Said};
+use super::steps::Steps;
+use crate::text::{Diagnostic, Severity};
+use std::ops::Range;
+
+const DIFF_MODE: &str = "this log holds diffs, which leave out too much to rebuild the IR: use `-print-changed` or `-print-changed=quiet` in place of `=diff` or `=cdiff`";
+const GARBLED: &str = "this header is mixed with other text or lacks its closing `***`, as when several threads write one log: give rustc `-C codegen-units=1`, and compile one file at a time (`-j1`)";
+const NO_FUNCTION: &str = "this log shows no function. LLVM skips functions that are `optnone`, as clang makes them at `-O0`: use `-O1` or more, or `-Xclang -disable-O0-optnone`. rustc leaves out a small `pub fn` unless it is `#[no_mangle]`, and clang an unused `static` or `inline` one";
+
+/// Makes a [`Log`], a slice at a time.
+#[derive(Default)]
+pub struct Indexer {
+    steps: Steps,
+    /// Where the next header's line starts, once the first is found.
+    offset: Option<usize>,
+    first_header: Range<usize>,
+    /// With the index of the entry that follows each.
+    remarks: Vec<(usize, Said)>,
+    /// How many of `remarks` have a header after them.
+    closed_remarks: usize,
+    lost_remarks: usize,
+    /// The pass whose "Before" dump is the latest, and that header.
+    running: Option<(String, Range<usize>)>,
+    crash: Option<Crash>,
+    /// The header of a dump that lacks its end, and its pass.
+    cut: Option<(Option<String>, Range<usize>)>,
+    has_comments: bool,
+    first_filtered: Option<Range<usize>>,
+}
+
+impl Indexer {
+    /// How many bytes are done.
+    pub fn done(&self) -> usize {
+        self.offset.unwrap_or(0)
+    }
+
+    /// Works through about `budget` bytes. Gives the log once all are done.
+    pub fn advance(&mut self, text: &str, budget: usize) -> Result<Option<Log>, Diagnostic> {
+        let limit = self.done().saturating_add(budget);
+        let mut lines = header::lines(text, self.done()).peekable();
+        while let Some(line) = lines.next() {
+            if self.offset.is_none() {
+                self.first_header = line.span.clone();
+                let preamble = body::scan(text, 0..line.span.start, true);
+                self.steps.preamble(text, &preamble);
+                self.listen(text, preamble.span.end..line.span.start);
+            }
+            let end = lines.peek().map_or(text.len(), |next| next.span.start.max(line.span.end));
+            self.section(text, line, end)?;
+            self.offset = Some(end);
+            if end > limit && end < text.len() {
+                return Ok(None);
+            }
+        }
+        std::mem::take(self).finish(text).map(Some)
+    }
+
+    /// Reads a header, and what follows it up to `end`.
+    fn section(&mut self, text: &str, line: Line, end: usize) -> Result<(), Diagnostic> {
+        let (rest, is_last) = (line.span.end..end, end == text.len());
+        let header = match line.header {
+            Some(header) => header,
+            None if text[line.span.end..].trim().is_empty() => {
+                self.cut = Some((None, line.span));
+                return Ok(());
+            }
+            None => return Err(Diagnostic::error(line.span, GARBLED)),
+        };
+        let has_dump =
+            matches!(header.kind, Kind::Start | Kind::Before | Kind::After | Kind::Crash);
+        let repeat = self.steps.repeated_module(text, rest.clone()).filter(|_| has_dump);
+        let body = match repeat.clone() {
+            Some(span) => Body { form: Form::Module, span, ..Body::default() },
+            None if has_dump => body::scan(text, rest.clone(), header.on == On::Generic),
+            None => Body { span: rest.start..rest.start, ..Body::default() },
+        };
+        let is_missing = has_dump && body.form == Form::Missing;
+        if header.kind == Kind::Diff || (is_missing && body::is_diff(&text[rest])) {
+            return Err(Diagnostic::error(line.span, DIFF_MODE));
+        }
+        let is_cut = match header.on {
+            _ if !is_last || !has_dump || repeat.is_some() => false,
+            On::Generic => body.is_open || is_missing,
+            _ => ending::is_cut(text, &body, &text[self.steps.module()]),
+        };
+        if is_cut {
+            self.cut = Some((Some(header.pass.to_owned()), line.span.clone()));
+            self.crash = self.crash.take().or_else(|| ending::crash(text, line.span.end..end));
+            return Ok(());
+        }
+        self.record(text, header, line.span, &body, repeat.is_some());
+        let talk = body.span.end..end;
+        self.listen(text, talk.clone());
+        if is_last && self.crash.is_none() {
+            self.crash = ending::crash(text, talk);
+        }
+        Ok(())
+    }
+
+    fn record(
+        &mut self,
+        text: &str,
+        header: Header,
+        span: Range<usize>,
+        body: &Body,
+        is_repeat: bool,
+    ) {
+        self.has_comments |= header.is_comment;
+        match header.kind {
+            Kind::Ignored | Kind::Diff => return,
+            Kind::Start | Kind::Before | Kind::Crash => {
+                // Whichever pass made these has no header.
+                self.lost_remarks += self.remarks.drain(self.closed_remarks..).count();
+                self.steps.before(text, header, body, is_repeat);
+                let pass = header.pass.to_owned();
+                match header.kind {
+                    Kind::Crash => self.crash = Some(Crash { span, pass: Some(pass) }),
+                    Kind::Before => self.running = Some((pass, span)),
+                    _ => {}
+                }
+                return;
+            }
+            Kind::Filtered => _ = self.first_filtered.get_or_insert(span.clone()),
+            Kind::After | Kind::Omitted | Kind::Invalidated | Kind::Deleted => {}
+        }
+        let is_enclosed = self.running.take().is_some_and(|(pass, _)| pass == header.pass);
+        self.steps.after(text, header, span, body, is_repeat);
+        for (entry, remark) in &mut self.remarks[self.closed_remarks..] {
+            (*entry, remark.is_enclosed) = (self.steps.log.entries.len() - 1, is_enclosed);
+        }
+        self.closed_remarks = self.remarks.len();
+    }
+
+    fn listen(&mut self, text: &str, talk: Range<usize>) {
+        self.remarks.extend(remarks::find(&text[talk]).map(|remark| (usize::MAX, remark)));
+    }
+
+    fn finish(mut self, text: &str) -> Result<Log, Diagnostic> {
+        let coverage = match self.steps.has_every_pass() {
+            true => Coverage::All,
+            false if self.has_comments => Coverage::Chosen,
+            false => Coverage::Changing,
+        };
+        let ending = self.ending();
+        let mut log = self.steps.log;
+        if log.functions.is_empty() {
+            let error = |(span, message)| Diagnostic::error(span, message);
+            return Err(error(ending.unwrap_or((self.first_header, NO_FUNCTION.into()))));
+        }
+        for (index, remark) in self.remarks {
+            match log.entries.get(index).and_then(|entry| remark.pin(&log, entry, coverage)) {
+                Some(remark) => log.entries[index].remarks.push(remark),
+                None => self.lost_remarks += 1,
+            }
+        }
+        let mut say = |severity, span, message| {
+            log.diagnostics.push(Diagnostic { severity, span, message });
+        };
+        if let Some((span, message)) = ending {
+            say(Severity::Warning, span, message);
+        }
+        if let Some(span) = self.first_filtered {
+            let message =
+                "this log filters dumps out, so a step may also show the work of passes before it";
+            say(Severity::Note, span, message.into());
+        }
+        if self.lost_remarks > 0 {
+            let message = format!(
+                "{} of the compiler's remarks cannot be tied to a step and a function, and are left out: `-print-changed` without `=quiet` gives every pass a header",
+                self.lost_remarks
+            );
+            say(Severity::Note, self.first_header, message);
+        }
+        log.bytes = text.len();
+        Ok(log)
+    }
+
+    /// What to say of a log that stops before the compiler was done, and where.
+    fn ending(&mut self) -> Option<(Range<usize>, String)> {
+        let log = &self.steps.log;
+        let last = log.entries.last().map(|entry| log.pass(entry));
+        let last = last.map(|pass| format!("; the last step that it shows is `{pass}`"));
+        let (running, header) = self.running.take().unzip();
+        let (span, what) = match (self.crash.take(), self.cut.take()) {
+            (Some(Crash { span, pass }), cut) => match running.or(pass).or(cut.and_then(|it| it.0))
+            {
+                Some(pass) => (span, format!("the log ends in a crash, in `{pass}`")),
+                None => (span, "the log ends in a crash".to_owned()),
+            },
+            (None, Some((Some(pass), span))) if !pass.is_empty() => {
+                (span, format!("the log is cut short in the dump of `{pass}`"))
+            }
+            (None, Some((_, span))) => (span, "the log is cut short here".to_owned()),
+            (None, None) if !self.steps.has_after_dumps => {
+                let advice = "the log has only \"Before\" dumps, which do not tell what each pass did: add `-print-after-all`";
+                return Some((header?, advice.to_owned()));
+            }
+            (None, None) => (header?, format!("the log is cut short while `{}` runs", running?)),
+        };
+        Some((span, what + &last.unwrap_or_default()))
+    }
+}

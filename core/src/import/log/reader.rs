@@ -1,0 +1,276 @@
+//! Parses the dumps of an indexed log into a trace.
+
+use super::body::{self, Body};
+use super::excerpt::excerpt;
+use super::likeness::fingerprint;
+use super::{Content, Entry, Log};
+use crate::Map;
+use crate::import::{Scope, read_dump};
+use crate::ir::{Module, Symbol};
+use crate::text::{Diagnostic, Severity};
+use crate::trace::{Dump, Listing, ListingKind, State, Step, Trace, Unit};
+use rustc_hash::FxHashSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// What a step costs even without a dump, in bytes of text.
+const STEP_COST: usize = 64;
+/// More dumps that do not parse are marked at their steps alone.
+const MAX_WARNINGS: usize = 5;
+
+/// How much of a log to parse. Every step is in the trace in any case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Part {
+    #[default]
+    All,
+    /// The others are unread, or declared if it refers to them. Step 0's dump lists them all.
+    Function(Symbol),
+    /// Only what the module after this step is made of.
+    State(usize),
+}
+
+/// Adds a log's steps to a trace, a slice at a time.
+pub struct Reader {
+    log: Arc<Log>,
+    part: Part,
+    /// For [`Part::State`], the steps whose dumps are still in force.
+    needed: FxHashSet<usize>,
+    /// For [`Part::Function`], the text that was last parsed.
+    last_read: String,
+    /// The latest dump of the module did not parse.
+    is_behind: bool,
+    /// The bytes that the slice has worked through.
+    spent: usize,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Reader {
+    /// A reader, and the trace that so far has step 0.
+    pub fn new(log: Arc<Log>, text: &str, part: Part) -> Result<(Reader, Trace), Diagnostic> {
+        let mut reader = Reader {
+            needed: needed(&log, text, part),
+            log: log.clone(),
+            part,
+            last_read: String::new(),
+            is_behind: false,
+            spent: 0,
+            warnings: Vec::new(),
+        };
+        let mut parts =
+            Trace::new(Module { pool: Arc::new(log.pool.clone()), ..Module::default() });
+        for content in &log.input {
+            let mut step = Step::default();
+            reader.read(text, content, true, &mut parts, &mut step)?;
+            parts.push(step);
+        }
+        let mut input = Trace::new(parts.module_at(parts.last())).steps()[0].clone();
+        let mut dump =
+            Dump { is_complete: matches!(log.input[..], [Content::Module(_)]), ..Dump::default() };
+        if let Part::Function(only) = part {
+            dump.functions = log.functions.keys().copied().collect();
+            for &name in log.input_functions.iter().filter(|&&name| name != only) {
+                input.changes.entry(name).or_insert(State::Unread.into());
+            }
+        }
+        input.dump = Some(dump);
+        let mut trace = Trace::without_steps();
+        trace.adopt_pool(Arc::new(parts.take_pool()));
+        trace.push(input);
+        Ok((reader, trace))
+    }
+
+    /// The number of the log's last step.
+    pub fn last(&self) -> usize {
+        self.log.entries.len()
+    }
+
+    /// Works through about `budget` bytes, and tells whether steps are left.
+    pub fn advance(&mut self, text: &str, trace: &mut Trace, budget: usize) -> bool {
+        let log = self.log.clone();
+        self.spent = 0;
+        while let Some(entry) = log.entries.get(trace.last()) {
+            if self.spent > budget {
+                return true;
+            }
+            let step = self.step(text, entry, trace);
+            trace.push(step);
+            self.spent += STEP_COST;
+        }
+        false
+    }
+
+    fn step(&mut self, text: &str, entry: &Entry, trace: &mut Trace) -> Step {
+        let mut step = Step::new(self.log.pass(entry));
+        step.dump = Some(entry.dump.clone());
+        let index = trace.last() + 1;
+        if matches!(self.part, Part::State(last) if index != last && !self.needed.contains(&index))
+        {
+            return step;
+        }
+        let is_wide = matches!(entry.dump.unit, Unit::Module | Unit::Component);
+        let is_own = |only| entry.changed.contains(&only) || entry.dump.functions.contains(&only);
+        let is_own = !matches!(self.part, Part::Function(only) if !is_own(only));
+        // A pass on another function changes nothing that ours refers to.
+        let read = match &entry.content {
+            Content::Listing(name, kind, span) => {
+                let text = if is_own { &text[span.clone()] } else { "" };
+                let listing = Listing { kind: kind.clone(), text: text.replace('\r', "").into() };
+                step.listings.insert(*name, listing);
+                Ok(())
+            }
+            content if is_own || is_wide => self.read(text, content, is_own, trace, &mut step),
+            _ => Ok(()),
+        };
+        match read {
+            Ok(()) => {
+                for &name in entry
+                    .deleted
+                    .iter()
+                    .filter(|&&name| trace.change_at(usize::MAX, name).is_some())
+                {
+                    step.changes.entry(name).or_insert(State::Deleted.into());
+                }
+            }
+            Err(error) => self.list_unreadable(text, entry, error, &mut step),
+        }
+        if let Part::Function(only) = self.part {
+            self.mark_others(only, entry, trace, &mut step);
+        }
+        if !entry.is_generic {
+            step.is_module_wide = is_wide;
+        }
+        let is_complete = entry.dump.is_complete && !self.is_behind;
+        step.dump = Some(Dump { is_complete, ..entry.dump.clone() });
+        let mut remarks = Map::<_, Vec<_>>::default();
+        for (name, remark) in &entry.remarks {
+            remarks.entry(*name).or_default().push(remark.clone());
+        }
+        step.remarks.extend(remarks.into_iter().map(|(name, list)| (name, list.into())));
+        step
+    }
+
+    /// Completes `step` from a dump. `is_own` says that it is about the function that is read.
+    fn read(
+        &mut self,
+        text: &str,
+        content: &Content,
+        is_own: bool,
+        trace: &mut Trace,
+        step: &mut Step,
+    ) -> Result<(), Diagnostic> {
+        let (span, scope) = match content {
+            Content::Module(span) => (span.clone(), Scope::Module),
+            Content::Functions(span) => (span.clone(), Scope::Functions),
+            Content::Nothing | Content::Listing(..) => return Ok(()),
+        };
+        self.spent += span.len();
+        let placed = |span: Range<usize>| {
+            move |error: Diagnostic| Diagnostic {
+                span: span.start + error.span.start..span.start + error.span.end,
+                ..error
+            }
+        };
+        let read = if let Part::Function(only) = self.part {
+            let body = scan(text, span);
+            let Some(own) = self.find(&body, only) else { return Ok(()) };
+            let (new, scope) = match scope {
+                Scope::Module => (excerpt(text, &body, own.clone()), Scope::Excerpt),
+                _ => (text[own.clone()].to_owned(), scope),
+            };
+            if new == self.last_read
+                || (!is_own && fingerprint(&new) == fingerprint(&self.last_read))
+            {
+                return Ok(());
+            }
+            self.last_read = new;
+            // An excerpt has other offsets than the log.
+            let line = text[own.clone()].lines().next().unwrap_or_default();
+            let span = own.start..own.start + line.len();
+            read_dump(trace, step, &self.last_read, scope)
+                .map_err(|error| Diagnostic { span, ..error })
+        } else {
+            read_dump(trace, step, &text[span.clone()], scope).map_err(placed(span))
+        };
+        if scope == Scope::Module {
+            self.is_behind = read.is_err();
+        }
+        read
+    }
+
+    fn find(&self, body: &Body, name: Symbol) -> Option<Range<usize>> {
+        let spelling = &self.log.pool[name];
+        body.definitions.iter().find(|it| it.name == spelling).map(|it| it.span.clone())
+    }
+
+    /// Shows the functions of a dump that does not parse as text.
+    fn list_unreadable(&mut self, text: &str, entry: &Entry, error: Diagnostic, step: &mut Step) {
+        let (Content::Module(span) | Content::Functions(span)) = &entry.content else { return };
+        let body = scan(text, span.clone());
+        let first = body.definitions.first().and_then(|it| self.log.pool.find_symbol(&it.name));
+        let names = match self.part {
+            Part::Function(only) => vec![only],
+            _ if !entry.changed.is_empty() => entry.changed.clone(),
+            _ => Vec::from_iter(entry.dump.functions.first().copied().or(first)),
+        };
+        for name in names {
+            let text = text[self.find(&body, name).unwrap_or(span.clone())].replace('\r', "");
+            let kind = ListingKind::Unreadable(error.message.clone());
+            step.listings.insert(name, Listing { kind, text: text.into() });
+        }
+        if self.warnings.len() < MAX_WARNINGS {
+            let message = format!(
+                "the dump after `{}` does not parse, so it is shown as text: {}",
+                step.pass(),
+                error.message
+            );
+            self.warnings.push(Diagnostic {
+                severity: Severity::Warning,
+                span: error.span,
+                message,
+            });
+        }
+    }
+
+    /// Makes the step a change of just those other functions whose text it changes.
+    fn mark_others(&self, only: Symbol, entry: &Entry, trace: &Trace, step: &mut Step) {
+        let is_stand_in = |name: &Symbol| *name != only && self.log.functions.contains_key(name);
+        let declared: Vec<_> = step.changes.keys().copied().filter(is_stand_in).collect();
+        for name in declared.into_iter().filter(|name| !entry.deleted.contains(name)) {
+            let declaration = step.changes.shift_remove(&name).map(|change| (name, change));
+            step.silent_mut().functions.extend(declaration);
+        }
+        for &name in entry.changed.iter().filter(|&&name| name != only) {
+            let new = step.silent.as_mut().and_then(|silent| silent.functions.shift_remove(&name));
+            let kept =
+                || trace.packed_at(usize::MAX, name).cloned().map_or(State::Unread, State::Parsed);
+            step.changes.insert(name, new.unwrap_or_else(|| kept().into()));
+        }
+    }
+}
+
+/// The functions of a dump whose bounds are known, whoever printed it.
+fn scan(text: &str, span: Range<usize>) -> Body<'_> {
+    body::scan(text, span, true)
+}
+
+/// For [`Part::State`]: the last dump of the module, and each function's last dump after it.
+fn needed(log: &Log, text: &str, part: Part) -> FxHashSet<usize> {
+    let (mut steps, mut seen) = (FxHashSet::default(), FxHashSet::default());
+    let Part::State(last) = part else { return steps };
+    for (index, entry) in log.entries.iter().enumerate().take(last).rev() {
+        let is_needed = match &entry.content {
+            Content::Module(_) => true,
+            Content::Functions(span) => {
+                let before = seen.len();
+                seen.extend(scan(text, span.clone()).definitions.into_iter().map(|it| it.name));
+                seen.len() > before
+            }
+            Content::Nothing | Content::Listing(..) => !entry.deleted.is_empty(),
+        };
+        steps.extend(is_needed.then_some(index + 1));
+        if matches!(entry.content, Content::Module(_)) {
+            break;
+        }
+    }
+    steps
+}

@@ -1,0 +1,119 @@
+//! The compiler's own remarks, which stand ahead of the header of the pass that made them.
+
+use super::header::plain;
+use super::{Entry, Log};
+use crate::ir::{Symbol, spell};
+use crate::trace::{Remark, RemarkKind};
+
+pub(super) struct Said {
+    /// With its place in the source.
+    text: String,
+    /// What the pass calls itself on the command line. `opt` leaves it out, and the kind too.
+    tag: Option<String>,
+    kind: Option<RemarkKind>,
+    /// It stands between the "Before" and the "After" dump of one pass.
+    pub is_enclosed: bool,
+}
+
+/// Which passes have a header.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Coverage {
+    All,
+    /// Every run of some passes, perhaps of all.
+    Chosen,
+    /// Perhaps only the runs that changed something.
+    Changing,
+}
+
+/// The remarks among the lines of `text`.
+pub(super) fn find(text: &str) -> impl Iterator<Item = Said> {
+    text.lines().filter_map(|line| {
+        let line = plain(line);
+        of_clang_or_opt(&line).or_else(|| of_rustc(&line))
+    })
+}
+
+fn said(place: &str, words: &str, tag: Option<&str>, kind: Option<RemarkKind>) -> Said {
+    let is_known = !place.is_empty() && !place.starts_with("<unknown");
+    let text = if is_known { format!("{words} ({place})") } else { words.to_owned() };
+    Said { text, tag: tag.map(str::to_owned), kind, is_enclosed: false }
+}
+
+/// `a.c:3:5: remark: words [-Rpass=tag]`, or `remark: a.c:3:5: words`
+fn of_clang_or_opt(line: &str) -> Option<Said> {
+    let failure = || line.split_once("warning: ").filter(|_| line.contains("[-Wpass-failed"));
+    let (place, rest) = line.split_once("remark: ").or_else(failure)?;
+    let (words, option) = rest.trim_end().rsplit_once(" [-").unwrap_or((rest, ""));
+    let (option, tag) = option.trim_end_matches(']').split_once('=').unzip();
+    let (place, words) = match place.strip_suffix(": ") {
+        Some(place) if option.is_some() => (place, words),
+        None if place.is_empty() => {
+            let is_place =
+                |(place, _): &(&str, &str)| place.ends_with(|c: char| c.is_ascii_digit());
+            words.split_once(": ").filter(is_place).unwrap_or(("", words))
+        }
+        _ => return None,
+    };
+    let kind = match option {
+        Some("Rpass") => Some(RemarkKind::Applied),
+        Some("Rpass-missed" | "Wpass-failed") => Some(RemarkKind::Missed),
+        _ => None,
+    };
+    Some(said(place, words.trim(), tag, kind))
+}
+
+/// `note: a.rs:3:5 tag (missed): words`
+fn of_rustc(line: &str) -> Option<Said> {
+    let (head, words) = line.strip_prefix("note: ")?.split_once("): ")?;
+    let (head, kind) = head.rsplit_once(" (")?;
+    let (place, tag) = head.rsplit_once(' ')?;
+    let kind = match kind {
+        "success" => Some(RemarkKind::Applied),
+        "missed" | "failure" => Some(RemarkKind::Missed),
+        "analysis" => None,
+        _ => return None,
+    };
+    Some(said(place, words.trim(), Some(tag), kind))
+}
+
+impl Said {
+    /// The remark and its function, if it can only be of the step that follows it.
+    pub fn pin(self, log: &Log, entry: &Entry, coverage: Coverage) -> Option<(Symbol, Remark)> {
+        let is_own = self.tag.as_deref().map(|tag| is_tag_of(tag, log.pass(entry)));
+        let is_certain = match coverage {
+            Coverage::All => true,
+            Coverage::Chosen => is_own != Some(false),
+            // A pass that only misses changes nothing, so the next header is another run's.
+            Coverage::Changing => is_own == Some(true) && self.kind == Some(RemarkKind::Applied),
+        };
+        if !is_certain && !self.is_enclosed {
+            return None;
+        }
+        let function = match (&entry.dump.functions[..], &entry.changed[..]) {
+            (&[only], _) => only,
+            (_, &[only]) => self.named(log).unwrap_or(only),
+            _ => self.named(log)?,
+        };
+        let words = self.text.to_lowercase();
+        let refusals = ["not ", "n't ", "fail", "unable", "against", "impossible"];
+        let is_missed = !entry.has_news() || refusals.iter().any(|word| words.contains(word));
+        let kind = if is_missed { RemarkKind::Missed } else { RemarkKind::Applied };
+        Some((function, Remark::from_text(self.kind.unwrap_or(kind), self.text, [])))
+    }
+
+    /// The function in "inlined into 'f'", or else the first between quotes.
+    fn named(&self, log: &Log) -> Option<Symbol> {
+        let caller = self.text.split_once(" into ").and_then(|(_, rest)| rest.split(' ').next());
+        let names = caller.into_iter().chain(self.text.split('\'').skip(1).step_by(2));
+        let symbol = |name: &str| log.pool.find_symbol(&spell(name.trim_matches('\'').as_bytes()));
+        names.filter_map(symbol).next()
+    }
+}
+
+/// Whether `tag`, as in `loop-vectorize`, fits `pass`, as in `LoopVectorizePass`.
+fn is_tag_of(tag: &str, pass: &str) -> bool {
+    let letters = |name: &str| name.to_lowercase().replace('-', "");
+    // Without the last letter, `loop-delete` fits `LoopDeletionPass`.
+    letters(pass).replace("full", "").starts_with(letters(tag).trim_end_matches('e'))
+        || pass.ends_with(&format!("({tag})"))
+}

@@ -1,0 +1,295 @@
+//! Turns headers and their dumps into the entries of a [`Log`].
+
+use super::body::{Body, Form, lines};
+use super::header::{Header, Kind, On};
+use super::known::{Difference, Known};
+use super::{Content, Entry, Log, UNLOGGED_PASS};
+use crate::ir::{Symbol, spell};
+use crate::text::{Diagnostic, Severity};
+use crate::trace::{Dump, ListingKind, Unit};
+use rustc_hash::FxHashSet;
+use std::ops::Range;
+
+const NO_INPUT: &str = "the log lacks the IR before this pass, so what the pass itself changed is unknown: `-print-changed` without `=quiet`, or `-print-before-all`, prints the input";
+const NO_OWNER: &str = "nothing in the log tells which function this loop is in, so its change shows under a later pass: `-print-module-scope` prints whole dumps";
+const NO_DUMP: &str = "no IR follows this header, so the step is shown as changing nothing";
+
+#[derive(Default)]
+pub(super) struct Steps {
+    pub log: Log,
+    pub has_after_dumps: bool,
+    known: Known,
+    /// The latest dump of the module.
+    module: Range<usize>,
+    /// No dump has told anything new since `module`.
+    is_module_current: bool,
+    is_complete: bool,
+    /// The function of the latest header that had just one.
+    current: Option<Symbol>,
+    /// The log is of `-print-changed` without `=quiet`.
+    is_verbose: bool,
+    /// How many dumps repeat what another pass had left.
+    repeats: usize,
+    said: Vec<&'static str>,
+}
+
+impl Steps {
+    pub fn module(&self) -> Range<usize> {
+        self.module.clone()
+    }
+
+    /// Whether the passes that change nothing have headers too.
+    pub fn has_every_pass(&self) -> bool {
+        self.is_verbose || 5 * self.repeats > self.log.entries.len()
+    }
+
+    /// Where `text[span]` repeats the latest dump of the module, and has no other IR.
+    pub fn repeated_module(&self, text: &str, span: Range<usize>) -> Option<Range<usize>> {
+        let module = Some(&text[self.module()]).filter(|_| self.is_module_current)?;
+        let dump = text[span.clone()].trim_start();
+        let end = span.end - dump.strip_prefix(module)?.len();
+        let is_alone = lines(text, end..span.end).all(|(_, line)| line.is_empty());
+        is_alone.then(|| end - module.len()..end)
+    }
+
+    /// IR ahead of the first header is the input.
+    pub fn preamble(&mut self, text: &str, body: &Body) {
+        if !body.definitions.is_empty() && body.form != Form::Machine {
+            self.input_module(text, body);
+        }
+    }
+
+    pub fn before(&mut self, text: &str, header: Header, body: &Body, is_repeat: bool) {
+        self.is_verbose |= header.kind == Kind::Start;
+        let form = form_of(header, body);
+        if is_repeat || !matches!(form, Form::Module | Form::Functions) {
+            return;
+        }
+        if form == Form::Module && self.module.is_empty() && self.log.functions.is_empty() {
+            return self.input_module(text, body);
+        }
+        let mut has_unlogged_change = false;
+        for (name, span) in self.definitions(body) {
+            if self.module.is_empty() && !self.log.functions.contains_key(&name) {
+                self.known.see_whole(text, name, span.clone());
+                self.log.functions.insert(name, ());
+                self.log.input.push(Content::Functions(span));
+                self.log.input_functions.push(name);
+            } else if self.known.has(name) && !self.known.has_fragments(name) {
+                has_unlogged_change |= self.known.difference(text, name, span) == Difference::Code;
+            }
+        }
+        if has_unlogged_change {
+            let mut entry = Entry::default();
+            self.whole(text, form, body, &mut entry);
+            self.push(UNLOGGED_PASS, entry);
+        }
+    }
+
+    pub fn after(
+        &mut self,
+        text: &str,
+        mut header: Header,
+        span: Range<usize>,
+        body: &Body,
+        is_repeat: bool,
+    ) {
+        self.has_after_dumps = true;
+        self.is_verbose |= header.kind == Kind::Omitted;
+        if self.is_generic(header, body) {
+            (header.pass, header.on) = (header.title, On::Generic);
+        }
+        let form = form_of(header, body);
+        let mut entry = Entry { is_generic: header.on == On::Generic, ..Entry::default() };
+        entry.dump = self.unit(header, form, body);
+        match (header.kind, form) {
+            (Kind::Omitted, _) => {}
+            (Kind::Deleted, _) if entry.dump.unit != Unit::Loop => {
+                entry.deleted = entry.dump.functions.clone();
+                entry.deleted.retain(|&name| self.known.has(name));
+                self.known.remove(&entry.deleted);
+                (self.is_module_current, self.is_complete) = (false, false);
+            }
+            (_, Form::Module) if is_repeat => {
+                (self.is_complete, self.repeats) = (true, self.repeats + 1)
+            }
+            (_, Form::Module) if self.module.is_empty() && self.log.functions.is_empty() => {
+                self.say(Severity::Note, span, NO_INPUT);
+                self.input_module(text, body);
+            }
+            (_, Form::Module | Form::Functions) => {
+                let seen = self.log.functions.len();
+                let has_input = !self.module.is_empty();
+                self.whole(text, form, body, &mut entry);
+                if !has_input && self.log.functions.len() > seen {
+                    self.say(Severity::Note, span, NO_INPUT);
+                }
+                if let (Unit::Loop, &[only]) = (entry.dump.unit, &entry.changed[..])
+                    && entry.dump.functions.is_empty()
+                {
+                    entry.dump.functions.push(only);
+                }
+            }
+            (_, Form::Machine) => {
+                if let [name] = entry.dump.functions[..]
+                    && self.known.see_machine(text, name, body.span.clone())
+                {
+                    self.log.functions.insert(name, ());
+                    entry.content = Content::Listing(name, ListingKind::Machine, body.span.clone());
+                }
+            }
+            (kind, _) if kind != Kind::Filtered && entry.dump.unit == Unit::Loop => {
+                self.fragment(text, span, body.span.clone(), &mut entry);
+            }
+            (Kind::After, _) if entry.is_generic => self.say(Severity::Warning, span, NO_DUMP),
+            _ => self.is_complete = false,
+        }
+        self.current = match entry.dump.functions[..] {
+            [only] => Some(only),
+            _ => None,
+        };
+        self.push(header.pass, entry);
+    }
+
+    /// Whether the " on " of a header is only a part of a name that another compiler gave its pass.
+    fn is_generic(&self, header: Header, body: &Body) -> bool {
+        let On::Function(name) = header.on else { return false };
+        let spelling = spell(name.as_bytes());
+        header.is_comment
+            && !name.is_empty()
+            && self.log.pool.find_symbol(&spelling).is_none()
+            && !body.definitions.iter().any(|definition| definition.name == spelling)
+    }
+
+    fn unit(&mut self, header: Header, form: Form, body: &Body) -> Dump {
+        let (unit, names) = match (header.on, form) {
+            (On::Function(name), Form::Missing) if self.was_machine() => {
+                (Unit::Machine, vec![name])
+            }
+            (_, Form::Machine) => (Unit::Machine, Vec::new()),
+            (On::Loop(name), _) => (Unit::Loop, Vec::from_iter(name)),
+            (On::Unsaid, Form::Fragment) => (Unit::Loop, Vec::new()),
+            (On::Unsaid, _) if header.kind == Kind::Invalidated => {
+                let last = self.log.entries.last().map(|entry| entry.dump.unit);
+                let is_loop = last == Some(Unit::Loop) || header.pass.contains("Loop");
+                (if is_loop { Unit::Loop } else { Unit::Component }, Vec::new())
+            }
+            (On::Unsaid, Form::Functions) if body.definitions.len() == 1 => {
+                (Unit::Function, Vec::new())
+            }
+            (On::Unsaid, Form::Functions | Form::Missing) => (Unit::Component, Vec::new()),
+            (On::Function(name), _) => (Unit::Function, vec![name]),
+            (On::Component(names), _) => (Unit::Component, names.split(", ").collect()),
+            (On::Module | On::Generic | On::Unsaid, _) => (Unit::Module, Vec::new()),
+        };
+        let mut functions: Vec<_> = match form {
+            Form::Functions | Form::Machine if unit != Unit::Module => {
+                self.definitions(body).into_iter().map(|(name, _)| name).collect()
+            }
+            _ => {
+                let names = names.into_iter().filter(|&name| !name.is_empty() && name != "...");
+                names.map(|name| self.log.pool.symbol(&spell(name.as_bytes()))).collect()
+            }
+        };
+        // Loop passes follow passes on their function, which only some logs are sure to show.
+        if unit == Unit::Loop && functions.is_empty() && (header.is_legacy || self.has_every_pass())
+        {
+            functions.extend(self.current);
+        }
+        Dump { unit, functions, ..Dump::default() }
+    }
+
+    fn was_machine(&self) -> bool {
+        self.log.entries.last().is_some_and(|entry| entry.dump.unit == Unit::Machine)
+    }
+
+    fn input_module(&mut self, text: &str, body: &Body) {
+        let mut entry = Entry::default();
+        self.whole(text, Form::Module, body, &mut entry);
+        (self.log.input, self.log.input_functions) = (vec![entry.content], entry.changed);
+    }
+
+    /// A dump of the module, or of whole functions.
+    fn whole(&mut self, text: &str, form: Form, body: &Body, entry: &mut Entry) {
+        let definitions = self.definitions(body);
+        let mut is_same = true;
+        for (name, span) in &definitions {
+            let difference = self.known.see_whole(text, *name, span.clone());
+            is_same &= difference == Difference::None;
+            if difference == Difference::Code {
+                self.log.functions.insert(*name, ());
+                entry.changed.push(*name);
+            }
+        }
+        self.is_complete = form == Form::Module;
+        if form == Form::Module {
+            let defined: FxHashSet<_> = definitions.iter().map(|(name, _)| *name).collect();
+            entry.deleted = self.known.names().filter(|name| !defined.contains(name)).collect();
+            self.known.remove(&entry.deleted);
+            is_same = self.is_module_current && text[self.module()] == text[body.span.clone()];
+            (self.module, self.is_module_current) = (body.span.clone(), true);
+        } else {
+            self.is_module_current &= is_same;
+        }
+        match form {
+            _ if is_same => self.repeats += 1,
+            Form::Module => entry.content = Content::Module(body.span.clone()),
+            _ => entry.content = Content::Functions(body.span.clone()),
+        }
+    }
+
+    /// The dump of a loop, which is empty if the loop is gone.
+    fn fragment(
+        &mut self,
+        text: &str,
+        header: Range<usize>,
+        span: Range<usize>,
+        entry: &mut Entry,
+    ) {
+        let functions = &mut entry.dump.functions;
+        if functions.is_empty() {
+            functions.extend(self.known.owner(text, &text[span.clone()], self.current));
+        }
+        self.is_complete = false;
+        let Some(&name) = functions.first() else {
+            return self.say(Severity::Note, header, NO_OWNER);
+        };
+        // `-print-changed` has seen the loop before the pass, which we may not have.
+        if self.known.see_fragment(text, name, span.clone()) || self.is_verbose {
+            self.log.functions.insert(name, ());
+            self.is_module_current = false;
+            entry.content = Content::Listing(name, ListingKind::Fragment, span);
+        }
+    }
+
+    fn definitions(&mut self, body: &Body) -> Vec<(Symbol, Range<usize>)> {
+        body.definitions
+            .iter()
+            .map(|it| (self.log.pool.symbol(&it.name), it.span.clone()))
+            .collect()
+    }
+
+    fn push(&mut self, pass: &str, mut entry: Entry) {
+        let passes = &mut self.log.passes;
+        let known = passes.get_index_of(pass);
+        entry.pass = known.unwrap_or_else(|| passes.insert_full(pass.to_owned(), ()).0);
+        entry.dump.is_complete = self.is_complete;
+        self.log.entries.push(entry);
+    }
+
+    /// Says `message` at the first place that it fits.
+    fn say(&mut self, severity: Severity, span: Range<usize>, message: &'static str) {
+        if !self.said.contains(&message) {
+            self.said.push(message);
+            self.log.diagnostics.push(Diagnostic { severity, span, message: message.into() });
+        }
+    }
+}
+
+/// Another compiler's module may be nothing but functions.
+fn form_of(header: Header, body: &Body) -> Form {
+    match (header.on, body.form) {
+        (On::Generic, Form::Functions) => Form::Module,
+        (_, form) => form,
+    }
+}
