@@ -4,17 +4,18 @@
 //! the diffs of a thawed trace are those of the original.
 
 mod script;
+mod thaw;
+
+pub(crate) use thaw::Thaw;
 
 use super::{LinkError, is_default};
 use crate::Map;
 use crate::ir::{Block, Inst, Lineage, Module, Place, Symbol};
-use crate::text::parse_into;
-use crate::trace::{Change, FixpointEnd, Remark, RemarkKind, Round, State, Step, Trace};
+use crate::trace::{Change, FixpointEnd, Step, Trace};
 use script::Listing;
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
 
-/// The stored steps of a frozen document. The input is not among them.
+/// The stored steps of a frozen document. The input, with the steps of its log, is not among them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FrozenSteps {
     /// What made them, for the reader. It is never run.
@@ -38,8 +39,20 @@ struct FrozenStep {
     /// The whole module, if the step changed more than functions.
     #[serde(skip_serializing_if = "is_default")]
     module: Option<String>,
+    /// `module` is no change, but has other numbers or tells more.
+    #[serde(skip_serializing_if = "is_default")]
+    same_module: bool,
+    /// The `%types` and `@globals` of `module` that the reader made up.
+    #[serde(skip_serializing_if = "is_default")]
+    inferred: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     changes: Vec<FrozenChange>,
+    /// New states that are no change.
+    #[serde(skip_serializing_if = "is_default")]
+    silent: Vec<FrozenChange>,
+    /// The functions, if their order is new.
+    #[serde(skip_serializing_if = "is_default")]
+    order: Vec<String>,
     /// A function, and an index of the lists of remarks.
     #[serde(skip_serializing_if = "is_default")]
     remarks: Vec<(String, usize)>,
@@ -60,6 +73,11 @@ struct FrozenChange {
     /// Each block that was merged, and the block that took it in.
     #[serde(default, skip_serializing_if = "is_default")]
     merged: Vec<(u32, u32)>,
+    /// It is compared with other states by what its `#N` and `!N` stand for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    by_content: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    metadata_only: bool,
 }
 
 /// A kind, a sentence, and the ids of the lines that it is about.
@@ -70,10 +88,12 @@ impl FrozenSteps {
     pub fn of(trace: &Trace, pipeline: &str) -> FrozenSteps {
         let mut listings = Map::<Symbol, Listing>::default();
         let mut lists = Map::<Vec<FrozenRemark>, ()>::default();
+        let start = trace.steps().iter().rposition(|step| step.dump.is_some()).unwrap_or(0);
         let freeze = |(index, step): (usize, &Step)| {
             let freeze_change = |(&name, change): (&Symbol, &Change)| {
                 let after = Listing::at(trace, index, name);
-                let before = listings.entry(name).or_insert_with(|| Listing::at(trace, 0, name));
+                let before =
+                    listings.entry(name).or_insert_with(|| Listing::at(trace, start, name));
                 let script = before.script_to(&after);
                 *before = after;
                 let merged = change.lineage.iter().filter_map(|record| match *record {
@@ -84,6 +104,8 @@ impl FrozenSteps {
                     function: trace.pool()[name].into(),
                     script,
                     merged: merged.collect(),
+                    by_content: change.function().is_some_and(|state| state.gists().is_some()),
+                    metadata_only: step.metadata_only.contains(&name),
                 }
             };
             let freeze_remarks = |&name: &Symbol| {
@@ -92,6 +114,9 @@ impl FrozenSteps {
                 });
                 (trace.pool()[name].to_owned(), lists.insert_full(list.collect(), ()).0)
             };
+            let mut changes: Vec<_> = step.states().map(freeze_change).collect();
+            let module = step.new_decls().map(|_| trace.module_at(index));
+            let order = step.new_order().into_iter().flat_map(|order| order.iter());
             FrozenStep {
                 pass: step.pass().to_owned(),
                 round: step.round.map(|round| round.number),
@@ -100,15 +125,16 @@ impl FrozenSteps {
                     FixpointEnd::Capped(cap) => FrozenEnd::Capped(cap),
                 }),
                 module_wide: step.is_module_wide,
-                module: step
-                    .decls
-                    .as_ref()
-                    .map(|_| crate::text::print_module(&trace.module_at(index))),
-                changes: step.changes.iter().map(freeze_change).collect(),
+                module: module.as_ref().map(crate::text::print_module),
+                same_module: module.is_some() && step.decls.is_none(),
+                inferred: module.as_ref().map(inferred_names).unwrap_or_default(),
+                silent: changes.split_off(step.changes.len()),
+                changes,
+                order: order.map(|&name| trace.pool()[name].to_owned()).collect(),
                 remarks: step.remarks.keys().map(freeze_remarks).collect(),
             }
         };
-        let steps = trace.steps().iter().enumerate().skip(1).map(freeze).collect();
+        let steps = trace.steps().iter().enumerate().skip(start + 1).map(freeze).collect();
         FrozenSteps { pipeline: pipeline.to_owned(), steps, remarks: lists.into_keys().collect() }
     }
 
@@ -120,95 +146,11 @@ impl FrozenSteps {
     }
 }
 
-/// Reads stored steps back, one at a time.
-pub(crate) struct Thaw {
-    /// The state so far. Between steps the trace holds its pool.
-    module: Module,
-    listings: Map<Symbol, Listing>,
-    remarks: Vec<Arc<[Remark]>>,
-}
-
-impl Thaw {
-    pub fn new(frozen: &FrozenSteps, trace: &Trace) -> Result<Thaw, LinkError> {
-        let thaw_remark = |(word, text, ids): &FrozenRemark| {
-            let kinds =
-                [RemarkKind::Applied, RemarkKind::Missed, RemarkKind::Warning, RemarkKind::Error];
-            let kind = kinds.into_iter().find(|kind| kind.word() == word)?;
-            let places = ids.iter().map(|id| parse_id(id)).collect::<Option<Vec<_>>>()?;
-            Some(Remark::from_text(kind, text.clone(), places))
-        };
-        let lists = frozen.remarks.iter().map(|list| list.iter().map(thaw_remark).collect());
-        Ok(Thaw {
-            module: Module { pool: Arc::default(), ..trace.module_at(0) },
-            listings: Map::default(),
-            remarks: lists.collect::<Option<_>>().ok_or(LinkError::Damaged)?,
-        })
-    }
-
-    /// Adds the next step, and gives how many there are in all; none once all have been added.
-    pub fn advance(
-        &mut self,
-        frozen: &FrozenSteps,
-        trace: &mut Trace,
-    ) -> Result<Option<usize>, LinkError> {
-        let Some(stored) = frozen.steps.get(trace.last()) else { return Ok(None) };
-        for change in &stored.changes {
-            if let Some(name) = trace.pool().find_symbol(&change.function) {
-                self.listings.entry(name).or_insert_with(|| Listing::at(trace, 0, name));
-            }
-        }
-        let mut module = std::mem::take(&mut self.module);
-        let step = trace.with_pool(&mut module, |_, module| self.step(stored, module));
-        self.module = module;
-        trace.push(step.ok_or(LinkError::Damaged)?);
-        Ok(Some(frozen.steps.len()))
-    }
-
-    fn step(&mut self, stored: &FrozenStep, module: &mut Module) -> Option<Step> {
-        let mut step = Step::new(&stored.pass);
-        step.is_module_wide = stored.module_wide;
-        let end = stored.end.map(|end| match end {
-            FrozenEnd::Settled => FixpointEnd::Settled,
-            FrozenEnd::Capped(cap) => FixpointEnd::Capped(cap),
-        });
-        step.round = stored.round.map(|number| Round { number, end });
-        if let Some(text) = &stored.module {
-            let parsed = parse_into(crate::ir::Pool::clone(module), text).module?;
-            (module.pool, module.decls) = (parsed.pool, parsed.decls);
-            step.decls = Some(module.decls.clone());
-        }
-        let mut names = Vec::new();
-        for change in &stored.changes {
-            let name = module.symbol(&change.function);
-            let listing = self.listings.entry(name).or_default();
-            listing.apply(&change.script)?;
-            match change.script.is_empty() {
-                true => _ = module.functions.shift_remove(&name),
-                false => {
-                    let function = listing.parse(module, name)?;
-                    module.functions.insert(name, Arc::new(function));
-                }
-            }
-            names.push(name);
-        }
-        // The verifier's word is not taken from the link: passes that are added rely on it.
-        for (name, stored) in names.into_iter().zip(&stored.changes) {
-            let mut change = match module.functions.get(&name) {
-                Some(function) => Change::verified(function.clone(), module),
-                None => Change { state: State::Deleted, findings: Vec::new(), lineage: Vec::new() },
-            };
-            for &(block, into) in &stored.merged {
-                change
-                    .lineage
-                    .push(Lineage::MergedInto { block: block_id(block)?, into: block_id(into)? });
-            }
-            step.changes.insert(name, change);
-        }
-        for (function, list) in &stored.remarks {
-            step.remarks.insert(module.find_symbol(function)?, self.remarks.get(*list)?.clone());
-        }
-        Some(step)
-    }
+fn inferred_names(module: &Module) -> Vec<String> {
+    let structs = module.decls.structs.iter().filter(|(_, def)| def.inferred);
+    let globals = module.decls.globals.iter().filter(|(_, global)| global.inferred);
+    let structs = structs.map(|(&name, _)| format!("%{}", &module[name]));
+    structs.chain(globals.map(|(&name, _)| format!("@{}", &module[name]))).collect()
 }
 
 /// `h`, `b3` or `i17`.

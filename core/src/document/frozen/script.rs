@@ -25,7 +25,7 @@ impl Listing {
     pub fn at(trace: &Trace, step: usize, name: Symbol) -> Listing {
         let Some(function) = trace.function_at(step, name) else { return Listing::default() };
         let module = trace.declarations_at(step);
-        let printer = Printer::new(&module).function(&function, Numbering::Kept);
+        let printer = Printer::stored(&module).function(&function, Numbering::Kept);
         let mut lines = Map::<Place, String>::default();
         printer.header(lines.entry(Place::Header).or_default());
         for block in function.blocks() {

@@ -277,6 +277,10 @@ impl<'t> Parser<'t> {
         let shown = &written[..written.floor_char_boundary(40)];
         let (span, found) = match self.token {
             Token::End => (self.last_end..self.last_end, "the text ends".to_owned()),
+            Token::OpenAngle if self.text[self.span.start..].starts_with("<badref>") => {
+                let found = "found `<badref>`, as LLVM prints a value that is in no function";
+                (self.span.start..self.span.start + "<badref>".len(), found.to_owned())
+            }
             _ if self.starts_line() => (self.last_end..self.last_end, "the line ends".to_owned()),
             Token::Unknown if written.starts_with("/*") => {
                 (self.span.start..self.span.start + 2, "this comment never ends".to_owned())

@@ -6,43 +6,20 @@
 //!
 //! A poor match makes a longer diff, never a wrong program.
 
-use crate::ir::{
-    Detail, Function, Gist, Gists, Inst, InstData, Name, Opcode, PackedFunction, Value,
-};
+mod key;
+
+use crate::ir::{Function, Gist, Gists, Inst, Name, Opcode, PackedFunction, Value};
 use imara_diff::{Algorithm, Diff, InternedInput, Token};
-use rustc_hash::{FxHashMap, FxHasher};
-use std::hash::{Hash, Hasher};
+use key::{Key, Likeness, shape};
+use rustc_hash::FxHashMap;
 use std::ops::Range;
+
+/// A shortest diff can take quadratic time.
+const MAX_EXACT_LINES: usize = 4_000;
 
 pub(super) struct Matching {
     /// For each of the two states, each matched value and what it is in the earlier one.
     identities: [FxHashMap<Value, Value>; 2],
-}
-
-/// What two instructions must share to be matched, the strongest first.
-#[derive(Clone, Copy, PartialEq)]
-enum Likeness {
-    /// Shape, operands, users and metadata.
-    Everything,
-    /// Shape, operands and users.
-    Context,
-    /// Shape, and the operands that are matched.
-    Operands,
-    /// Opcode, type, flags and constant operands.
-    Shape,
-    /// The same type in the same operands of the same users.
-    Users,
-    Opcode,
-}
-
-#[derive(Default, PartialEq, Eq, Hash)]
-enum Key {
-    #[default]
-    Label,
-    Matched(Value),
-    Like(u64),
-    /// It matches nothing in this round: the state, and the line.
-    Alone(usize, Value),
 }
 
 /// The labels and instructions, in the order of the text.
@@ -59,28 +36,34 @@ impl Matching {
         let mut matcher = Matcher {
             states,
             gists,
+            defers_allocas: false,
             layer: usize::from(gists.iter().flatten().all(|gists| !gists.is_loose)),
             lines: states.map(|function| lines(function).collect()),
             found: Matching { identities: Default::default() },
         };
         matcher.by_name();
-        if matcher.by_position(|_| true) {
+        if matcher.by_position(|_| true, Labels::Counted) {
             return matcher.found;
         }
-        matcher.by_position(|opcode| opcode != Opcode::Debug);
+        matcher.by_position(|opcode| opcode != Opcode::Debug, Labels::Counted);
+        let allocas = |opcode| opcode == Opcode::Alloca;
+        matcher.defers_allocas = !matcher.by_position(allocas, Labels::Ignored);
         matcher.in_order(Likeness::Operands, Ties::Defer);
         matcher.blocks_by_content();
         for likeness in [Likeness::Everything, Likeness::Context, Likeness::Operands] {
             matcher.in_order(likeness, Ties::Break);
         }
         matcher.blocks_by_content();
-        matcher.by_operands();
+        matcher.by_votes();
         matcher.moved();
+        matcher.in_order(Likeness::Shape, Ties::Break);
+        matcher.by_votes();
+        matcher.defers_allocas = false;
         for likeness in [Likeness::Shape, Likeness::Users, Likeness::Opcode, Likeness::Users] {
             matcher.in_order(likeness, Ties::Break);
         }
         matcher.blocks_by_content();
-        matcher.by_operands();
+        matcher.by_votes();
         matcher.found
     }
 
@@ -97,11 +80,19 @@ enum Ties {
     Break,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Labels {
+    Counted,
+    Ignored,
+}
+
 struct Matcher<'a> {
     states: [&'a Function; 2],
     gists: [Option<&'a Gists>; 2],
     /// The deepest of the hashes of metadata that both states have.
     layer: usize,
+    /// Slots all look alike, so if some came or went, only their users tell which.
+    defers_allocas: bool,
     lines: [Vec<Value>; 2],
     found: Matching,
 }
@@ -146,11 +137,13 @@ impl Matcher<'_> {
     }
 
     /// Matches the lines that `count` one by one, if both states have the same.
-    fn by_position(&mut self, counts: fn(Opcode) -> bool) -> bool {
+    fn by_position(&mut self, counts: fn(Opcode) -> bool, labels: Labels) -> bool {
         let [old, new] = self.states;
         let [before, after] = [0, 1].map(|side| -> Vec<Value> {
-            let counts =
-                |line: &Value| line.as_inst().is_none_or(|it| counts(self.states[side][it].opcode));
+            let counts = |line: &Value| {
+                line.as_inst()
+                    .map_or(labels == Labels::Counted, |it| counts(self.states[side][it].opcode))
+            };
             self.lines[side].iter().copied().filter(counts).collect()
         });
         if before.len() != after.len() {
@@ -177,20 +170,28 @@ impl Matcher<'_> {
         is_alike
     }
 
-    /// Matches the parameters and blocks that matched instructions have in the same operand.
-    fn by_operands(&mut self) {
+    /// Matches values that stand in the same operand of matched instructions, the most often first.
+    fn by_votes(&mut self) {
         let [old, new] = self.states;
+        let kind = |state: &Function, value: Value| {
+            value.as_inst().map(|inst| (state[inst].opcode, state[inst].ty))
+        };
+        let mut votes = crate::Map::<(Value, Value), u32>::default();
         for inst in new.all_code() {
             let Some(Value::Inst(partner)) = self.identity(1, inst.into()) else { continue };
             let (before, after) = (old.operands(partner), new.operands(inst));
-            if old[partner].opcode == new[inst].opcode && before.len() == after.len() {
-                for (&a, &b) in before.iter().zip(after) {
-                    if matches!(a, Value::Arg(_) | Value::Block(_)) {
-                        self.pair(a, b);
-                    }
+            if old[partner].opcode != new[inst].opcode || before.len() != after.len() {
+                continue;
+            }
+            for (&a, &b) in before.iter().zip(after) {
+                let is_free = self.identity(0, a).or(self.identity(1, b)).is_none();
+                if is_free && a.as_const().is_none() && kind(old, a) == kind(new, b) {
+                    *votes.entry((a, b)).or_default() += 1;
                 }
             }
         }
+        votes.sort_by(|_, a, _, b| b.cmp(a));
+        votes.into_keys().for_each(|(old, new)| self.pair(old, new));
     }
 
     /// Matches the instructions that a diff of the two states aligns.
@@ -203,7 +204,9 @@ impl Matcher<'_> {
         let mut input = InternedInput::default();
         input.update_before(self.lines[0].iter().map(|&line| self.key(0, line, likeness)));
         input.update_after(self.lines[1].iter().map(|&line| self.key(1, line, likeness)));
-        let mut diff = Diff::compute(Algorithm::Myers, &input);
+        let is_small = input.before.len() + input.after.len() < MAX_EXACT_LINES;
+        let algorithm = if is_small { Algorithm::MyersMinimal } else { Algorithm::Myers };
+        let mut diff = Diff::compute(algorithm, &input);
         diff.postprocess_no_heuristic(&input);
 
         let kept_old = (0..input.before.len()).filter(|&index| !diff.is_removed(index as u32));
@@ -254,64 +257,6 @@ impl Matcher<'_> {
             }
         }
     }
-
-    fn key(&self, side: usize, line: Value, likeness: Likeness) -> Key {
-        if let Some(identity) = self.identity(side, line) {
-            return Key::Matched(identity);
-        }
-        let Value::Inst(inst) = line else { return Key::Label };
-        let (function, mut hasher) = (self.states[side], FxHasher::default());
-        let (data, gist) = (&function[inst], self.gist(side, inst));
-        match likeness {
-            Likeness::Opcode => (data.opcode, data.ty).hash(&mut hasher),
-            Likeness::Users => match self.users(side, inst) {
-                0 => return Key::Alone(side, line),
-                users => (data.ty, users).hash(&mut hasher),
-            },
-            _ => {
-                shape(data).hash(&mut hasher);
-                // A debug record is its variable more than its value.
-                let variable = gist.filter(|_| data.opcode == Opcode::Debug);
-                variable.map(|gist| gist.metadata[self.layer]).hash(&mut hasher);
-                let covering = gist.filter(|gist| gist.covers_constants);
-                covering.map(|gist| gist.code[0]).hash(&mut hasher);
-                for &operand in function.operands(inst) {
-                    let known = match operand {
-                        Value::Const(_) => Some(operand).filter(|_| covering.is_none()),
-                        _ => self.identity(side, operand).filter(|_| likeness != Likeness::Shape),
-                    };
-                    known.hash(&mut hasher);
-                }
-            }
-        }
-        if matches!(likeness, Likeness::Everything | Likeness::Context) {
-            self.users(side, inst).hash(&mut hasher);
-        }
-        if likeness == Likeness::Everything {
-            gist.map(|gist| (gist.code[0], gist.metadata[self.layer])).hash(&mut hasher);
-        }
-        Key::Like(hasher.finish())
-    }
-
-    /// A hash of the uses by matched instructions, in any order; zero if there are none.
-    fn users(&self, side: usize, inst: Inst) -> u64 {
-        let hash = |used: crate::ir::Use| {
-            // These are summed, which a multiplicative hash does not survive.
-            let mut hasher = std::hash::DefaultHasher::new();
-            (self.identity(side, used.user.into())?, used.index as u32).hash(&mut hasher);
-            Some(hasher.finish())
-        };
-        self.states[side].all_uses(inst).filter_map(hash).fold(0, u64::wrapping_add)
-    }
-}
-
-/// An instruction without its name, and without what may hold a `#N` or a `!N`.
-fn shape(data: &InstData) -> InstData {
-    let detail = match data.detail {
-        Detail::Call(_) | Detail::Debug(_) => Detail::None,
-        other => other,
-    };
-    InstData::new(data.opcode, data.ty).with_flags(data.flags).with_detail(detail)
 }
 
 /// Marks the lines that `hunk` could cover instead, with the same result.
