@@ -188,3 +188,37 @@ fn a_pair_is_one_step_unless_passes_are_given() {
     assert_eq!(quietly(IRSTEP, &["opt", "-"], pair), pair);
     assert_eq!(quietly(IRSTEP, &["opt", "-", "--step", "1"], pair), pair.replace('1', "2"));
 }
+
+const LOG: &str = include_str!("../fuzz/seeds/log/changed.log");
+
+#[test]
+fn trace_lists_the_steps_of_a_log_and_then_the_passes() {
+    expect![[r#""#]].assert_eq(&quietly(IRSTEP, &["trace", "-", "-p", "dce"], LOG));
+    let json = quietly(IRSTEP, &["trace", "-", "--json"], LOG);
+    assert!(
+        json.contains(r#""changed":["f"],"added":0,"removed":0,"unit":"loop","kind":"partial""#)
+    );
+}
+
+#[test]
+fn a_partial_step_and_a_cut_log_are_only_warnings() {
+    let partial = run(IRSTEP, &["opt", "-", "--step", "2"], LOG);
+    assert!(partial.stderr.contains("step 2 (IndVarSimplifyPass) is partial"));
+    assert_eq!(
+        (partial.status, partial.stdout),
+        (0, quietly(IRSTEP, &["opt", "-", "--step", "0"], LOG))
+    );
+    let cut = run(IRSTEP, &["trace", "-"], &LOG[..LOG.find("  ret i32 0").unwrap()]);
+    assert!(cut.status == 0 && cut.stderr.contains("cut short in the dump of `CodeGen Prepare"));
+}
+
+#[test]
+fn the_link_of_a_large_log_holds_one_step() {
+    // Numbers without a pattern, so that the log does not compress.
+    let scramble = |n: u64| n.wrapping_mul(n).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let talk: String = (0..150_000).map(|n| format!("timer {}\n", scramble(n))).collect();
+    let log = format!("{LOG}{talk}");
+    let link = quietly(IRSTEP, &["link", "-", "--function", "f", "--step", "4"], &log);
+    assert!(link.len() < 4000);
+    assert!(quietly(IRSTEP, &["trace", "-"], &link).contains("InlinerPass"));
+}

@@ -99,6 +99,16 @@ impl Loader {
 
     /// Does one slice. Gives none once all steps are there.
     pub fn advance(&mut self, document: &Document) -> Result<Option<Loading>, LoadError> {
+        let loading = self.work(document);
+        // A log's remarks may have been moved, which shifts the text around them a little.
+        for Diagnostic { span, .. } in &mut self.diagnostics {
+            let fit = |offset| document.input.floor_char_boundary(offset);
+            *span = fit(span.start)..fit(span.end);
+        }
+        loading
+    }
+
+    fn work(&mut self, document: &Document) -> Result<Option<Loading>, LoadError> {
         let text = &document.input;
         let loading = match (std::mem::replace(&mut self.stage, Stage::Done), &mut self.trace) {
             (Stage::Start, _) if text.len() <= MAX_INPUT_BYTES && is_log(text) => {

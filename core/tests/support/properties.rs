@@ -2,6 +2,8 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use irstep::document::Loader;
+use irstep::import::log::Part;
 use irstep::{Document, Pipeline, Trace, parse, print_module};
 
 /// Messages point into the text, and valid IR stays valid through `basic` and a round trip.
@@ -56,5 +58,23 @@ pub fn link(text: &str) {
         if steps.thaw(&mut trace).is_ok() {
             print_module(&trace.module_at(trace.last()));
         }
+    }
+}
+
+/// Messages point into a log, and each way of reading it gives steps that can be printed.
+pub fn log(text: &str) {
+    let document = Document::new(text, "");
+    let read = |loader: &mut Loader| {
+        let trace = loader.finish(&document, |_| Part::All).ok();
+        assert!(loader.diagnostics.iter().all(|found| text.get(found.span.clone()).is_some()));
+        assert!(trace.is_some() || !loader.diagnostics.is_empty(), "no reason for:\n{text}");
+        let trace = trace?;
+        (0..=trace.last()).for_each(|step| _ = print_module(&trace.module_at(step)));
+        Some(trace.last())
+    };
+    let mut loader = Loader::default();
+    let (Some(last), Some(log)) = (read(&mut loader), loader.log()) else { return };
+    for part in log.function(None).map(Part::Function).into_iter().chain([Part::State(last)]) {
+        assert!(read(&mut Loader::of(log.clone(), part)).is_none_or(|steps| steps == last));
     }
 }

@@ -4,6 +4,7 @@ use super::Log;
 use super::body::{self, Body, Form};
 use super::ending::{self, Crash};
 use super::header::{self, Header, Kind, Line, On};
+use super::late;
 use super::remarks::{self, Coverage, Said};
 use super::steps::Steps;
 use crate::text::{Diagnostic, Severity};
@@ -17,6 +18,7 @@ const NO_FUNCTION: &str = "this log shows no function. LLVM skips functions that
 #[derive(Default)]
 pub struct Indexer {
     steps: Steps,
+    untangled: Option<String>,
     /// Where the next header's line starts, once the first is found.
     offset: Option<usize>,
     first_header: Range<usize>,
@@ -42,6 +44,14 @@ impl Indexer {
 
     /// Works through about `budget` bytes. Gives the log once all are done.
     pub fn advance(&mut self, text: &str, budget: usize) -> Result<Option<Log>, Diagnostic> {
+        let untangled =
+            if self.offset.is_none() { late::untangled(text) } else { self.untangled.take() };
+        let mut log = self.read(untangled.as_deref().unwrap_or(text), budget)?;
+        *log.as_mut().map_or(&mut self.untangled, |log| &mut log.untangled) = untangled;
+        Ok(log)
+    }
+
+    fn read(&mut self, text: &str, budget: usize) -> Result<Option<Log>, Diagnostic> {
         let limit = self.done().saturating_add(budget);
         let mut lines = header::lines(text, self.done()).peekable();
         while let Some(line) = lines.next() {
@@ -153,9 +163,17 @@ impl Indexer {
             let error = |(span, message)| Diagnostic::error(span, message);
             return Err(error(ending.unwrap_or((self.first_header, NO_FUNCTION.into()))));
         }
-        for (index, remark) in self.remarks {
-            match log.entries.get(index).and_then(|entry| remark.pin(&log, entry, coverage)) {
-                Some(remark) => log.entries[index].remarks.push(remark),
+        let mut search = late::Search::default();
+        for (arrival, remark) in self.remarks {
+            let index = if remark.is_late {
+                search.entry(&log, text, &remark, arrival)
+            } else {
+                Some(arrival)
+            };
+            let pinned =
+                |index| Some((index, remark.pin(&log, log.entries.get(index)?, coverage)?));
+            match index.and_then(pinned) {
+                Some((index, remark)) => log.entries[index].remarks.push(remark),
                 None => self.lost_remarks += 1,
             }
         }
@@ -171,10 +189,13 @@ impl Indexer {
             say(Severity::Note, span, message.into());
         }
         if self.lost_remarks > 0 {
-            let message = format!(
-                "{} of the compiler's remarks cannot be tied to a step and a function, and are left out: `-print-changed` without `=quiet` gives every pass a header",
+            let mut message = format!(
+                "left out {} of the compiler's remarks, whose step or function the log does not show",
                 self.lost_remarks
             );
+            if coverage != Coverage::All {
+                message += ": `-print-changed` without `=quiet` gives every pass a header";
+            }
             say(Severity::Note, self.first_header, message);
         }
         log.bytes = text.len();

@@ -9,6 +9,7 @@ mod excerpt;
 mod header;
 mod index;
 mod known;
+mod late;
 mod likeness;
 mod reader;
 mod remarks;
@@ -88,6 +89,8 @@ pub struct Log {
     /// From step 1.
     entries: Vec<Entry>,
     bytes: usize,
+    /// The text that the spans are in, if remarks had to be moved out of its dumps.
+    untangled: Option<String>,
     /// Notes and warnings.
     pub diagnostics: Vec<Diagnostic>,
 }

@@ -6,11 +6,14 @@ use crate::ir::{Symbol, spell};
 use crate::trace::{Remark, RemarkKind};
 
 pub(super) struct Said {
-    /// With its place in the source.
-    text: String,
+    words: String,
+    /// In the source, as `file:line:column`.
+    pub place: String,
     /// What the pass calls itself on the command line. `opt` leaves it out, and the kind too.
-    tag: Option<String>,
-    kind: Option<RemarkKind>,
+    pub tag: Option<String>,
+    pub kind: Option<RemarkKind>,
+    /// It may stand after the header of its pass, too.
+    pub is_late: bool,
     /// It stands between the "Before" and the "After" dump of one pass.
     pub is_enclosed: bool,
 }
@@ -34,9 +37,8 @@ pub(super) fn find(text: &str) -> impl Iterator<Item = Said> {
 }
 
 fn said(place: &str, words: &str, tag: Option<&str>, kind: Option<RemarkKind>) -> Said {
-    let is_known = !place.is_empty() && !place.starts_with("<unknown");
-    let text = if is_known { format!("{words} ({place})") } else { words.to_owned() };
-    Said { text, tag: tag.map(str::to_owned), kind, is_enclosed: false }
+    let (words, place, tag) = (words.to_owned(), place.to_owned(), tag.map(str::to_owned));
+    Said { words, place, tag, kind, is_late: false, is_enclosed: false }
 }
 
 /// `a.c:3:5: remark: words [-Rpass=tag]`, or `remark: a.c:3:5: words`
@@ -63,7 +65,7 @@ fn of_clang_or_opt(line: &str) -> Option<Said> {
 }
 
 /// `note: a.rs:3:5 tag (missed): words`
-fn of_rustc(line: &str) -> Option<Said> {
+pub(super) fn of_rustc(line: &str) -> Option<Said> {
     let (head, words) = line.strip_prefix("note: ")?.split_once("): ")?;
     let (head, kind) = head.rsplit_once(" (")?;
     let (place, tag) = head.rsplit_once(' ')?;
@@ -73,7 +75,7 @@ fn of_rustc(line: &str) -> Option<Said> {
         "analysis" => None,
         _ => return None,
     };
-    Some(said(place, words.trim(), Some(tag), kind))
+    Some(Said { is_late: true, ..said(place, words.trim(), Some(tag), kind) })
 }
 
 impl Said {
@@ -86,7 +88,7 @@ impl Said {
             // A pass that only misses changes nothing, so the next header is another run's.
             Coverage::Changing => is_own == Some(true) && self.kind == Some(RemarkKind::Applied),
         };
-        if !is_certain && !self.is_enclosed {
+        if !is_certain && (self.is_late || !self.is_enclosed) {
             return None;
         }
         let function = match (&entry.dump.functions[..], &entry.changed[..]) {
@@ -94,26 +96,30 @@ impl Said {
             (_, &[only]) => self.named(log).unwrap_or(only),
             _ => self.named(log)?,
         };
-        let words = self.text.to_lowercase();
+        let words = self.words.to_lowercase();
         let refusals = ["not ", "n't ", "fail", "unable", "against", "impossible"];
         let is_missed = !entry.has_news() || refusals.iter().any(|word| words.contains(word));
         let kind = if is_missed { RemarkKind::Missed } else { RemarkKind::Applied };
-        Some((function, Remark::from_text(self.kind.unwrap_or(kind), self.text, [])))
+        let Said { words, place, .. } = self;
+        let is_known = !place.is_empty() && !place.starts_with("<unknown");
+        let text = if is_known { format!("{words} ({place})") } else { words };
+        Some((function, Remark::from_text(self.kind.unwrap_or(kind), text, [])))
     }
 
     /// The function in "inlined into 'f'", or else the first between quotes.
-    fn named(&self, log: &Log) -> Option<Symbol> {
-        let caller = self.text.split_once(" into ").and_then(|(_, rest)| rest.split(' ').next());
-        let names = caller.into_iter().chain(self.text.split('\'').skip(1).step_by(2));
+    pub fn named(&self, log: &Log) -> Option<Symbol> {
+        let caller = self.words.split_once(" into ").and_then(|(_, rest)| rest.split(' ').next());
+        let names = caller.into_iter().chain(self.words.split('\'').skip(1).step_by(2));
         let symbol = |name: &str| log.pool.find_symbol(&spell(name.trim_matches('\'').as_bytes()));
         names.filter_map(symbol).next()
     }
 }
 
 /// Whether `tag`, as in `loop-vectorize`, fits `pass`, as in `LoopVectorizePass`.
-fn is_tag_of(tag: &str, pass: &str) -> bool {
+pub(super) fn is_tag_of(tag: &str, pass: &str) -> bool {
     let letters = |name: &str| name.to_lowercase().replace('-', "");
     // Without the last letter, `loop-delete` fits `LoopDeletionPass`.
-    letters(pass).replace("full", "").starts_with(letters(tag).trim_end_matches('e'))
-        || pass.ends_with(&format!("({tag})"))
+    let (name, stem) = (letters(pass).replace("full", ""), letters(tag));
+    let stem = stem.trim_end_matches('e');
+    (!stem.is_empty() && name.starts_with(stem)) || pass.ends_with(&format!("({tag})"))
 }
