@@ -28,7 +28,12 @@ struct Language {
 }
 
 /// The first that fits wins, so C comes after the languages that look like it.
-const LANGUAGES: [Language; 6] = [
+const LANGUAGES: [Language; 7] = [
+    Language {
+        starts: &["Running pass: ", "Skipping pass: ", "BISECT: ", "remark: "],
+        marks: &[": remark: "],
+        message: "this is a compiler's log without any dump: add `-print-changed` (for clang, after `-mllvm`). LLVM skips `optnone` functions, which `-Xclang -disable-O0-optnone` prevents, and rustc leaves out a small `pub fn` unless it is `#[no_mangle]`",
+    },
     Language {
         starts: &["func.func ", "llvm.func ", "module {", "module attributes", "module @", "^bb"],
         marks: &["= arith.", "\"builtin.module\"", "\"func.func\""],

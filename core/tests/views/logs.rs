@@ -5,6 +5,7 @@
 mod properties;
 
 use crate::page::Page;
+use crate::tools;
 use irstep::document::{Document, Loader, StepName, Tracer, has_body};
 use irstep::import::log::{COMMANDS, Part, UNLOGGED_PASS, is_log, join};
 use irstep::text::{Diagnostic, Severity, print_function_module};
@@ -114,6 +115,17 @@ fn definitions(ir: &str, is_exact: bool) -> Vec<Vec<String>> {
     definitions
 }
 
+/// The definitions as LLVM prints them. A function's dump leaves its attachments undefined.
+fn canonical(ir: &str, has_attachments: bool) -> Vec<Vec<String>> {
+    let ir = tools::normalized(ir.as_bytes()).unwrap_or_else(|error| panic!("{error}\n{ir}"));
+    let mut found = definitions(&ir, has_attachments);
+    for line in found.iter_mut().flatten().filter(|_| !has_attachments) {
+        let end = [", !", " !dbg", " #"].iter().filter_map(|mark| line.find(mark)).min();
+        line.truncate(end.unwrap_or(line.len()));
+    }
+    found
+}
+
 fn agrees_with_the_compiler(compiler: &str) {
     for scope in ["", " -print-module-scope"] {
         let (changed, output) = compile(compiler, &format!("-print-changed{scope}"));
@@ -129,12 +141,10 @@ fn agrees_with_the_compiler(compiler: &str) {
             }
             assert_eq!(changing_passes(&trace), expected, "{options}{scope}");
             let last = print_module(&trace.module_at(trace.last()));
-            let is_exact = !scope.is_empty();
-            assert_eq!(
-                definitions(&last, is_exact),
-                definitions(&output, is_exact),
-                "{options}{scope}"
-            );
+            let [mut last, output] = [&last, &output].map(|ir| canonical(ir, !scope.is_empty()));
+            // Only a dump of the module shows that a function is gone.
+            last.retain(|function| !scope.is_empty() || !function[0].contains("@sq("));
+            assert_eq!(last, output, "{options}{scope}");
         }
     }
 }
@@ -347,6 +357,15 @@ fn a_log_that_cannot_be_read_gets_the_flags_to_use() {
         "echo 'pub fn f() {}' | rustc - -O --crate-type=lib --emit=llvm-ir -Cllvm-args=-print-after-all 2> passes.log",
     );
     assert!(refusal(&log).contains("#[no_mangle]"));
+}
+
+#[test]
+fn a_log_of_functions_that_llvm_skips_says_why() {
+    let make = "clang-22 -S -emit-llvm input.c && opt-22 -passes=mem2reg -disable-output input.ll";
+    let (log, _) = shell(&format!("{make} -print-changed 2> passes.log"));
+    assert!(last_message(&log).contains("-disable-O0-optnone"));
+    let (log, _) = shell(&format!("{make} -debug-pass-manager 2> passes.log"));
+    assert!(load(&log).1.iter().any(|found| found.message.contains("-disable-O0-optnone")));
 }
 
 #[test]

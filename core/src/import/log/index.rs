@@ -1,17 +1,19 @@
 //! The one pass over a log's text: from header to header, and then to what must be said of it.
 
-use super::Log;
 use super::body::{self, Body, Form};
 use super::ending::{self, Crash};
 use super::header::{self, Header, Kind, Line, On};
 use super::late;
 use super::remarks::{self, Coverage, Said};
 use super::steps::Steps;
+use super::{Entry, Log};
 use crate::text::{Diagnostic, Severity};
+use crate::trace::Unit;
 use std::ops::Range;
 
 const DIFF_MODE: &str = "this log holds diffs, which leave out too much to rebuild the IR: use `-print-changed` or `-print-changed=quiet` in place of `=diff` or `=cdiff`";
 const GARBLED: &str = "this header is mixed with other text or lacks its closing `***`, as when several threads write one log: give rustc `-C codegen-units=1`, and compile one file at a time (`-j1`)";
+const OPTNONE: &str = "no pass changes a function: LLVM skips those that are `optnone`, as clang makes them at `-O0`. Use `-O1` or more, or `-Xclang -disable-O0-optnone`";
 const NO_FUNCTION: &str = "this log shows no function. LLVM skips functions that are `optnone`, as clang makes them at `-O0`: use `-O1` or more, or `-Xclang -disable-O0-optnone`. rustc leaves out a small `pub fn` unless it is `#[no_mangle]`, and clang an unused `static` or `inline` one";
 
 /// Makes a [`Log`], a slice at a time.
@@ -158,6 +160,7 @@ impl Indexer {
             false => Coverage::Changing,
         };
         let ending = self.ending();
+        let module = self.steps.module();
         let mut log = self.steps.log;
         if log.functions.is_empty() {
             let error = |(span, message)| Diagnostic::error(span, message);
@@ -177,11 +180,16 @@ impl Indexer {
                 None => self.lost_remarks += 1,
             }
         }
+        let changes_ir = |entry: &Entry| entry.has_news() && entry.dump.unit != Unit::Machine;
+        let is_skipped = !log.entries.iter().any(changes_ir) && text[module].contains(" optnone");
         let mut say = |severity, span, message| {
             log.diagnostics.push(Diagnostic { severity, span, message });
         };
         if let Some((span, message)) = ending {
             say(Severity::Warning, span, message);
+        }
+        if is_skipped {
+            say(Severity::Warning, self.first_header.clone(), OPTNONE.into());
         }
         if let Some(span) = self.first_filtered {
             let message =
