@@ -23,7 +23,11 @@ pub fn start(on_batch: Callback<Batch<TestReply>>, on_death: Callback<String>) -
                 timer.replace(Some(Timeout::new(GATHER_MILLISECONDS, hand_on)));
             }
         }
-        gathered.replace(Some(batch));
+        // Someone is waiting for a move.
+        match batch.replies.iter().any(|reply| matches!(reply, TestReply::Watched { .. })) {
+            true => on_batch.emit(batch),
+            false => drop(gathered.replace(Some(batch))),
+        }
     };
     Worker::start("tester", gather.into(), on_death)
 }

@@ -1,5 +1,7 @@
 //! The bottom pane: why the step did what it did, whether it was right, runs, and faults in a text.
 
+mod call;
+mod chart;
 mod check;
 mod ending;
 mod explore;

@@ -1,11 +1,10 @@
 //! The Run tab: runs a function as it is after the shown step.
 
-use super::{Props, ending, setup, step_title};
+use super::{Props, call, ending, setup, step_title};
 use crate::components::widgets::{plural, prose};
-use crate::state::{Action, RunChoice, Running};
+use crate::state::{Action, Running};
 use irstep::view::FunctionEntry;
 use irstep::view::testing::{MAX_OUTPUT_BYTES, RunRequest};
-use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 pub fn panel(props: &Props) -> Html {
@@ -17,7 +16,7 @@ pub fn panel(props: &Props) -> Html {
     html! {
         <div role="tabpanel" class="run">
             <div class="setup">
-                { call(props, function) }
+                { form(props, function) }
                 <setup::Setup setup={props.setup.clone()} dispatch={&props.dispatch} />
             </div>
             <div class="outcome" role="group" aria-label="Result of the run">
@@ -31,17 +30,8 @@ pub fn panel(props: &Props) -> Html {
     }
 }
 
-fn call(props: &Props, function: &FunctionEntry) -> Html {
+fn form(props: &Props, function: &FunctionEntry) -> Html {
     let (choice, dispatch) = (&props.choice, &props.dispatch);
-    let onchange = dispatch.reform(|event: Event| {
-        let function = Some(event.target_unchecked_into::<HtmlSelectElement>().value());
-        Action::ChooseRun(RunChoice { function, arguments: String::new() })
-    });
-    let chosen = choice.function.clone();
-    let oninput = dispatch.reform(move |event: InputEvent| {
-        let arguments = event.target_unchecked_into::<HtmlInputElement>().value();
-        Action::ChooseRun(RunChoice { function: chosen.clone(), arguments })
-    });
     let is_active = props.run.as_ref().is_some_and(|run| run.is_active());
     let request = RunRequest {
         step: props.step.step,
@@ -52,25 +42,9 @@ fn call(props: &Props, function: &FunctionEntry) -> Html {
         event.prevent_default();
         if is_active { Action::StopRun } else { Action::Run(request.clone()) }
     });
-    let placeholder = match function.parameters.as_str() {
-        _ if function.name == "main" => "Command line".to_owned(),
-        "" => "No arguments".to_owned(),
-        parameters => format!("Arguments: {parameters}"),
-    };
-    let option = |entry: &FunctionEntry| {
-        let (name, selected) = (entry.name.clone(), entry.name == function.name);
-        // A `select` that the user has touched heeds `selected` only on a new option.
-        html! { <option key={format!("{selected} {name}")} value={name} {selected}>{"@"}{ &entry.name }</option> }
-    };
     html! {
         <form {onsubmit}>
-            <select aria-label="Function to run" {onchange}>
-                { for props.outline.functions.iter().map(option) }
-            </select>
-            <input
-                type="text" aria-label="Arguments" spellcheck="false" autocomplete="off"
-                value={choice.arguments.clone()} {placeholder} {oninput}
-            />
+            { call::fields(&props.outline, function, choice, dispatch.reform(Action::ChooseRun)) }
             <button class="primary" disabled={props.problems.broken}>{ if is_active { "Stop" } else { "Run" } }</button>
         </form>
     }
