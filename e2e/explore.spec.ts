@@ -76,3 +76,12 @@ test("the other side may be another input and another function", async ({ app })
   await app.page.getByRole("combobox", { name: "Other function" }).selectOption("@two");
   await expect(app.text).toContainText("ret i32 2");
 });
+
+test("keys open the tab and step an algorithm", async ({ app, page }) => {
+  await app.goTo("mem2reg");
+  await app.tab("Check");
+  await page.keyboard.press("e");
+  await app.click("mem2reg");
+  for (const key of ["]", "]", "]", "["]) await page.keyboard.press(key);
+  await expect(page.getByRole("slider", { name: "Move" })).toHaveValue("2");
+});

@@ -47,8 +47,9 @@ impl Drafts {
 
     /// Notes that the editor now holds `document`, which may be a draft's, as after a reload.
     pub fn opened(&mut self, document: &Document) {
-        let has_same_texts = |Document { input, edits, run, .. }: &Document| {
+        let has_same_texts = |Document { input, edits, run, notes, .. }: &Document| {
             (input, edits, run) == (&document.input, &document.edits, &document.run)
+                && *notes == document.notes
         };
         let draft = self.all.iter().find(|draft| has_same_texts(&draft.document));
         self.current = draft.map(|draft| draft.id.clone());

@@ -1,6 +1,6 @@
 //! Keys that work anywhere but in a text field, a menu or a dialog.
 
-use super::{Dispatch, keys};
+use super::{Dispatch, details, keys};
 use crate::state::{Action, Move};
 use gloo_events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
@@ -28,6 +28,9 @@ pub fn Shortcuts(props: &Props) -> Html {
                     Some("ArrowRight") => go(Move::Next),
                     Some("p") => go(Move::PreviousChange),
                     Some("n") => go(Move::NextChange),
+                    Some("[") => dispatch.emit(Action::StepLens(-1)),
+                    Some("]") => dispatch.emit(Action::StepLens(1)),
+                    Some("e") => details::focus_explore(),
                     Some("?") => keys::toggle(),
                     _ => return,
                 }

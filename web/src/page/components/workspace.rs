@@ -68,10 +68,11 @@ pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
                     step={&state.step}
                     outline={&state.outline}
                     mode={view.text}
+                    is_comparing={state.document.place.comparison.is_some()}
                     selection={&state.selection}
                     {dispatch}
                 />
-                <GraphPane step={&state.step} camera={view.camera} selection={&state.selection} lens={&state.lens} {dispatch} />
+                <GraphPane step={&state.step} camera={view.camera} selection={&state.selection} lens={&state.lens} opened={&state.opened} {dispatch} />
                 <Divider area="graph" edge={Edge::Left} />
                 { details::pane(state, dispatch) }
                 <Divider area="details" edge={Edge::Top} />

@@ -24,7 +24,8 @@ impl State {
     pub(super) fn step_lens(&mut self, by: i32) {
         let mut lens = self.document.view.lens.clone();
         if let (Some(&mut asked), Some(moves)) = (lens.moves_mut(), self.lens.moves) {
-            self.set_moves(asked.min(moves.total).saturating_add_signed(by).min(moves.total));
+            // The total may be that of an earlier run, so the engine is left to find the end.
+            self.set_moves(asked.min(moves.total).saturating_add_signed(by));
         }
     }
 

@@ -142,7 +142,12 @@ impl State {
             Action::EditPipeline(edit) => self.send_edit(Request::EditPipeline(edit)),
             Action::ShowFunction(name) => self.show_function(name),
             Action::Go(to) => self.go(to),
-            Action::CompareFrom(step) => self.send(Request::CompareFrom(step)),
+            Action::CompareFrom(step) => {
+                if self.document.place.comparison.is_some() {
+                    self.set_comparison(None);
+                }
+                self.send(Request::CompareFrom(step));
+            }
             Action::SetTextMode(mode) => self.change_view(|view| view.text = mode),
             Action::ToggleSource => self.change_view(|view| view.hide_source ^= true),
             Action::SetLens(lens) => self.set_lens(lens),

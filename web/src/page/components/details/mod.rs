@@ -17,6 +17,8 @@ use crate::shared::Shared;
 use crate::state::{Action, Replaying, RunChoice, Running, Selection, State, Verdicts, Watching};
 use irstep::document::{Lens, RunSetup};
 use irstep::view::{Catalog, LensView, Outline, Problems, StepView};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
 use yew::prelude::*;
 
 #[derive(Clone, PartialEq, Properties)]
@@ -133,6 +135,15 @@ fn Details(props: &Props) -> Html {
                 Tab::Problems => html! { <messages::ProblemList ..props.clone() /> },
             } }
         </section>
+    }
+}
+
+/// Opens the Explore tab as a click would, and leaves the focus on it.
+pub fn focus_explore() {
+    let tab = gloo_utils::document().query_selector(".details [role=tab]:nth-child(2)");
+    if let Some(tab) = tab.ok().flatten().map(JsCast::unchecked_into::<HtmlElement>) {
+        tab.click();
+        drop(tab.focus());
     }
 }
 

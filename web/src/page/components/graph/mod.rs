@@ -43,8 +43,7 @@ pub struct Props {
     pub selection: Shared<Selection>,
     pub lens: Shared<LensView>,
     /// Tells one document from the next, so that blocks do not glide between them.
-    #[prop_or_default]
-    pub opened: Option<Shared<OpenedText>>,
+    pub opened: Shared<OpenedText>,
     pub dispatch: Dispatch,
 }
 

@@ -4,6 +4,7 @@ use crate::components::widgets::{Icon, line_counts};
 use crate::components::{Dispatch, menu::Menu};
 use crate::shared::Shared;
 use crate::state::{Action, Origin, Selection};
+use irstep::document::Comparison;
 use irstep::view::{Change, Outline, Row, StepView};
 use yew::prelude::*;
 
@@ -11,13 +12,15 @@ use yew::prelude::*;
 pub struct Props {
     pub step: Shared<StepView>,
     pub outline: Shared<Outline>,
+    /// The diff is against the other side of a comparison.
+    pub is_comparing: bool,
     pub selection: Shared<Selection>,
     pub dispatch: Dispatch,
 }
 
 #[component]
 pub fn CompareBar(props: &Props) -> Html {
-    let Props { step, outline, selection, dispatch } = props;
+    let Props { step, outline, is_comparing, selection, dispatch } = props;
     let name = |index: usize| match outline.steps.get(index) {
         Some(entry) if index > 0 => format!("step {index}, {}", entry.pass),
         _ => "the input".into(),
@@ -26,12 +29,14 @@ pub fn CompareBar(props: &Props) -> Html {
     let describe = |from: Option<usize>| from.map_or("the step before".into(), name);
     let choice = |from: Option<usize>| {
         let onclick = dispatch.reform(move |_| Action::CompareFrom(from));
+        let is_current = from == chosen && !is_comparing;
         html! {
-            <button class="item choice" aria-current={(from == chosen).to_string()} {onclick}>{ describe(from) }</button>
+            <button class="item choice" aria-current={is_current.to_string()} {onclick}>{ describe(from) }</button>
         }
     };
 
     let label = match chosen {
+        _ if *is_comparing => "Compared with the left side".into(),
         None if step.step == 0 => "Compare with…".into(),
         _ => format!("Compared with {}", describe(chosen)),
     };
@@ -52,6 +57,11 @@ pub fn CompareBar(props: &Props) -> Html {
         <div class={classes!("strip", "compare", chosen.is_some().then_some("chosen"))}>
             <Menu {label}>
                 { choice(None) }
+                if !is_comparing {
+                    <button class="item choice" onclick={dispatch.reform(|_| Action::SetComparison(Some(Comparison::default())))}>
+                        {"another pipeline, function or input…"}
+                    </button>
+                }
                 { for (0..outline.steps.len()).map(Some).map(choice) }
             </Menu>
             { line_counts(step.counts) }

@@ -26,13 +26,14 @@ pub struct Props {
     pub step: Shared<StepView>,
     pub outline: Shared<Outline>,
     pub mode: TextMode,
+    pub is_comparing: bool,
     pub selection: Shared<Selection>,
     pub dispatch: Dispatch,
 }
 
 #[component]
 pub fn TextPane(props: &Props) -> Html {
-    let Props { step, outline, mode, selection, dispatch } = props;
+    let Props { step, outline, mode, is_comparing, selection, dispatch } = props;
     let listing = use_memo((step.clone(), *mode), |(step, mode)| Shared::from(list(step, *mode)));
     let mode_tab = |(choice, label): (TextMode, &'static str)| {
         tab(label, choice == *mode, dispatch.reform(move |_| Action::SetTextMode(choice)))
@@ -56,7 +57,7 @@ pub fn TextPane(props: &Props) -> Html {
                 { export("Download", "the whole module", Export::Module { before }) }
             </header>
             if step.function.is_some() {
-                <CompareBar {step} {outline} {selection} {dispatch} />
+                <CompareBar {is_comparing} {step} {outline} {selection} {dispatch} />
                 <Rows listing={&*listing} {selection} {dispatch} />
             } else if !outline.steps.is_empty() {
                 <p class="empty">{"The input defines no function."}</p>

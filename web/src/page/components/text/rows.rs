@@ -153,7 +153,7 @@ pub fn Rows(props: &Props) -> Html {
             None => html! { <div key={line} class="row blank" /> },
         };
         html! {
-            <div class="column" ref={&scrollers[column]} tabindex="0" role="group" aria-label="Lines" {onscroll} onkeydown={onkeydown(column)}>
+            <div key={column} class="column" ref={&scrollers[column]} tabindex="0" role="group" aria-label="Lines" {onscroll} onkeydown={onkeydown(column)}>
                 <div class="rows">{ for drawn.clone().map(line) }</div>
             </div>
         }
