@@ -16,7 +16,7 @@ pub trait Service: 'static {
     type Reply: Serialize;
 
     fn handle(&mut self, request: Self::Request) -> Vec<Self::Reply>;
-    /// Takes the texts of one file or two, or the reason why one cannot be read.
+    /// Takes one text, or the two of a pair, or the reason why a file cannot be read.
     fn open(&mut self, texts: Result<(String, Option<String>), String>) -> Vec<Self::Reply>;
     /// Whether a reply is still owed.
     fn is_busy(&self) -> bool;
@@ -86,6 +86,8 @@ impl<S: Service> Host<S> {
     }
 }
 
+/// More than two files are the steps of one log.
+///
 /// The browser decodes by the byte order mark, which keeps a decoder out of the download.
 fn texts(files: &Array) -> Result<(String, Option<String>), String> {
     let mut texts = files.iter().map(File::unchecked_from_js).map(|file| {
@@ -94,5 +96,10 @@ fn texts(files: &Array) -> Result<(String, Option<String>), String> {
             format!("`{}` cannot be read: {}", file.name(), cause.trim_end_matches('.'))
         })
     });
-    Ok((texts.next().unwrap_throw()?, texts.next().transpose()?))
+    if files.length() <= 2 {
+        return Ok((texts.next().unwrap_throw()?, texts.next().transpose()?));
+    }
+    let texts: Vec<String> = texts.collect::<Result<_, _>>()?;
+    let names = files.iter().map(|file| File::unchecked_from_js(file).name());
+    Ok((irstep::import::log::join(&names.zip(texts).collect::<Vec<_>>()), None))
 }

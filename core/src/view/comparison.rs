@@ -1,7 +1,7 @@
 //! Sets a function of one trace against a function of another.
 
 use super::{StepView, show};
-use crate::document::{Comparison, Cursor, find_function, has_body};
+use crate::document::{Comparison, Cursor, Hidden, find_function, has_body};
 use crate::import::append_counterpart;
 use crate::ir::Symbol;
 use crate::text::{Numbering, Printer, print_function_module};
@@ -40,6 +40,7 @@ pub(super) fn compare(
     cursor: Cursor,
     other: &Trace,
     wanted: &Comparison,
+    hidden: Hidden,
 ) -> Result<(StepView, ComparisonView), String> {
     let name = cursor.function.ok_or("the input defines no function")?;
     let defined = || other.function_names().filter(|&name| has_body(other, name));
@@ -59,8 +60,8 @@ pub(super) fn compare(
     pair.truncate(cursor.step);
     append_counterpart(&mut pair, name, &text, &other.pool()[counterpart]);
     let StepView { counts, rows, graph, .. } =
-        show::step(&pair, Cursor { from: Some(pair.last()), ..cursor });
-    let shown = StepView { counts, rows, graph, ..show::step(trace, cursor) };
+        show::step_without(&pair, Cursor { from: Some(pair.last()), ..cursor }, hidden);
+    let shown = StepView { counts, rows, graph, caveat: None, ..show::step(trace, cursor) };
 
     let view = ComparisonView {
         steps: other.steps().iter().map(|step| step.pass().to_owned()).collect(),

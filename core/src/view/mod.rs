@@ -40,7 +40,7 @@ pub use search::count_matches;
 pub use session::Session;
 pub use step::{Anchor, RemarkView, Row, StepView, side_by_side};
 
-use crate::document::{Comparison, Document, Edit, Note, RunSetup, View, is_default};
+use crate::document::{Comparison, Document, Edit, Note, Place, RunSetup, View, is_default};
 use serde::{Deserialize, Serialize};
 
 /// A larger input stays in the worker, and the page gets an excerpt.
@@ -91,6 +91,12 @@ pub enum Request {
     Share {
         frozen: bool,
     },
+    /// Answered by [`Reply::Shared`]: a frozen link to the shown function at the compared steps alone.
+    ShareStep,
+    /// Answered by [`Reply::Exported`]. Takes the address of the page, for the link.
+    Reproducer(String),
+    /// Makes the pipeline go on from this step of a log; with none, from its last.
+    BranchAt(Option<usize>),
     /// Stops the passes. The steps that are complete can still be shown.
     Cancel,
 }
@@ -109,6 +115,10 @@ pub enum Reply {
     Comparison(ComparisonView),
     /// Comes with each step, unless the lens is the tester's.
     Lens(Box<LensView>),
+    /// Comes with each lens: the source line of the selection, then each call that it was inlined at.
+    Origin(Vec<String>),
+    /// Each step at which the search's number of matches changes, and the new number.
+    Matches(Vec<(usize, u32)>),
     /// The selection of the document that was opened.
     Selected(Anchor),
     /// The permalink of what is shown, without the `#`; none if over [`MAX_ADDRESS_BYTES`].
@@ -133,7 +143,7 @@ pub struct Opened {
     pub pipeline: String,
     pub view: View,
     pub notes: Vec<Note>,
-    pub comparison: Option<Comparison>,
+    pub place: Place,
     /// The steps come from the document and were not computed.
     pub frozen: bool,
     pub edits: Vec<Edit>,
@@ -159,6 +169,10 @@ pub enum Export {
     Function {
         before: bool,
     },
+    /// The shown function before and after, as `@src` and `@tgt`.
+    Pair,
+    /// Markdown for a bug report, without a link unless [`Request::Reproducer`] asks.
+    Reproducer,
     Svg,
     Dot,
 }

@@ -109,7 +109,9 @@ impl App {
             Effect::Copy { text, confirmation } => {
                 self.report(async move { browser::copy(&text).await }, Some(confirmation));
             }
-            Effect::Download(file) => glue::download(&file.file_name, &file.media_type, &file.text),
+            Effect::Download { name, media_type, text } => {
+                glue::download(&name, &media_type, &text)
+            }
         }
     }
 

@@ -1,12 +1,15 @@
-//! The replies that are read off a finished trace: problems, links and exports.
+//! The replies that are read off a finished trace: problems and exports.
 
 use super::engine::Extent;
 use super::{Session, sentence};
-use crate::document::{Cursor, Document, FrozenSteps, LinkError, LinkPart, Place, Selected};
+use crate::document::Cursor;
+use crate::import::log::is_log;
 use crate::text::{print_function_module, print_module};
 use crate::trace::Trace;
 use crate::view::show::{input_diagnostics, locate};
-use crate::view::{Export, Exported, MAX_ADDRESS_BYTES, Problems, Reply, Request};
+use crate::view::{
+    Export, Exported, MAX_ADDRESS_BYTES, Problems, Reply, Request, alive_pair, reproducer,
+};
 
 pub(super) const MAX_PROBLEMS: usize = 200;
 
@@ -30,8 +33,11 @@ impl Session {
             }
             cancelled = outcome.extent == Extent::Cancelled;
             // The reader of a lesson has no use for this.
-            if let Some(frozen) =
-                self.document.frozen.as_ref().filter(|_| self.document.notes.is_empty())
+            if let Some(frozen) = self
+                .document
+                .frozen
+                .as_ref()
+                .filter(|_| self.document.notes.is_empty() && !is_log(&self.document.input))
             {
                 let pipeline = &frozen.pipeline;
                 let source = if pipeline.is_empty() { "" } else { &format!(" of `{pipeline}`") };
@@ -69,61 +75,30 @@ impl Session {
             Request::Share { frozen: true } if self.edit_problems().iter().any(|e| e.broken) => {
                 Err("an edit does not parse, so its step cannot be stored".to_owned())
             }
+            Request::Share { frozen: true } if self.has_passes_after_log() => {
+                Err("steps that follow a log can be stored only by sharing this step".to_owned())
+            }
+            Request::ShareStep => {
+                self.step_link().map(|fragment| Reply::Shared { fragment, frozen: true })
+            }
+            Request::Reproducer(ref page) => {
+                let link = self.step_link().map(|fragment| format!("{page}#{fragment}"));
+                link.and_then(|link| self.export(Export::Reproducer, &link)).map(Reply::Exported)
+            }
             Request::ProposeEdit => self.propose_edit().map(Reply::Edit),
             Request::Share { frozen } => {
                 let shared = |fragment| Reply::Shared { fragment, frozen };
                 self.link(frozen).map(shared).map_err(|error| error.to_string())
             }
-            Request::Export(export) => (self.export(export).map(Reply::Exported))
-                .ok_or_else(|| "there is nothing to export at this step".to_owned()),
+            Request::Export(export) => self.export(export, "").map(Reply::Exported),
             _ => unreachable!("no other request waits"),
         };
         reply.unwrap_or_else(|message| Reply::Failed(sentence(message)))
     }
 
-    /// The link to what is shown. With `freeze`, it stores all steps.
-    fn link(&mut self, freeze: bool) -> Result<String, LinkError> {
-        let mut state = Document {
-            place: Place { comparison: None, ..self.document.place.clone() },
-            view: self.document.view.clone(),
-            notes: self.document.notes.clone(),
-            ..Document::new("", self.pipeline.to_string())
-        };
-        let mut all_steps = None;
-        if let Some(trace) = self.current_trace() {
-            let cursor = Cursor::find(&state.place, trace);
-            state.place = cursor.place(trace);
-            state.place.selected =
-                self.selected.and_then(|line| Selected::of(trace, cursor, line.place()));
-            if freeze {
-                state.pipeline.clear();
-                all_steps =
-                    Some(LinkPart::of_steps(&FrozenSteps::of(trace, &self.whole_pipeline()))?);
-            } else {
-                state.shown = Some(cursor.hash(trace));
-            }
-        }
-        let comparison = self.stored_comparison();
-        let Document { input, frozen, edits, run, .. } = &self.document;
-        // Edits that are among the stored steps must not be made again.
-        let run_alone =
-            all_steps.as_ref().map(|_| LinkPart::of_extras(&[], run, comparison.clone()));
-        let extras = run_alone.as_ref().unwrap_or_else(|| {
-            self.compressed_extras
-                .get_or_insert_with(|| LinkPart::of_extras(edits, run, comparison))
-        });
-        let extras = extras.as_ref().map_err(Clone::clone)?.as_ref();
-        let input = self.compressed_input.get_or_insert_with(|| LinkPart::of_text(input));
-        let stored = frozen.as_ref().map(|frozen| {
-            self.compressed_steps.get_or_insert_with(|| LinkPart::of_steps(frozen)).as_ref()
-        });
-        let stored = stored.transpose().map_err(Clone::clone)?;
-        let input = input.as_ref().map_err(Clone::clone)?;
-        LinkPart::join(&state, input, all_steps.as_ref().or(stored), extras)
-    }
-
-    fn export(&self, export: Export) -> Option<Exported> {
-        let trace = &self.engine.outcome.as_ref()?.trace;
+    fn export(&self, export: Export, link: &str) -> Result<Exported, String> {
+        let nothing = "there is nothing to export at this step";
+        let trace = &self.engine.outcome.as_ref().ok_or(nothing)?.trace;
         let cursor = Cursor::find(&self.document.place, trace);
         let step = match export {
             Export::Module { before: true } | Export::Function { before: true } => cursor.before(),
@@ -131,14 +106,19 @@ impl Session {
         };
         let subject = match export {
             Export::Module { .. } => "module",
-            _ => trace.pool().unquoted(cursor.function?),
+            _ => trace.pool().unquoted(cursor.function.ok_or(nothing)?),
         };
         let (extension, media_type, text) = match export {
             Export::Module { .. } => ("ll", "text/plain", print_module(&trace.module_at(step))),
             Export::Function { .. } => {
-                let name = cursor.function.filter(|&name| trace.packed_at(step, name).is_some())?;
+                let name = cursor
+                    .function
+                    .filter(|&name| trace.packed_at(step, name).is_some())
+                    .ok_or(nothing)?;
                 ("ll", "text/plain", print_function_module(&trace.module_at(step), name))
             }
+            Export::Pair => ("ll", "text/plain", alive_pair(trace, cursor)?),
+            Export::Reproducer => ("md", "text/markdown", reproducer(trace, cursor, link)?),
             Export::Svg => {
                 ("svg", "image/svg+xml", self.step_view(trace, cursor).0.graph.to_svg(subject))
             }
@@ -149,7 +129,7 @@ impl Session {
         let stem = format!("{subject:.80}-{step}-{:.40}", trace.steps()[step].pass());
         let stem = stem.replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
         let file_name = format!("{stem}.{extension}");
-        Some(Exported { export, file_name, media_type: media_type.to_owned(), text })
+        Ok(Exported { export, file_name, media_type: media_type.to_owned(), text })
     }
 }
 

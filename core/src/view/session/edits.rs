@@ -3,7 +3,7 @@
 use super::answers::MAX_PROBLEMS;
 use super::{DEFAULT_PIPELINE, Session};
 use crate::document::{Applied, Cursor, Edit, StepName};
-use crate::import::looks_like_pair;
+use crate::import::{log::is_log, looks_like_pair};
 use crate::pipeline::Pipeline;
 use crate::text::{Numbering, Printer};
 use crate::view::show::locate;
@@ -17,18 +17,18 @@ impl Session {
     }
 
     /// Makes a `change`, which may rewrite the pipeline. The default pipeline then makes way for a
-    /// pair that has arrived, and returns when the pair is gone.
+    /// pair or a log that has arrived, and returns when that is gone.
     pub(super) fn changing_texts(
         &mut self,
         change: impl FnOnce(&mut Session) -> Option<Reply>,
     ) -> Option<Reply> {
-        let was_pair = self.is_pair();
+        let had_steps = self.has_own_steps();
         let rewritten = change(self);
         let is_default = || {
             let default = Pipeline::parse(DEFAULT_PIPELINE).expect("the default is a preset");
             !self.is_pipeline_chosen && self.pipeline.to_string() == default.to_string()
         };
-        let pipeline = match (was_pair, self.is_pair()) {
+        let pipeline = match (had_steps, self.has_own_steps()) {
             (false, true) if is_default() => "",
             (true, false) if self.pipeline.items.is_empty() => {
                 self.is_pipeline_chosen = false;
@@ -39,8 +39,10 @@ impl Session {
         Some(self.set_pipeline(pipeline.to_owned(), true))
     }
 
-    fn is_pair(&self) -> bool {
-        self.document.edits.iter().any(Edit::is_file) || looks_like_pair(&self.document.input)
+    fn has_own_steps(&self) -> bool {
+        self.document.edits.iter().any(Edit::is_file)
+            || looks_like_pair(&self.document.input)
+            || is_log(&self.document.input)
     }
 
     pub(super) fn pair_notice(&self) -> Option<String> {

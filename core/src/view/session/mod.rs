@@ -5,12 +5,15 @@ mod edits;
 mod engine;
 mod other;
 mod picker;
+mod sharing;
+mod showing;
 
-use super::show::{self, locate};
-use super::{Anchor, MAX_EDITABLE_BYTES, Opened, PipelineView, Reply, Request, lens};
+use super::show::locate;
+use super::{Anchor, MAX_EDITABLE_BYTES, Opened, PipelineView, Reply, Request};
 use crate::document::{
-    Cursor, Document, Edit, Lens, LinkError, LinkPart, Place, StepName, VERSION, is_link,
+    Cursor, Document, Edit, LinkError, LinkPart, Place, StepName, VERSION, is_link,
 };
+use crate::import::log::is_log;
 use crate::pipeline::Pipeline;
 use crate::text::Diagnostic;
 use engine::{Engine, Event, Extent};
@@ -59,6 +62,7 @@ struct Due {
     outline: bool,
     step: bool,
     lens: bool,
+    matches: bool,
     address: bool,
 }
 
@@ -134,19 +138,25 @@ impl Session {
                 self.moved();
             }
             Request::SetView(view) => {
-                self.due.lens |= view.lens != self.document.view.lens;
+                let old = &self.document.view;
+                self.due.step |= view.hidden != old.hidden;
+                self.due.matches |= view.search != old.search;
+                self.due.lens |= self.due.matches || view.lens != old.lens;
                 (self.document.view, self.due.address) = (view, true);
             }
             Request::Select(anchor) => {
                 (self.selected, self.document.place.selected, self.due.address) =
                     (anchor, None, true);
-                self.due.lens |= self.document.view.lens != Lens::None;
+                self.due.lens = true;
             }
             Request::SetComparison(comparison) => self.set_comparison(comparison),
             Request::SetNotes(notes) => (self.document.notes, self.due.address) = (notes, true),
-            Request::Export(_) | Request::Share { .. } | Request::ProposeEdit => {
-                self.waiting.push_back(request)
-            }
+            Request::BranchAt(step) => return self.branch_at(step).into_iter().collect(),
+            Request::Export(_)
+            | Request::Share { .. }
+            | Request::ShareStep
+            | Request::Reproducer(_)
+            | Request::ProposeEdit => self.waiting.push_back(request),
             Request::Cancel => {
                 self.engine.cancel();
                 self.cancel_other();
@@ -175,12 +185,15 @@ impl Session {
 
     fn open_texts(&mut self, input: String, edits: Vec<Edit>) -> Vec<Reply> {
         let Document { view, notes, place, .. } = &mut self.document;
-        (view.title, *notes, place.comparison) = Default::default();
+        (view.title, *notes, place.comparison, place.branch) = Default::default();
+        if is_log(&input) {
+            (*place, view.filter) = Default::default();
+        }
         let pipeline = self.changing_texts(|session| {
-            let is_two_files = !edits.is_empty();
+            let has_own_steps = !edits.is_empty() || is_log(&input);
             session.set_edits(edits, None);
             let pipeline = session.set_input(input);
-            is_two_files.then(|| session.set_pipeline(String::new(), true)).or(pipeline)
+            has_own_steps.then(|| session.set_pipeline(String::new(), true)).or(pipeline)
         });
         [self.opened()].into_iter().chain(pipeline).collect()
     }
@@ -249,7 +262,7 @@ impl Session {
             frozen: frozen.is_some(),
             edits: edits.clone(),
             run: run.clone(),
-            comparison: place.comparison.clone(),
+            place: place.clone(),
         }))
     }
 
@@ -283,6 +296,19 @@ impl Session {
         };
         let items = picker::items(&self.pipeline);
         Reply::Pipeline(PipelineView { text, rewritten, items, error })
+    }
+
+    /// Something must follow the step, so an empty pipeline becomes the default.
+    fn branch_at(&mut self, step: Option<usize>) -> Option<Reply> {
+        let branch = step.and_then(|step| self.name_of(step));
+        self.document.place.branch = branch;
+        self.engine.pipeline_changed();
+        self.forget_link();
+        match (step, self.pipeline.items.is_empty()) {
+            (Some(_), true) => Some(self.set_pipeline(DEFAULT_PIPELINE.to_owned(), true)),
+            (Some(_), false) => None,
+            (None, _) => Some(self.set_pipeline(String::new(), true)),
+        }
     }
 
     /// What made the frozen steps, and then what runs after them.
@@ -326,7 +352,8 @@ impl Session {
             }
             Event::Broken => self.due.address = true,
             Event::NewOutcome => {
-                self.due = Due { outline: true, step: true, lens: true, address: true };
+                self.due =
+                    Due { outline: true, step: true, lens: true, matches: true, address: true };
                 self.settle_place();
             }
         }
@@ -350,34 +377,6 @@ impl Session {
             wanted.function = wanted.function.take().or(found.function);
             wanted.step = wanted.step.take().or(found.step.filter(|_| cursor.step > 0));
         }
-    }
-
-    fn show(&mut self) -> Vec<Reply> {
-        let (is_step_due, _) = (take(&mut self.due.step), take(&mut self.due.lens));
-        let Some(outcome) = &self.engine.outcome else { return Vec::new() };
-        let (trace, mut replies) = (&outcome.trace, Vec::new());
-        let cursor = Cursor::find(&self.document.place, trace);
-        if is_step_due && take(&mut self.due.outline) {
-            let mut outline = show::outline(trace, &outcome.summary, cursor.function);
-            outline.complete = !matches!(outcome.extent, Extent::OneFunction(_));
-            replies.push(Reply::Outline(outline));
-        }
-        if is_step_due {
-            let (step, comparison) = self.step_view(trace, cursor);
-            replies.push(Reply::Step(Box::new(step)));
-            replies.extend(comparison.map(Reply::Comparison));
-        }
-        if let (Some(selected), Some(function)) =
-            (self.document.place.selected.take(), cursor.function)
-        {
-            self.selected = selected.find(trace, function).map(Anchor::of);
-            replies.extend(self.selected.map(Reply::Selected));
-        }
-        let wanted = &self.document.view.lens;
-        if !matches!(wanted, Lens::Watch(_)) {
-            replies.push(Reply::Lens(Box::new(lens::show(trace, cursor, wanted, self.selected))));
-        }
-        replies
     }
 }
 

@@ -93,19 +93,22 @@ impl Session {
         trace: &Trace,
         cursor: Cursor,
     ) -> (StepView, Option<ComparisonView>) {
+        let alone = || show::step_without(trace, cursor, self.document.view.hidden);
         let Some(wanted) = &self.document.place.comparison else {
-            return (show::step(trace, cursor), None);
+            return (alone(), None);
         };
         let other = match &self.other {
             Some(other) => other.as_ref().map_err(Clone::clone).and_then(Other::trace),
             None => Ok(trace),
         };
-        match other.and_then(|other| compare(trace, cursor, other, wanted)) {
+        match other
+            .and_then(|other| compare(trace, cursor, other, wanted, self.document.view.hidden))
+        {
             Ok((step, view)) => (step, Some(view)),
             Err(problem) => {
                 let view =
                     ComparisonView { problem: Some(sentence(problem)), ..Default::default() };
-                (show::step(trace, cursor), Some(view))
+                (alone(), Some(view))
             }
         }
     }

@@ -21,14 +21,10 @@ pub fn link_to(fragment: &str) -> String {
     format!("{page}#{fragment}")
 }
 
-/// The address of the compact page for a fragment.
-pub fn embed_of(fragment: &str) -> String {
+/// This page's address, without parameters and fragment.
+pub fn page() -> String {
     let location = gloo_utils::window().location();
-    format!(
-        "{}{}?embed#{fragment}",
-        location.origin().unwrap_throw(),
-        location.pathname().unwrap_throw()
-    )
+    location.origin().unwrap_throw() + &location.pathname().unwrap_throw()
 }
 
 /// What a rejected promise says.

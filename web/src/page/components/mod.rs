@@ -8,6 +8,7 @@ mod divider;
 mod graph;
 mod hooks;
 mod keys;
+mod logs;
 mod menu;
 mod navigator;
 mod notes;

@@ -3,8 +3,8 @@
 use super::widgets::{Icon, emit_some, line_counts};
 use super::{Dispatch, menu::Menu};
 use crate::shared::Shared;
-use crate::state::{Action, Move, State};
-use irstep::document::Lens;
+use crate::state::{Action, Move, State, is_listed};
+use irstep::document::{Filter, Lens};
 use irstep::view::{Outline, TextRange};
 use yew::prelude::*;
 
@@ -12,6 +12,7 @@ use yew::prelude::*;
 struct Props {
     outline: Shared<Outline>,
     current: usize,
+    filter: Filter,
     has_source: bool,
     hides_source: bool,
     has_lens: bool,
@@ -25,6 +26,7 @@ pub fn bar(state: &State, has_source: bool, dispatch: &Dispatch) -> Html {
         <Navigator
             outline={&state.outline}
             current={state.current_step()}
+            filter={state.document.view.filter.clone()}
             {has_source}
             hides_source={state.document.view.hide_source}
             has_lens={state.document.view.lens != Lens::None}
@@ -57,7 +59,7 @@ fn Navigator(props: &Props) -> Html {
 
     let steps = &props.outline.steps;
     let go = |icon: Icon, label: &'static str, to: Move| {
-        let leads_somewhere = to.target(props.current, steps).is_some();
+        let leads_somewhere = to.target(props.current, steps, &props.filter).is_some();
         icon.button(label, leads_somewhere.then(|| props.dispatch.reform(move |_| Action::Go(to))))
     };
     let pane = |label: &str, pane: &'static str| {
@@ -107,7 +109,8 @@ fn StepList(props: &Props) -> Html {
             </button>
         }
     };
-    (0..props.outline.steps.len()).map(item).collect()
+    let steps = &props.outline.steps;
+    (0..steps.len()).filter(|&index| is_listed(steps, index, &props.filter)).map(item).collect()
 }
 
 fn name(outline: &Outline, index: usize) -> &str {

@@ -6,7 +6,7 @@ use super::divider::{Divider, Edge};
 use super::toolbar::*;
 use super::widgets::emit_some;
 use super::{Dispatch, compare, details, graph::GraphPane, notes, shortcuts::Shortcuts};
-use super::{keys::KeysSheet, navigator, source::SourcePane, steps, text::TextPane};
+use super::{keys::KeysSheet, logs, navigator, source::SourcePane, steps, text};
 use crate::browser::{drafts::Drafts, glue};
 use crate::state::{State, open_files};
 use irstep::document::TextMode;
@@ -64,14 +64,7 @@ pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
                     <Divider area="source" edge={Edge::Right} />
                     { steps::pane(state, dispatch) }
                 }
-                <TextPane
-                    step={&state.step}
-                    outline={&state.outline}
-                    mode={view.text}
-                    is_comparing={state.document.place.comparison.is_some()}
-                    selection={&state.selection}
-                    {dispatch}
-                />
+                { text::pane(state, dispatch) }
                 <GraphPane step={&state.step} camera={view.camera} selection={&state.selection} lens={&state.lens} opened={&state.opened} {dispatch} />
                 <Divider area="graph" edge={Edge::Left} />
                 { details::pane(state, dispatch) }
@@ -79,6 +72,7 @@ pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
             </main>
             if is_embed { { footer(state) } }
             <KeysSheet />
+            <logs::Sheet {dispatch} />
             if busy {
                 <ProgressBar progress={state.progress.clone()} {dispatch} />
             }

@@ -3,9 +3,11 @@
 use super::{Move, RunChoice, Selection};
 use crate::shared::Shared;
 use irstep::check::Checked;
-use irstep::document::{Camera, Comparison, Document, Lens, RunSetup, TextMode, Theme};
+use irstep::document::{
+    Camera, Comparison, Document, Filter, Hidden, Lens, RunSetup, TextMode, Theme,
+};
 use irstep::view::testing::{RunRequest, TestReply, TestRequest};
-use irstep::view::{Export, Exported, PipelineEdit, Request, TextRange};
+use irstep::view::{Export, PipelineEdit, Request, TextRange};
 use irstep_web::Batch;
 use web_sys::File;
 
@@ -14,7 +16,7 @@ use web_sys::File;
 pub enum Source {
     Document(Box<Document>),
     Link(String),
-    /// One file, or the one before and the one after.
+    /// One file, or several in the order of their steps.
     Files(Vec<File>),
 }
 
@@ -22,6 +24,13 @@ impl From<Document> for Source {
     fn from(document: Document) -> Source {
         Source::Document(Box::new(document))
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum LinkKind {
+    Live,
+    Frozen,
+    Step,
 }
 
 pub enum Action {
@@ -76,10 +85,17 @@ pub enum Action {
     ReceiveTests(Batch<TestReply>),
     TesterDied(String),
     Export(Export),
-    Share {
-        frozen: bool,
-    },
+    Share(LinkKind),
     CopyLink(String),
+    CopyCommand(&'static str),
+    SaveLink(String),
+    /// Takes the address of the page.
+    CopyReproducer(String),
+    Hide(Hidden),
+    Filter(Filter),
+    Search(String),
+    BranchAt(Option<usize>),
+    CheckLargeLog,
     DeleteDraft(String),
     Cancel,
     /// The engine has had its time to read the message of this number.
@@ -117,5 +133,9 @@ pub enum Effect {
         text: String,
         confirmation: &'static str,
     },
-    Download(Exported),
+    Download {
+        name: String,
+        media_type: String,
+        text: String,
+    },
 }

@@ -1,6 +1,6 @@
 //! Keeps the engine's copy of the document in step with the page's, across cancels and crashes.
 
-use super::{Effect, Source, State};
+use super::{Effect, Source, State, position_of};
 use irstep::view::Request;
 
 /// Messages are numbered from 1, in the order in which a worker gets them.
@@ -134,6 +134,9 @@ impl State {
                 self.post_source(origin);
                 self.send(Request::SetEdits { edits: self.document.edits.clone(), show: None });
                 self.send(Request::SetRun(self.document.run.clone()));
+                if let Some(branch) = &self.document.place.branch {
+                    self.send(Request::BranchAt(position_of(&self.outline.steps, branch)));
+                }
                 self.send(Request::SetPipeline(self.document.pipeline.clone()));
                 self.send(Request::SetView(self.document.view.clone()));
                 self.send(Request::SetComparison(self.document.place.comparison.clone()));

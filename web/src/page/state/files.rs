@@ -1,4 +1,4 @@
-//! Decides which of the files that were chosen together is the one before.
+//! Puts files that were chosen together in the order of their steps.
 
 use super::{Action, Source};
 use web_sys::{File, FileList};
@@ -9,14 +9,13 @@ const LATER_WORDS: [&str; 6] = ["after", "tgt", "new", "opt", "output", "out"];
 /// None if the list is empty.
 pub fn open_files(list: &FileList) -> Option<Action> {
     let mut files: Vec<File> = (0..list.length()).filter_map(|index| list.get(index)).collect();
-    files.sort_by_cached_key(|file| order(&file.name()));
-    match files.len() {
-        0 => None,
-        1 | 2 => Some(Action::Open(Source::Files(files))),
-        count => Some(Action::Alert(format!(
-            "These are {count} files. Open one, or two to compare them."
-        ))),
-    }
+    // A word such as "in" may be a part of a pass's name, so it tells only within a pair.
+    let is_pair = files.len() == 2;
+    files.sort_by_cached_key(|file| {
+        let (telling, name) = order(&file.name());
+        (if is_pair { telling } else { 0 }, name)
+    });
+    (!files.is_empty()).then_some(Action::Open(Source::Files(files)))
 }
 
 /// By telling words, then by name, with numbers in the order of their values.

@@ -15,10 +15,10 @@ mod tests;
 mod verdicts;
 mod watching;
 
-pub use action::{Action, Effect, Source};
+pub use action::{Action, Effect, LinkKind, Source};
 pub use edits::Editing;
 pub use files::open_files;
-pub use navigation::{Move, name_of, position_of};
+pub use navigation::{Move, is_listed, name_of, position_of};
 pub use selection::{Origin, Selection};
 pub use testing::{Replaying, RunChoice, Running};
 pub use verdicts::{CheckProgress, Verdicts, is_finding};
@@ -51,6 +51,10 @@ pub struct State {
     pub step: Shared<StepView>,
     pub lens: Shared<LensView>,
     pub comparison: Shared<ComparisonView>,
+    /// Where the selection is in the source.
+    pub origin: Vec<String>,
+    /// Each step at which the search finds another number of matches.
+    pub matches: Shared<Vec<(usize, u32)>>,
     pub progress: Option<Progress>,
     /// The fragment last written to the address bar; empty if the link is too long for it.
     pub address: Option<String>,
@@ -98,6 +102,8 @@ impl State {
             step: Shared::default(),
             lens: Shared::default(),
             comparison: Shared::default(),
+            origin: Vec::new(),
+            matches: Shared::default(),
             progress: None,
             address: None,
             link: None,
@@ -194,10 +200,30 @@ impl State {
                 self.fail_tests(format!("the interpreter crashed ({cause})"))
             }
             Action::Export(export) => self.send(Request::Export(export)),
-            Action::Share { frozen } => {
+            Action::Share(kind) => {
                 self.link = None;
-                self.send(Request::Share { frozen });
+                self.send(match kind {
+                    LinkKind::Step => Request::ShareStep,
+                    _ => Request::Share { frozen: kind == LinkKind::Frozen },
+                });
             }
+            Action::CopyCommand(command) => {
+                self.effects.push(Effect::Copy {
+                    text: command.into(),
+                    confirmation: "Copied the command",
+                });
+            }
+            Action::SaveLink(text) => self.effects.push(Effect::Download {
+                name: "trace.irstep".into(),
+                media_type: "text/plain".into(),
+                text,
+            }),
+            Action::CopyReproducer(page) => self.send(Request::Reproducer(page)),
+            Action::Hide(hidden) => self.change_view(|view| view.hidden = hidden),
+            Action::Filter(filter) => self.change_view(|view| view.filter = filter),
+            Action::Search(text) => self.change_view(|view| view.search = text),
+            Action::BranchAt(step) => self.branch_at(step),
+            Action::CheckLargeLog => self.check_large_log(),
             Action::CopyLink(text) => {
                 self.effects.push(Effect::Copy { text, confirmation: "Copied the link" });
             }
@@ -250,11 +276,20 @@ impl State {
     }
 
     fn go(&mut self, to: Move) {
-        if let Some(step) = to.target(self.current_step(), &self.outline.steps) {
+        if let Some(step) =
+            to.target(self.current_step(), &self.outline.steps, &self.document.view.filter)
+        {
             self.wanted_step = Some(step);
             self.send(Request::ShowStep(step));
             self.set_moves(0);
         }
+    }
+
+    fn branch_at(&mut self, step: Option<usize>) {
+        let passes = self.outline.steps.iter().map(|step| step.pass.as_str());
+        self.document.place.branch = step.and_then(|step| name_of(passes, step));
+        self.forget_tests();
+        self.send_edit(Request::BranchAt(step));
     }
 
     fn type_input(&mut self, text: String) {
@@ -285,7 +320,7 @@ impl State {
         self.frozen = frozen;
         (self.selection, self.told_selection, self.lens) = Default::default();
         (self.wanted_step, self.editing, self.awaits_edit) = (None, None, false);
-        (self.testing.choice, self.is_writing_notes) = Default::default();
+        (self.testing.choice, self.testing.is_wanted, self.is_writing_notes) = Default::default();
         self.forget_tests();
         self.step_is_foreign = true;
         self.effects.push(Effect::Opened);

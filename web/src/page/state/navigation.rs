@@ -1,4 +1,4 @@
-use irstep::document::StepName;
+use irstep::document::{Filter, StepName};
 use irstep::view::StepEntry;
 
 /// A way to another step.
@@ -14,18 +14,31 @@ pub enum Move {
 
 impl Move {
     /// Where it leads from `current`; none if nowhere else.
-    pub fn target(self, current: usize, steps: &[StepEntry]) -> Option<usize> {
-        let changes = |step: &usize| steps.get(*step).is_some_and(|step| step.changed);
+    pub fn target(self, current: usize, steps: &[StepEntry], filter: &Filter) -> Option<usize> {
+        let listed = |&step: &usize| is_listed(steps, step, filter);
+        let changes = |step: &usize| listed(step) && steps[*step].changed;
+        let (mut earlier, mut later) = (0..current.min(steps.len()), current + 1..steps.len());
         let target = match self {
             Move::To(step) => Some(step),
-            Move::Last => steps.len().checked_sub(1),
-            Move::Previous => current.checked_sub(1),
-            Move::Next => Some(current + 1),
-            Move::PreviousChange => (0..current).rfind(changes).or(Some(0)),
-            Move::NextChange => (current + 1..steps.len()).find(changes),
+            Move::Last => later.rfind(listed),
+            Move::Previous => earlier.rfind(listed),
+            Move::Next => later.find(listed),
+            Move::PreviousChange => earlier.rfind(changes).or(Some(0)),
+            Move::NextChange => later.find(changes),
         };
         target.filter(|&step| step != current && step < steps.len())
     }
+}
+
+/// The input always is.
+pub fn is_listed(steps: &[StepEntry], index: usize, filter: &Filter) -> bool {
+    let (step, wanted) = (&steps[index], filter.pass.trim().as_bytes());
+    let has_name = || {
+        let mut parts = step.pass.as_bytes().windows(wanted.len());
+        parts.any(|part| part.eq_ignore_ascii_case(wanted))
+    };
+    index == 0
+        || ((filter.all_functions || !step.is_elsewhere) && (wanted.is_empty() || has_name()))
 }
 
 /// The name that a document has for the step with this index, given the pass of each step.

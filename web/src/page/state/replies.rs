@@ -4,7 +4,7 @@ use super::{Effect, Origin, Source, State};
 use crate::examples::EXAMPLES;
 use crate::shared::Shared;
 use irstep::document::{Camera, Document, Place};
-use irstep::view::{Export, Graph, Opened, Reply, StepView};
+use irstep::view::{Export, Exported, Graph, Opened, Reply, StepView};
 use irstep_web::Batch;
 
 impl State {
@@ -51,6 +51,8 @@ impl State {
             Reply::Step(step) => self.take_step(*step),
             Reply::Comparison(comparison) => self.comparison = comparison.into(),
             Reply::Lens(lens) => self.take_lens(*lens),
+            Reply::Origin(origin) => self.origin = origin,
+            Reply::Matches(matches) => self.matches = matches.into(),
             Reply::Selected(anchor) => self.take_selection(anchor),
             Reply::Address(fragment) => {
                 self.address = Some(fragment.unwrap_or_default());
@@ -59,13 +61,7 @@ impl State {
                 }
             }
             Reply::Shared { fragment, .. } => self.link = Some(fragment.into()),
-            Reply::Exported(exported) => self.effects.push(match exported.export {
-                Export::Function { .. } => Effect::Copy {
-                    text: exported.text,
-                    confirmation: "Copied the function, with the declarations that it needs",
-                },
-                _ => Effect::Download(exported),
-            }),
+            Reply::Exported(exported) => self.effects.push(delivery(exported)),
             Reply::Edit(edit) if self.awaits_edit => self.take_proposal(edit),
             Reply::Edit(_) => {}
             Reply::Failed(reason) => self.take_failure(reason),
@@ -85,10 +81,9 @@ impl State {
         let Some(source) = self.finish_opening() else { return };
         let is_file = matches!(source, Source::Files(_));
         self.connection.origin = Some(source);
-        let Opened { text, excerpt_of, pipeline, view, notes, comparison, frozen, edits, run } =
-            opened;
+        let Opened { text, excerpt_of, pipeline, view, notes, place, frozen, edits, run } = opened;
         let document = Document {
-            place: Place { comparison, ..Place::default() },
+            place: Place { selected: None, ..place },
             view,
             notes,
             edits,
@@ -118,8 +113,8 @@ impl State {
         if is_stale || self.connection.opening.is_some() {
             return;
         }
-        let comparison = self.document.place.comparison.take();
-        self.document.place = Place { comparison, ..step.place.clone() };
+        let Place { comparison, branch, .. } = std::mem::take(&mut self.document.place);
+        self.document.place = Place { comparison, branch, ..step.place.clone() };
         if std::mem::take(&mut self.step_is_foreign) {
             return;
         }
@@ -132,6 +127,16 @@ impl State {
         let camera = camera.and_then(|camera| follow(camera, &old.graph, &step.graph));
         self.change_view(|view| view.camera = camera);
     }
+}
+
+fn delivery(Exported { export, file_name, media_type, text }: Exported) -> Effect {
+    let confirmation = match export {
+        Export::Function { .. } => "Copied the function, with the declarations that it needs",
+        Export::Pair => "Copied the step as @src and @tgt",
+        Export::Reproducer => "Copied the reproducer, as Markdown",
+        _ => return Effect::Download { name: file_name, media_type, text },
+    };
+    Effect::Copy { text, confirmation }
 }
 
 /// Moves the camera with the nearest block that both graphs have, so that this block stays put.

@@ -10,6 +10,9 @@ use irstep::view::Request;
 use irstep::view::testing::{RunRequest, RunView, TestReply, TestRequest};
 use irstep_web::Batch;
 
+/// Checking needs a second copy of the input, and all of it parsed.
+const LARGE_LOG_BYTES: usize = 32 << 20;
+
 /// The user's latest run.
 #[derive(Clone)]
 pub struct Running {
@@ -47,6 +50,8 @@ pub struct Testing {
     pub replay: Option<Shared<Replaying>>,
     pub choice: RunChoice,
     pub watching: Shared<Watching>,
+    /// The user has asked for work that a large log does not get by itself.
+    pub(super) is_wanted: bool,
     /// The last pipeline without an error, which is the one in force.
     pipeline: String,
     /// The worker has the document.
@@ -142,6 +147,8 @@ impl State {
                 return self.fail_tests("the input does not parse".into());
             } else if self.is_stopped() {
                 return self.fail_tests("the passes were stopped before their end".into());
+            } else if self.awaits_request_to_check() {
+                return self.fail_tests("a log this large is checked only when you ask".into());
             }
             self.open_tester();
         }

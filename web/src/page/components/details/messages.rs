@@ -101,6 +101,10 @@ fn silence(props: &Props) -> Html {
         (Some(step), _) if [Edit::PASS, Edit::FILE_PASS].contains(&step.pass.as_str()) => {
             "This step is a text of yours, so no pass gives reasons. Check says whether it is right.".into()
         }
+        (Some(step), _) if step.is_elsewhere => format!("This pass ran on {}.", step.unit).into(),
+        (Some(step), _) if step.changed && props.step.step <= props.outline.imported => {
+            "The log has no remarks at this step.".into()
+        }
         (Some(step), Some(function)) if !step.changed => html! {
             <><code>{ &step.pass }</code>{" found nothing to do in "}<code>{"@"}{ function }</code>{"."}</>
         },

@@ -34,6 +34,8 @@ pub struct Props {
     pub choice: RunChoice,
     pub setup: RunSetup,
     pub hide_verdicts: bool,
+    pub awaits_request_to_check: bool,
+    pub has_notes: bool,
     pub is_comparing: bool,
     pub lens: Lens,
     pub lens_view: Shared<LensView>,
@@ -63,6 +65,8 @@ pub fn pane(state: &State, dispatch: &Dispatch) -> Html {
             run={state.testing.run.clone()}
             choice={state.testing.choice.clone()}
             setup={state.document.run.clone()}
+            awaits_request_to_check={state.awaits_request_to_check()}
+            has_notes={!state.document.notes.is_empty()}
             hide_verdicts={state.document.view.hide_verdicts}
             is_comparing={state.document.place.comparison.is_some()}
             lens={state.document.view.lens.clone()}
@@ -91,10 +95,13 @@ fn Details(props: &Props) -> Html {
     });
     // A lens may also come from a link or a note.
     use_effect_with(std::mem::discriminant(&props.lens), {
-        let (chosen, has_lens) = (chosen.setter(), props.lens != Lens::None);
+        let (chosen, has_lens, has_notes) =
+            (chosen.clone(), props.lens != Lens::None, props.has_notes);
         move |_| {
             if has_lens {
                 chosen.set(Tab::Explore);
+            } else if has_notes && *chosen == Tab::Explore {
+                chosen.set(Tab::Why);
             }
         }
     });
@@ -122,6 +129,10 @@ fn Details(props: &Props) -> Html {
                 if props.hide_verdicts {
                     <button class="quiet accent" onclick={props.dispatch.reform(|_| Action::HideVerdicts(false))}>
                         {"Reveal the verdicts"}
+                    </button>
+                } else if props.awaits_request_to_check {
+                    <button class="quiet accent" onclick={props.dispatch.reform(|_| Action::CheckLargeLog)}>
+                        {"Check every step"}
                     </button>
                 } else if !problems.broken {
                     { status::line(props, choose(Tab::Check)) }

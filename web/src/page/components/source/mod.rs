@@ -2,8 +2,8 @@
 
 mod editor;
 
-use super::Dispatch;
 use super::widgets::{Icon, tab};
+use super::{Dispatch, logs};
 use crate::browser::drafts::Draft;
 use crate::shared::Shared;
 use crate::state::{Action, Editing, OpenedText};
@@ -41,6 +41,9 @@ pub fn SourcePane(props: &Props) -> Html {
                 } else {
                     if props.edits.is_empty() { <h2>{"Source"}</h2> } else { { tabs(props) } }
                     { for restore }
+                    if props.edits.is_empty() && props.draft.is_none() {
+                        <button class="quiet" onclick={|_| logs::toggle()}>{"Open a log"}</button>
+                    }
                     <button class="quiet" aria-label="Hide source" onclick={toggle}>{ Icon::Left.draw() }{"Hide"}</button>
                 }
             </header>

@@ -1,44 +1,39 @@
 //! Turns the steps into the lines of the list.
 
 use irstep::view::{RoundEnd, StepEntry};
-use std::ops::Range;
 
 #[derive(Debug, PartialEq)]
 pub enum Line {
     Round(u32),
     Step(usize),
     /// Steps that have nothing to show.
-    Folded(Range<usize>),
+    Folded(Vec<usize>),
     End(RoundEnd),
 }
 
 /// Folds each run of quiet steps within a round, unless it holds one of `kept`.
-pub fn lines(steps: &[StepEntry], kept: &[usize]) -> Vec<Line> {
+pub fn lines(steps: &[StepEntry], listed: &[usize], kept: &[usize]) -> Vec<Line> {
     let is_quiet = |index: usize| {
         let step = &steps[index];
-        index > 0 && !step.changed && step.remarks == 0 && !step.has_error
+        let changes = step.changed || (step.is_elsewhere && step.functions_changed > 0);
+        index > 0 && !changes && step.remarks == 0 && !step.has_error
     };
-    let continues = |index: usize| {
-        let (before, round) = (steps[index - 1].round, steps[index].round);
+    let continues = |&earlier: &usize, &index: &usize| {
+        let (before, round) = (steps[earlier].round, steps[index].round);
         let is_border = before.is_some_and(|before| before.end.is_some())
             || round.is_some_and(|round| round.starts);
-        is_quiet(index - 1) && is_quiet(index) && !is_border
+        is_quiet(earlier) && is_quiet(index) && !is_border
     };
     let mut lines = Vec::new();
-    let mut start = 0;
-    while start < steps.len() {
-        let end = (start + 1..steps.len()).find(|&index| !continues(index)).unwrap_or(steps.len());
-        let run = start..end;
-        lines.extend(
-            steps[start].round.filter(|round| round.starts).map(|round| Line::Round(round.number)),
-        );
-        if run.len() == 1 || kept.iter().any(|step| run.contains(step)) {
-            lines.extend(run.map(Line::Step));
+    for run in listed.chunk_by(continues) {
+        let starting = steps[run[0]].round.filter(|round| round.starts);
+        lines.extend(starting.map(|round| Line::Round(round.number)));
+        if run.len() == 1 || kept.iter().any(|step| run.binary_search(step).is_ok()) {
+            lines.extend(run.iter().copied().map(Line::Step));
         } else {
-            lines.push(Line::Folded(run));
+            lines.push(Line::Folded(run.to_vec()));
         }
-        lines.extend(steps[end - 1].round.and_then(|round| round.end).map(Line::End));
-        start = end;
+        lines.extend(steps[run[run.len() - 1]].round.and_then(|round| round.end).map(Line::End));
     }
     lines
 }
@@ -53,14 +48,17 @@ mod tests {
 
     #[test]
     fn a_run_opens_for_the_selected_step() {
-        assert_eq!(lines(&quiet(3), &[0]), [Step(0), Folded(1..3)]);
-        assert_eq!(lines(&quiet(3), &[2]), [Step(0), Step(1), Step(2)]);
+        assert_eq!(lines(&quiet(3), &[0, 1, 2], &[0]), [Step(0), Folded(vec![1, 2])]);
+        assert_eq!(lines(&quiet(3), &[0, 1, 2], &[2]), [Step(0), Step(1), Step(2)]);
     }
 
     #[test]
     fn a_step_with_only_a_missed_remark_stays_in_sight() {
         let mut steps = quiet(6);
         steps[3] = StepEntry { remarks: 1, missed: 1, ..Default::default() };
-        assert_eq!(lines(&steps, &[]), [Step(0), Folded(1..3), Step(3), Folded(4..6)]);
+        assert_eq!(
+            lines(&steps, &[0, 1, 2, 3, 4, 5], &[]),
+            [Step(0), Folded(vec![1, 2]), Step(3), Folded(vec![4, 5])]
+        );
     }
 }

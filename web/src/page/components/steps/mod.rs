@@ -1,16 +1,22 @@
 //! The list of steps.
 
+mod branch;
 mod fold;
+mod sieve;
 
 use super::widgets::{Icon, emit_some, line_counts, plural};
 use super::{Dispatch, hooks::use_selected_in_view, verdict};
 use crate::shared::Shared;
-use crate::state::{Action, Move, State, Verdicts, is_finding};
+use crate::state::{Action, Move, State, Verdicts, is_finding, is_listed};
 use fold::Line;
+use irstep::document::Filter;
 use irstep::view::{Outline, RoundEnd};
 use yew::prelude::*;
 
-#[derive(PartialEq, Properties)]
+/// A log has lines by the thousand, so only this many on each side of the shown one are drawn.
+const REACH: usize = 400;
+
+#[derive(Clone, PartialEq, Properties)]
 pub struct Props {
     pub outline: Shared<Outline>,
     pub verdicts: Shared<Verdicts>,
@@ -21,6 +27,10 @@ pub struct Props {
     pub noted: Vec<usize>,
     /// Where this trace parts from the one that it is compared with.
     pub parting: Option<usize>,
+    pub filter: Filter,
+    pub search: String,
+    pub matches: Shared<Vec<(usize, u32)>>,
+    pub is_branched: bool,
     pub dispatch: Dispatch,
 }
 
@@ -32,6 +42,10 @@ pub fn pane(state: &State, dispatch: &Dispatch) -> Html {
             current={state.current_step()}
             from={state.step.place.from.is_some().then_some(state.step.from)}
             noted={state.noted_steps()}
+            filter={state.document.view.filter.clone()}
+            search={state.document.view.search.clone()}
+            matches={&state.matches}
+            is_branched={state.document.place.branch.is_some()}
             parting={state.parting()}
             {dispatch}
         />
@@ -45,7 +59,7 @@ fn StepsPane(props: &Props) -> Html {
     use_selected_in_view(&list, (props.current, steps.len()));
 
     let go = |icon: Icon, label: &'static str, to: Move| {
-        let leads_somewhere = to.target(props.current, steps).is_some();
+        let leads_somewhere = to.target(props.current, steps, &props.filter).is_some();
         icon.button(label, leads_somewhere.then(|| props.dispatch.reform(move |_| Action::Go(to))))
     };
     let onkeydown = emit_some(&props.dispatch, |event: KeyboardEvent| {
@@ -63,7 +77,13 @@ fn StepsPane(props: &Props) -> Html {
     kept.dedup();
     kept.extend([props.current, props.from.unwrap_or(0)]);
     kept.extend(&props.noted);
-    let lines = fold::lines(steps, &kept);
+    let is_shown =
+        |&index: &usize| index == props.current || is_listed(steps, index, &props.filter);
+    let listed: Vec<_> = (0..steps.len()).filter(is_shown).collect();
+    let lines = fold::lines(steps, &listed, &kept);
+    let at = lines.iter().position(|line| *line == Line::Step(props.current)).unwrap_or(0);
+    let start = at.saturating_sub(REACH) / REACH * REACH;
+    let lines = lines.into_iter().skip(start).take(3 * REACH);
     html! {
         <section class="pane steps result" aria-label="Trace">
             <header>
@@ -80,8 +100,10 @@ fn StepsPane(props: &Props) -> Html {
                 role="listbox" aria-label="Steps" tabindex="0" ref={list} {onkeydown}
                 aria-activedescendant={format!("step-{}", props.current)}
             >
-                { for lines.into_iter().map(|line| draw(props, line)) }
+                { for lines.map(|line| draw(props, line)) }
             </div>
+            { branch::offer(props) }
+            <sieve::Sieve ..props.clone() />
         </section>
     }
 }
@@ -93,13 +115,14 @@ fn draw(props: &Props, line: Line) -> Html {
         }
         Line::Step(index) => step(props, index),
         Line::Folded(run) => {
+            let (first, count) = (run[0], run.len());
             let passes: Vec<_> =
-                props.outline.steps[run.clone()].iter().map(|step| &*step.pass).collect();
-            let onclick = props.dispatch.reform(move |_| Action::Go(Move::To(run.start)));
+                run.iter().take(30).map(|&index| &*props.outline.steps[index].pass).collect();
+            let onclick = props.dispatch.reform(move |_| Action::Go(Move::To(first)));
             html! {
                 <div role="option" aria-selected="false" class="unchanged" title={passes.join(", ")} {onclick}>
                     <span class="mark" aria-hidden="true" data-mark="…" />
-                    { format!("{} without change", passes.len()) }
+                    { format!("{count} without change") }
                 </div>
             }
         }
@@ -114,9 +137,16 @@ fn draw(props: &Props, line: Line) -> Html {
 
 fn step(props: &Props, index: usize) -> Html {
     let step = &props.outline.steps[index];
-    let onclick = props.dispatch.reform(move |event: MouseEvent| match event.shift_key() {
-        true => Action::CompareFrom(Some(index)),
-        false => Action::Go(Move::To(index)),
+    let outline = props.outline.clone();
+    let onclick = props.dispatch.reform(move |event: MouseEvent| {
+        let mut functions = outline.functions.iter().filter(|_| outline.steps[index].is_elsewhere);
+        match functions.find(|function| function.changed_at.contains(&(index as u32))) {
+            _ if event.shift_key() => Action::CompareFrom(Some(index)),
+            Some(changed) => {
+                Action::ShowPlace { step: index, function: changed.name.clone(), inst: None }
+            }
+            None => Action::Go(Move::To(index)),
+        }
     });
     let (class, mark) = match () {
         _ if step.has_error => ("faulty", "!"),
@@ -129,7 +159,10 @@ fn step(props: &Props, index: usize) -> Html {
         checked.filter(|checked| is_finding(&checked.verdict) || (step.changed && !step.has_error));
     let note = |text: String| html! { <span class="counts">{ text }</span> };
     let figures = match () {
+        _ if step.is_elsewhere => html! { <span class="counts unit">{ &step.unit }</span> },
+        _ if !props.search.is_empty() => sieve::count(props, index),
         _ if index == 0 => note(format!("{} instr.", step.instructions)),
+        _ if !step.label.is_empty() => note(step.label.clone()),
         _ if step.changed => line_counts(step.function),
         _ if step.missed > 0 => note(format!("{} missed", step.missed)),
         _ => Html::default(),
@@ -137,8 +170,8 @@ fn step(props: &Props, index: usize) -> Html {
     let title = (index > 0).then(|| {
         let (functions, lines) = (plural(step.functions_changed as usize, "function"), step.module);
         format!(
-            "Step {index} changes {functions}: +{} -{} lines in all",
-            lines.added, lines.removed
+            "Step {index}, {}, changes {functions}: +{} -{} lines in all",
+            step.pass, lines.added, lines.removed
         )
     });
     html! {

@@ -1,26 +1,16 @@
 //! Says which two steps the diff is between, and walks through its changes.
 
+use super::{Props, hide};
+use crate::components::menu::Menu;
 use crate::components::widgets::{Icon, line_counts};
-use crate::components::{Dispatch, menu::Menu};
-use crate::shared::Shared;
 use crate::state::{Action, Origin, Selection};
 use irstep::document::Comparison;
-use irstep::view::{Change, Outline, Row, StepView};
+use irstep::view::{Change, Row};
 use yew::prelude::*;
-
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub step: Shared<StepView>,
-    pub outline: Shared<Outline>,
-    /// The diff is against the other side of a comparison.
-    pub is_comparing: bool,
-    pub selection: Shared<Selection>,
-    pub dispatch: Dispatch,
-}
 
 #[component]
 pub fn CompareBar(props: &Props) -> Html {
-    let Props { step, outline, is_comparing, selection, dispatch } = props;
+    let Props { step, outline, is_comparing, selection, dispatch, .. } = props;
     let name = |index: usize| match outline.steps.get(index) {
         Some(entry) if index > 0 => format!("step {index}, {}", entry.pass),
         _ => "the input".into(),
@@ -40,6 +30,10 @@ pub fn CompareBar(props: &Props) -> Html {
         None if step.step == 0 => "Compare with…".into(),
         _ => format!("Compared with {}", describe(chosen)),
     };
+
+    // Most steps of a log change nothing.
+    let is_offered =
+        |&index: &usize| outline.imported == 0 || index == 0 || outline.steps[index].changed;
 
     let rows = &step.rows;
     let at = selected_row(rows, selection);
@@ -62,8 +56,9 @@ pub fn CompareBar(props: &Props) -> Html {
                         {"another pipeline, function or input…"}
                     </button>
                 }
-                { for (0..outline.steps.len()).map(Some).map(choice) }
+                { for (0..outline.steps.len()).filter(is_offered).map(Some).map(choice) }
             </Menu>
+            { hide::menu(props) }
             { line_counts(step.counts) }
             { go(Icon::Up, "Difference above", (0..at.unwrap_or(0)).rfind(starts_change)) }
             { go(Icon::Down, "Difference below", (at.map_or(0, |at| at + 1)..rows.len()).find(starts_change)) }

@@ -1,14 +1,15 @@
 //! The function as text: a unified diff, side by side, before or after.
 
 mod compare;
+mod hide;
 mod listing;
 mod rows;
 mod words;
 
-use super::{Dispatch, widgets::tab};
-use crate::{shared::Shared, state::Action, state::Selection};
+use super::{Dispatch, widgets::prose, widgets::tab};
+use crate::{shared::Shared, state::Action, state::Selection, state::State};
 use compare::CompareBar;
-use irstep::document::TextMode;
+use irstep::document::{Hidden, TextMode};
 use irstep::view::{Export, Outline, StepView};
 use listing::list;
 use rows::Rows;
@@ -21,19 +22,37 @@ const MODES: [(TextMode, &str); 4] = [
     (TextMode::After, "After"),
 ];
 
-#[derive(PartialEq, Properties)]
+#[derive(Clone, PartialEq, Properties)]
 pub struct Props {
-    pub step: Shared<StepView>,
-    pub outline: Shared<Outline>,
-    pub mode: TextMode,
-    pub is_comparing: bool,
-    pub selection: Shared<Selection>,
-    pub dispatch: Dispatch,
+    step: Shared<StepView>,
+    outline: Shared<Outline>,
+    mode: TextMode,
+    hidden: Hidden,
+    /// The diff is against the other side of a comparison.
+    is_comparing: bool,
+    selection: Shared<Selection>,
+    origin: Vec<String>,
+    dispatch: Dispatch,
+}
+
+pub fn pane(state: &State, dispatch: &Dispatch) -> Html {
+    html! {
+        <TextPane
+            step={&state.step}
+            outline={&state.outline}
+            mode={state.document.view.text}
+            hidden={state.document.view.hidden}
+            is_comparing={state.document.place.comparison.is_some()}
+            selection={&state.selection}
+            origin={state.origin.clone()}
+            {dispatch}
+        />
+    }
 }
 
 #[component]
-pub fn TextPane(props: &Props) -> Html {
-    let Props { step, outline, mode, is_comparing, selection, dispatch } = props;
+fn TextPane(props: &Props) -> Html {
+    let Props { step, outline, mode, selection, dispatch, .. } = props;
     let listing = use_memo((step.clone(), *mode), |(step, mode)| Shared::from(list(step, *mode)));
     let mode_tab = |(choice, label): (TextMode, &'static str)| {
         tab(label, choice == *mode, dispatch.reform(move |_| Action::SetTextMode(choice)))
@@ -57,8 +76,14 @@ pub fn TextPane(props: &Props) -> Html {
                 { export("Download", "the whole module", Export::Module { before }) }
             </header>
             if step.function.is_some() {
-                <CompareBar {is_comparing} {step} {outline} {selection} {dispatch} />
+                <CompareBar ..props.clone() />
+                <div>{ for step.caveat.iter().map(|caveat| html! { <p class="strip caveat">{ prose(caveat) }</p> }) }</div>
                 <Rows listing={&*listing} {selection} {dispatch} />
+                if !props.origin.is_empty() {
+                    <ol class="strip origin" aria-label="Source location">
+                        { for props.origin.iter().map(|place| html! { <li>{ prose(place) }</li> }) }
+                    </ol>
+                }
             } else if !outline.steps.is_empty() {
                 <p class="empty">{"The input defines no function."}</p>
             }

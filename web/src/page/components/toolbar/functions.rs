@@ -19,7 +19,9 @@ pub struct Props {
 
 #[component]
 pub fn FunctionPicker(props: &Props) -> Html {
-    let label = props.step.function.as_ref().map_or("none".into(), |name| format!("@{name}"));
+    let functions = &props.outline.functions;
+    let shown = functions.iter().find(|entry| Some(&entry.name) == props.step.function.as_ref());
+    let label = shown.map_or("none".into(), title);
     html! {
         <Menu name={format!("Function: {label}")} {label} class="functions to-left">
             <FunctionList ..props.clone() />
@@ -45,7 +47,12 @@ fn FunctionList(props: &Props) -> Html {
     let wanted = query.trim().trim_start_matches('@').to_lowercase();
     let mut matches: Vec<_> =
         functions.iter().filter(|entry| !*changed_only || is_changed(entry)).collect();
-    matches.retain(|entry| entry.name.to_lowercase().contains(&wanted));
+    matches.retain(|entry| {
+        [&entry.name]
+            .into_iter()
+            .chain(&entry.readable)
+            .any(|name| name.to_lowercase().contains(&wanted))
+    });
     if let Some(exact) = matches.iter().position(|entry| entry.name.to_lowercase() == wanted) {
         matches[..=exact].rotate_right(1);
     }
@@ -56,10 +63,10 @@ fn FunctionList(props: &Props) -> Html {
         let onclick = props.dispatch.reform(move |_| Action::ShowFunction(name.clone()));
         html! {
             <button class="item choice inline" aria-current={is_shown.to_string()} {onclick}>
-                <code>{"@"}{ &entry.name }</code>
+                <code title={entry.name.clone()}>{ title(entry) }</code>
                 if entry.has_error { <span class="badge error">{"error"}</span> }
                 if is_changed(entry) { <span class="badge changed">{"changed"}</span> }
-                <small>{ plural(entry.blocks as usize, "block") }</small>
+                if entry.blocks > 0 { <small>{ plural(entry.blocks as usize, "block") }</small> }
             </button>
         }
     };
@@ -94,4 +101,8 @@ fn FunctionList(props: &Props) -> Html {
             }
         </>
     }
+}
+
+fn title(entry: &FunctionEntry) -> String {
+    entry.readable.clone().unwrap_or_else(|| format!("@{}", entry.name))
 }

@@ -2,9 +2,13 @@
 
 use crate::components::widgets::set;
 use crate::components::{Dispatch, menu::Menu};
-use crate::{browser, shared::Shared, state::Action, state::State};
+use crate::{browser, shared::Shared, state::Action, state::LinkKind, state::State};
+use irstep::view::Export;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
+
+/// A comment on GitHub holds twice this.
+const LONG_LINK_BYTES: usize = 32 << 10;
 
 #[derive(Clone, PartialEq, Properties)]
 pub struct Props {
@@ -12,11 +16,13 @@ pub struct Props {
     pub link: Option<Shared<String>>,
     pub busy: bool,
     pub has_notes: bool,
+    /// The input is a log that no link could hold.
+    pub is_large_log: bool,
     pub dispatch: Dispatch,
 }
 
 pub fn share_menu(state: &State, dispatch: &Dispatch) -> Html {
-    html! { <ShareMenu link={state.link.clone()} busy={state.is_busy()} has_notes={!state.document.notes.is_empty()} {dispatch} /> }
+    html! { <ShareMenu link={state.link.clone()} busy={state.is_busy()} is_large_log={state.outline.imported > 0 && state.opened.excerpt_of.is_some()} has_notes={!state.document.notes.is_empty()} {dispatch} /> }
 }
 
 #[component]
@@ -28,20 +34,28 @@ fn ShareMenu(props: &Props) -> Html {
 fn SharePanel(props: &Props) -> Html {
     // Notes and embeds must go on showing what their author saw.
     let (chosen, is_embed) = (use_state_eq(|| None), use_state_eq(|| false));
-    let frozen = &chosen.unwrap_or(props.has_notes || *is_embed);
-    use_effect_with((*frozen, props.dispatch.clone()), |(frozen, dispatch)| {
-        dispatch.emit(Action::Share { frozen: *frozen });
+    let shown = chosen.unwrap_or(match () {
+        _ if props.is_large_log => LinkKind::Step,
+        _ if props.has_notes || *is_embed => LinkKind::Frozen,
+        _ => LinkKind::Live,
     });
-    let kind = |is_frozen: bool, title: &str, summary: &str| {
+    use_effect_with((shown, props.dispatch.clone()), |(kind, dispatch)| {
+        dispatch.emit(Action::Share(*kind));
+    });
+    let kind = |kind: LinkKind, title: &str, summary: &str| {
         html! {
             <label class="kind">
-                <input type="radio" name="link" checked={*frozen == is_frozen} onchange={set(&chosen, Some(is_frozen))} />
+                <input type="radio" name="link" checked={kind == shown} onchange={set(&chosen, Some(kind))} />
                 <span>{ title }<small>{ summary }</small></span>
             </label>
         }
     };
+    let save = props.link.as_ref().filter(|link| link.len() > LONG_LINK_BYTES).map(|fragment| {
+        let link = browser::link_to(fragment);
+        props.dispatch.reform(move |_| Action::SaveLink(link.clone()))
+    });
     let url = props.link.as_ref().map(|fragment| match *is_embed {
-        true => frame(&browser::embed_of(fragment)),
+        true => frame(&format!("{}?embed#{fragment}", browser::page())),
         false => browser::link_to(fragment),
     });
     let copy = url.clone().map(|url| props.dispatch.reform(move |_| Action::CopyLink(url.clone())));
@@ -56,8 +70,9 @@ fn SharePanel(props: &Props) -> Html {
     let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
     html! {
         <>
-            { kind(false, "Live link", "Short. Runs the passes again when it is opened.") }
-            { kind(true, "Frozen link", "Stores every step, so later releases show the same.") }
+            { kind(LinkKind::Live, "Live link", "Short. Runs the passes again when it is opened.") }
+            { kind(LinkKind::Frozen, "Frozen link", "Stores every step, so later releases show the same.") }
+            { kind(LinkKind::Step, "Share this step", "Frozen and small: this function at the compared steps alone.") }
             <label class="kind">
                 <input type="checkbox" checked={*is_embed} onchange={set(&is_embed, !*is_embed)} />
                 <span>{"Embed"}<small>{"A compact frame for a page of your own."}</small></span>
@@ -67,6 +82,20 @@ fn SharePanel(props: &Props) -> Html {
                 <button class="primary" disabled={copy.is_none()} onclick={copy}>{ if *is_embed { "Copy HTML" } else { "Copy link" } }</button>
             </div>
             <small>{ size }</small>
+            if let Some(onclick) = save {
+                <div class="link">
+                    <small>{"That is too long for most trackers and chats. A file opens here just the same."}</small>
+                    <button {onclick}>{"Save as a file"}</button>
+                </div>
+            }
+            <div class="link reports">
+                <button class="choice" title="Markdown for a bug report" onclick={props.dispatch.reform(|_| Action::CopyReproducer(browser::page()))}>
+                    {"Copy reproducer"}
+                </button>
+                <button class="choice" title="A pair for Alive2" onclick={props.dispatch.reform(|_| Action::Export(Export::Pair))}>
+                    {"Copy as @src/@tgt"}
+                </button>
+            </div>
         </>
     }
 }

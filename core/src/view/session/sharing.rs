@@ -1,0 +1,72 @@
+//! The links that a session makes.
+
+use super::Session;
+use crate::document::{Cursor, Document, FrozenSteps, LinkError, LinkPart, Place, Selected, View};
+use crate::import::log::is_log;
+use crate::view::excerpt;
+
+impl Session {
+    /// The link to what is shown. With `freeze`, it stores all steps.
+    pub(super) fn link(&mut self, freeze: bool) -> Result<String, LinkError> {
+        let mut state = Document {
+            place: Place { comparison: None, ..self.document.place.clone() },
+            view: self.document.view.clone(),
+            notes: self.document.notes.clone(),
+            ..Document::new("", self.pipeline.to_string())
+        };
+        let mut all_steps = None;
+        if let Some(trace) = self.current_trace() {
+            let cursor = Cursor::find(&state.place, trace);
+            state.place = Place { branch: state.place.branch.take(), ..cursor.place(trace) };
+            state.place.selected =
+                self.selected.and_then(|line| Selected::of(trace, cursor, line.place()));
+            if freeze && is_log(&self.document.input) {
+                // A log holds its steps already.
+                all_steps = Some(LinkPart::of_steps(&FrozenSteps::default())?);
+            } else if freeze {
+                (state.pipeline, state.place.branch) = Default::default();
+                all_steps =
+                    Some(LinkPart::of_steps(&FrozenSteps::of(trace, &self.whole_pipeline()))?);
+            } else {
+                state.shown = Some(cursor.hash(trace));
+            }
+        }
+        let comparison = self.stored_comparison();
+        let Document { input, frozen, edits, run, .. } = &self.document;
+        // Edits that are among the stored steps must not be made again.
+        let run_alone =
+            all_steps.as_ref().map(|_| LinkPart::of_extras(&[], run, comparison.clone()));
+        let extras = run_alone.as_ref().unwrap_or_else(|| {
+            self.compressed_extras
+                .get_or_insert_with(|| LinkPart::of_extras(edits, run, comparison))
+        });
+        let extras = extras.as_ref().map_err(Clone::clone)?.as_ref();
+        let input = self.compressed_input.get_or_insert_with(|| LinkPart::of_text(input));
+        let stored = frozen.as_ref().map(|frozen| {
+            self.compressed_steps.get_or_insert_with(|| LinkPart::of_steps(frozen)).as_ref()
+        });
+        let stored = stored.transpose().map_err(Clone::clone)?;
+        let input = input.as_ref().map_err(Clone::clone)?;
+        LinkPart::join(&state, input, all_steps.as_ref().or(stored), extras)
+    }
+
+    pub(super) fn has_passes_after_log(&self) -> bool {
+        is_log(&self.document.input)
+            && !(self.pipeline.items.is_empty() && self.document.edits.is_empty())
+    }
+
+    /// A frozen link that holds only the shown function, at the steps that are compared.
+    pub(super) fn step_link(&self) -> Result<String, String> {
+        let trace =
+            self.current_trace().ok_or("the input has errors, so there is no step to share")?;
+        let cursor = Cursor::find(&self.document.place, trace);
+        let cut = excerpt(trace, cursor)?;
+        let document = Document {
+            place: Place { step: Some(cut.step), from: cut.from, ..cursor.place(trace) },
+            view: View { camera: None, hide_source: true, ..self.document.view.clone() },
+            frozen: Some(Box::default()),
+            ..Document::new(cut.log, "")
+        };
+        document.to_link().map_err(|error| error.to_string())
+    }
+}

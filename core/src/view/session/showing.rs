@@ -1,0 +1,52 @@
+//! The replies that draw the shown place.
+
+use super::Session;
+use super::engine::Extent;
+use crate::document::{Cursor, Lens};
+use crate::trace::Trace;
+use crate::view::{Anchor, Reply, count_matches, lens, origin, show};
+use std::mem::take;
+
+impl Session {
+    pub(super) fn show(&mut self) -> Vec<Reply> {
+        let (is_step_due, _) = (take(&mut self.due.step), take(&mut self.due.lens));
+        let Some(outcome) = &self.engine.outcome else { return Vec::new() };
+        let (trace, mut replies) = (&outcome.trace, Vec::new());
+        let cursor = Cursor::find(&self.document.place, trace);
+        if is_step_due && take(&mut self.due.outline) {
+            let mut outline = show::outline(trace, &outcome.summary, cursor.function);
+            outline.complete = !matches!(outcome.extent, Extent::OneFunction(_));
+            replies.push(Reply::Outline(outline));
+            self.due.matches = true;
+        }
+        if take(&mut self.due.matches) {
+            replies.push(Reply::Matches(matches(trace, cursor, &self.document.view.search)));
+        }
+        if is_step_due {
+            let (step, comparison) = self.step_view(trace, cursor);
+            replies.push(Reply::Step(Box::new(step)));
+            replies.extend(comparison.map(Reply::Comparison));
+        }
+        if let (Some(selected), Some(function)) =
+            (self.document.place.selected.take(), cursor.function)
+        {
+            self.selected = selected.find(trace, function).map(Anchor::of);
+            replies.extend(self.selected.map(Reply::Selected));
+        }
+        let source = self.selected.map(|selected| origin(trace, cursor, selected));
+        replies.push(Reply::Origin(source.unwrap_or_default()));
+        let wanted = &self.document.view.lens;
+        if !matches!(wanted, Lens::Watch(_)) {
+            replies.push(Reply::Lens(Box::new(lens::show(trace, cursor, wanted, self.selected))));
+        }
+        replies
+    }
+}
+
+fn matches(trace: &Trace, cursor: Cursor, text: &str) -> Vec<(usize, u32)> {
+    let function = cursor.function.filter(|_| !text.is_empty());
+    let counts = function.map(|function| count_matches(trace, function, text));
+    let mut changes: Vec<_> = counts.into_iter().flatten().enumerate().collect();
+    changes.dedup_by_key(|&mut (_, count)| count);
+    changes
+}

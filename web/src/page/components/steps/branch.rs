@@ -1,0 +1,17 @@
+//! Goes on from a step of a log with irstep's own passes.
+
+use super::Props;
+use crate::state::Action;
+use yew::prelude::*;
+
+pub fn offer(props: &Props) -> Html {
+    let (label, step) = match props.is_branched {
+        true => ("Back to the whole log", None),
+        false if props.outline.imported > 0 && props.current <= props.outline.imported => {
+            ("Continue with irstep's passes", Some(props.current))
+        }
+        false => return Html::default(),
+    };
+    let onclick = props.dispatch.reform(move |_| Action::BranchAt(step));
+    html! { <button class="quiet accent unfold" {onclick}>{ label }</button> }
+}
