@@ -13,7 +13,7 @@ usage: ./x TASK
   test            run lint, the Rust tests and the browser tests
   lint            run rustfmt, clippy, the TypeScript linter and the type checker
   e2e [ARGS]      build the site and run the browser tests
-  bench           measure the CLI beside LLVM, and the size of the site
+  bench           measure the CLI beside LLVM, the page on large logs, and the size of the site
   corpus DIR      measure the reader, passes and checker on a folder of other people's IR
   csmith COUNT    hold the interpreter and the presets to lli on so many random programs
   fuzz TARGET     fuzz one parser: ir, pipeline or link
@@ -155,10 +155,11 @@ task_test() {
 }
 
 task_bench() {
-  need_packages "${ORACLES[@]}"
+  need_packages "${ORACLES[@]}" "${BROWSER[@]}"
   task_dist
   cargo build --locked --release -p irstep
   cargo bench --locked -p irstep --bench peers
+  BENCH=1 npx playwright test --config e2e --workers 1
   local bytes
   # The worker that runs and checks is loaded once the first step shows.
   bytes=$(find dist -type f ! -name 'tester*' -exec gzip -9 -n -c {} + | wc -c)

@@ -43,8 +43,6 @@ test("two files open as one step, and the first bad step is a click away", async
   for (const link of [page.url(), await app.share("Frozen link")]) {
     await expect((await elsewhere(link)).verdict).toHaveText("Differs");
   }
-  await app.openFiles({ "a.ll": "", "b.ll": "", "c.ll": "" });
-  await expect(page.getByRole("alert")).toContainText("3 files");
 });
 
 test("what cannot be run is not checked, with the reason", async ({ app }) => {

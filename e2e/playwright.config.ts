@@ -6,6 +6,7 @@ const port = Number(process.env.E2E_PORT ?? 8391);
 
 export default defineConfig({
   outputDir: "../target/e2e",
+  testMatch: process.env.BENCH ? "*.bench.ts" : "*.spec.ts",
   forbidOnly: true,
   fullyParallel: true,
   reporter: "list",

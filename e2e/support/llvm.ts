@@ -11,8 +11,20 @@ export function llvmErrors(ir: string): string {
   return opt.status === 0 ? "" : `status ${opt.status}: ${opt.stderr}`;
 }
 
-/** Lua 5.4's interpreter loop, from the `lua-src` crate, as clang emits it at -O0. */
+/** What clang says while it compiles C at -O2 with these further flags. */
+export function clangLog(source: string, flags: string): string {
+  const clang = spawnSync("clang-22", `-O2 -x c -c - -o /dev/null ${flags}`.split(" "), { ...OUTPUT, input: source });
+  if (clang.status !== 0) throw clang.error ?? new Error(clang.stderr);
+  return clang.stderr;
+}
+
+/** Lua 5.4's interpreter loop, as clang emits it at -O0. */
 export function luaVm(): string {
+  return execFileSync("clang-22", ["-O0", "-S", "-emit-llvm", "-o", "-", luaFile("lvm.c")], OUTPUT);
+}
+
+/** The path of a file of Lua 5.4, from the `lua-src` crate. */
+export function luaFile(name: string): string {
   const metadata = execFileSync("cargo", ["metadata", "--locked", "--format-version=1"], OUTPUT);
   const { packages } = JSON.parse(metadata) as { packages: { name: string; manifest_path: string }[] };
   const crate = packages.find(({ name }) => name === "lua-src");
@@ -20,5 +32,5 @@ export function luaVm(): string {
   const root = dirname(crate.manifest_path);
   const release = readdirSync(root).find((name) => name.startsWith("lua-5.4"));
   if (!release) throw new Error(`${root} holds no Lua 5.4`);
-  return execFileSync("clang-22", ["-O0", "-S", "-emit-llvm", "-o", "-", join(root, release, "lvm.c")], OUTPUT);
+  return join(root, release, name);
 }

@@ -125,6 +125,7 @@ impl State {
     }
 
     pub(super) fn ask_tester(&mut self, request: TestRequest) {
+        self.testing.is_wanted = true;
         if matches!(self.testing.verdicts.progress, CheckProgress::Failed(_)) {
             self.restart_tests();
         }
