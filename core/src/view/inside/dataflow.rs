@@ -178,7 +178,7 @@ fn note(label: &str, values: &Values, words: Words) -> String {
     let names: Vec<_> = values.iter().take(MAX_NOTED).map(|&value| words.plain(value)).collect();
     match values.len() {
         0 => format!("{label}: none"),
-        ..=MAX_NOTED => format!("{label}: {}", names.join(" ")),
+        1..=MAX_NOTED => format!("{label}: {}", names.join(" ")),
         count => format!("{label}: {} +{}", names.join(" "), count - MAX_NOTED),
     }
 }

@@ -18,7 +18,17 @@ fn settled_on(input: &str) -> State {
 fn opened(text: &str, excerpt_of: Option<usize>) -> Reply {
     let (text, pipeline) = (text.into(), "cse".into());
     let (view, notes, edits, run) = Default::default();
-    Reply::Opened(Opened { text, excerpt_of, pipeline, view, notes, frozen: false, edits, run })
+    Reply::Opened(Box::new(Opened {
+        text,
+        excerpt_of,
+        pipeline,
+        view,
+        notes,
+        frozen: false,
+        edits,
+        run,
+        comparison: None,
+    }))
 }
 
 fn reopens(effects: &[Effect], input: &str) -> bool {
