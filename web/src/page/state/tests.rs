@@ -27,7 +27,7 @@ fn opened(text: &str, excerpt_of: Option<usize>) -> Reply {
         frozen: false,
         edits,
         run,
-        comparison: None,
+        place: Default::default(),
     }))
 }
 
