@@ -9,6 +9,7 @@ mod lenses;
 mod lessons;
 mod links;
 mod log_checks;
+mod log_session;
 mod log_views;
 mod logs;
 mod numbering;

@@ -109,7 +109,10 @@ impl Session {
             _ => trace.pool().unquoted(cursor.function.ok_or(nothing)?),
         };
         let (extension, media_type, text) = match export {
-            Export::Module { .. } => ("ll", "text/plain", print_module(&trace.module_at(step))),
+            Export::Module { .. } => {
+                let module = self.engine.module_at(&self.document, &self.pipeline, step);
+                ("ll", "text/plain", print_module(&module.ok_or(nothing)?))
+            }
             Export::Function { .. } => {
                 let name = cursor
                     .function

@@ -126,6 +126,7 @@ impl Session {
                 if self.document.place.function.replace(name.clone()) != Some(name) {
                     (self.selected, self.document.place.selected) = (None, None);
                 }
+                self.engine.function_changed(&self.document);
                 self.due.outline = true;
                 self.moved();
             }

@@ -124,6 +124,16 @@ impl State {
         self.testing.replay = Some(Replaying { of, sides: None }.into());
     }
 
+    pub fn awaits_request_to_check(&self) -> bool {
+        let is_large = self.opened.excerpt_of.is_some_and(|bytes| bytes > LARGE_LOG_BYTES);
+        is_large && self.outline.imported > 0 && !self.testing.is_wanted
+    }
+
+    pub(super) fn check_large_log(&mut self) {
+        self.testing.is_wanted = true;
+        self.restart_tests();
+    }
+
     pub(super) fn ask_tester(&mut self, request: TestRequest) {
         self.testing.is_wanted = true;
         if matches!(self.testing.verdicts.progress, CheckProgress::Failed(_)) {

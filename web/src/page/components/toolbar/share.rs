@@ -55,7 +55,7 @@ fn SharePanel(props: &Props) -> Html {
         props.dispatch.reform(move |_| Action::SaveLink(link.clone()))
     });
     let url = props.link.as_ref().map(|fragment| match *is_embed {
-        true => frame(&format!("{}?embed#{fragment}", browser::page())),
+        true => frame(&format!("{}?embed#{}", browser::page(), **fragment)),
         false => browser::link_to(fragment),
     });
     let copy = url.clone().map(|url| props.dispatch.reform(move |_| Action::CopyLink(url.clone())));
