@@ -68,7 +68,7 @@ impl<'a> Correspondence<'a> {
             header,
         };
         if let Some(likeness) = likeness {
-            let renamed = this.match_ids();
+            let renamed = this.match_ids(likeness);
             this.align();
             this.classify(likeness, &renamed);
         }
@@ -76,7 +76,7 @@ impl<'a> Correspondence<'a> {
     }
 
     /// Gives the values whose uses print differently now.
-    fn match_ids(&mut self) -> FxHashSet<Value> {
+    fn match_ids(&mut self, likeness: Likeness) -> FxHashSet<Value> {
         let mut blocks = SecondaryMap::<Block, Option<u32>>::new();
         let mut insts = SecondaryMap::<Inst, Option<u32>>::new();
         // The lines of switches, last first. Only invalid IR has several with one key.
@@ -105,12 +105,12 @@ impl<'a> Correspondence<'a> {
             let old = &mut self.before[partner as usize];
             old.partner = Some(index);
             renamed.extend(match (old.content, line.content) {
-                (Content::Label(old), Content::Label(new)) if old != new => {
+                (Content::Label(old), Content::Label(new)) if !likeness.same_name(old, new) => {
                     Some(Value::Block(line.block))
                 }
-                (Content::Inst(_, old, _), Content::Inst(inst, new, _)) => {
-                    ((old.name, old.ty) != (new.name, new.ty)).then_some(Value::Inst(inst))
-                }
+                (Content::Inst(_, old, _), Content::Inst(inst, new, _)) => (old.ty != new.ty
+                    || !likeness.same_name(old.name, new.name))
+                .then_some(Value::Inst(inst)),
                 _ => None,
             });
         }
@@ -144,7 +144,7 @@ impl<'a> Correspondence<'a> {
             let Some(partner) = line.partner else { continue };
             let old = &mut self.before[partner as usize];
             let is_same = match (old.content, line.content) {
-                (Content::Label(old), Content::Label(new)) => old == new,
+                (Content::Label(old), Content::Label(new)) => likeness.same_name(old, new),
                 (Content::Inst(inst, old, uses), Content::Inst(_, new, new_uses)) => {
                     let are_switches = old.opcode == Opcode::Switch && new.opcode == old.opcode;
                     (are_switches || same_data(inst, old, new))

@@ -1,7 +1,8 @@
 //! Compares the lines of two states of a function, apart from their `#N` and `!N`.
 
 use super::{
-    Attachments, Detail, Gist, Gists, Inst, InstData, Opcode, PackedBlock, PackedFunction, Value,
+    Attachments, Detail, Gist, Gists, Inst, InstData, Name, Opcode, PackedBlock, PackedFunction,
+    Value,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,20 +64,31 @@ impl<'a> Likeness<'a> {
         self.interface().max(Difference::of(old.eq(new), true))
     }
 
+    /// A block that a `blockaddress` names has the number of its text, and may displace others.
+    pub fn same_name(&self, old: Name, new: Name) -> bool {
+        old == new
+            || self.gists.is_some() && matches!((old, new), (Name::Number(_), Name::Number(_)))
+    }
+
     /// What differs in `inst`, operands aside.
     pub fn data(&self, inst: Inst, old: &InstData, new: &InstData) -> Difference {
         let code = |data: &InstData, detail| InstData {
             detail,
+            name: Name::None,
             location: None,
             attachments: Attachments::EMPTY,
             ..*data
         };
         match self.gists_of(inst) {
+            _ if !self.same_name(old.name, new.name) => Difference::Code,
             Some([before, after]) => Difference::of(
                 code(old, Detail::None) == code(new, Detail::None) && before.same_code(after),
                 before.same_metadata(after),
             ),
-            None => Difference::of(code(old, old.detail) == code(new, new.detail), old == new),
+            None => Difference::of(
+                code(old, old.detail) == code(new, new.detail),
+                (old.location, old.attachments) == (new.location, new.attachments),
+            ),
         }
     }
 
@@ -102,7 +114,7 @@ impl<'a> Likeness<'a> {
     }
 
     fn block(&self, old: &PackedBlock, new: &PackedBlock) -> Difference {
-        if (old.id, old.name) != (new.id, new.name) {
+        if old.id != new.id || !self.same_name(old.name, new.name) {
             return Difference::Code;
         }
         match self.lines(old.insts(), new.insts()) {

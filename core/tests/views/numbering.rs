@@ -173,6 +173,27 @@ fn a_dropped_parameter_changes_only_the_header() {
 }
 
 #[test]
+fn a_block_whose_address_is_taken_may_change_its_number() {
+    let text = |dead: &str, block: u32| {
+        format!(
+            "@t = global ptr blockaddress(@f, %{block})
+            define void @f(ptr %0) {{ {dead}
+              indirectbr ptr %0, [label %{block}]
+            {block}:
+              ret void
+            }}"
+        )
+    };
+    let (before, after) = (text("%2 = alloca i8", 3), text("", 2));
+    for scope in [Scope::Module, Scope::Functions] {
+        let start = if scope == Scope::Module { 0 } else { after.find("define").unwrap() };
+        let trace = dumps(&[(&before, Scope::Module), (&after[start..], scope)]);
+        assert_eq!(counts(&trace, 1), (0, 1));
+        assert!(exported(&trace).contains("blockaddress(@f, %2)"));
+    }
+}
+
+#[test]
 fn slots_are_told_apart_by_their_users() {
     let before = "define void @f() {
         %1 = alloca i64
