@@ -1,7 +1,7 @@
 //! What is known of a function's blocks between two whole dumps: the last whole state, with each
 //! loop fragment laid over it.
 
-use super::lines::{Part, TextLine, read};
+use super::lines::{ENTRY, Part, TextLine, read};
 use crate::analysis::{Cfg, DomTree, Loops};
 use crate::document::Hidden;
 use crate::ir::Symbol;
@@ -116,8 +116,9 @@ impl Known {
                 let score = match known.defined().zip(label.defined()) {
                     None => u32::MAX,
                     Some(_) if block.is_in_loop && !is_alongside => continue,
+                    Some((_, ENTRY)) if old == 0 => u32::MAX,
                     Some((was, is)) => match likeness(&lines[1..], &block.lines[1..]) {
-                        0 => continue,
+                        0 if was != is => continue,
                         score => {
                             score + u32::from(is_alongside) * ALIKE - was.abs_diff(is).min(score)
                         }

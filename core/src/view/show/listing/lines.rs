@@ -10,6 +10,9 @@ use std::hash::{Hash, Hasher};
 /// The rows' anchors start here, beyond every instruction, so that a row selects only itself.
 const FIRST_ANCHOR: u32 = 1 << 30;
 
+/// Stands in for the number of an entry block, which LLVM does not print.
+pub const ENTRY: u32 = u32::MAX;
+
 #[derive(Clone)]
 pub struct TextLine {
     pub text: String,
@@ -67,7 +70,7 @@ impl TextLine {
 
     /// A label for the block that starts with `first`. It is not shown.
     pub fn entry_label(first: &TextLine) -> Vec<TextLine> {
-        vec![TextLine::new(ENTRY_LABEL.to_owned(), first.dump)]
+        vec![TextLine::new(format!("{ENTRY}:"), first.dump)]
     }
 
     fn words(&self) -> impl Iterator<Item = &str> {
@@ -86,8 +89,6 @@ impl TextLine {
         self.words().take(count).map(without_number).collect()
     }
 }
-
-const ENTRY_LABEL: &str = "00:";
 
 pub struct Comparison<'a> {
     /// In the order of the rows.
@@ -113,8 +114,10 @@ impl<'a> Comparison<'a> {
             };
             // A line that was hoisted or sunk is still the same value.
             let now = new.or_else(|| added.get_mut(&old.shape)?.pop()).and_then(TextLine::defined);
-            renumbered.insert((old.dump, number), now);
-            defined.extend(now.map(|now| (Some(old.dump), now)));
+            if now != Some(ENTRY) {
+                renumbered.insert((old.dump, number), now);
+                defined.extend(now.map(|now| (Some(old.dump), now)));
+            }
         }
         defined.extend(added.values().flatten().filter_map(|line| Some((None, line.defined()?))));
         Comparison { pairs, numbers, renumbered, defined }
@@ -164,7 +167,8 @@ impl<'a> Comparison<'a> {
                 (None, new) => rows.extend(new.map(|new| row(new, Side::After, Change::Added))),
             }
         }
-        rows.retain(|row| row.text != ENTRY_LABEL);
+        let entry = format!("{ENTRY}:");
+        rows.retain(|row| row.text != entry);
         rows
     }
 }

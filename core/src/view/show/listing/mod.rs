@@ -131,8 +131,9 @@ pub(super) fn show(
                 .into()
         }
         ListingKind::Fragment => {
-            "This step is partial: the log has only the blocks in and around one loop, and the \
-             graph is that of the last whole dump. `-print-module-scope` gives whole steps."
+            "This step is partial: the log has only the blocks in and around one loop, compared \
+             with how it last showed them. The graph is that of the last whole dump. \
+             `-print-module-scope` gives whole steps."
                 .into()
         }
         ListingKind::Unreadable(message) => format!(
