@@ -9,7 +9,7 @@ use crate::tools;
 use irstep::document::{Document, Loader, StepName, Tracer, has_body};
 use irstep::import::log::{COMMANDS, Part, UNLOGGED_PASS, is_log, join};
 use irstep::text::{Diagnostic, Severity, print_function_module};
-use irstep::trace::{RemarkKind, Step, Trace};
+use irstep::trace::{RemarkKind, Step, Trace, Unit};
 use irstep::view::Request;
 use irstep::{Pipeline, parse, print_module};
 use proptest::prelude::*;
@@ -86,8 +86,12 @@ fn outline(trace: &Trace) -> Vec<String> {
     trace.steps().iter().map(row).collect()
 }
 
-fn changing_passes(trace: &Trace) -> Vec<&str> {
-    trace.steps()[1..].iter().filter(|step| is_changing(step)).map(Step::pass).collect()
+/// Whether the step is the first whole dump after a loop's, or of the module after functions'.
+fn catches_up(trace: &Trace, index: usize) -> bool {
+    let dump = |index: usize| trace.steps()[index].dump.as_ref().unwrap();
+    let is_loop = |index| dump(index).unit == Unit::Loop;
+    let after_loop = !is_loop(index) && is_loop(index - 1);
+    after_loop || (dump(index).unit == Unit::Module && !dump(index - 1).is_complete)
 }
 
 /// The passes for which a log of `-print-changed` has a dump, or a loop that is gone.
@@ -133,13 +137,26 @@ fn agrees_with_the_compiler(compiler: &str) {
         assert!(dumped.len() > 10);
         for options in ["-print-changed", "-print-after-all", "-print-before-all -print-after-all"]
         {
-            let trace = read(&compile(compiler, &format!("{options}{scope}")).0);
-            let mut expected = dumped.clone();
+            let own = (options != "-print-changed")
+                .then(|| compile(compiler, &format!("{options}{scope}")).0);
+            let trace = read(own.as_ref().unwrap_or(&changed));
+            let mut expected = dumped.iter().peekable();
             // The first dump stands in for the input that such a log lacks.
-            if options == "-print-after-all" && expected[0] == trace.steps()[1].pass() {
-                expected.remove(0);
+            expected
+                .next_if(|&&pass| options == "-print-after-all" && pass == trace.steps()[1].pass());
+            // `-print-changed` compares each pass with its own input, which the others may not show.
+            let may_lag = scope.is_empty() && options != "-print-changed";
+            for (index, step) in
+                trace.steps().iter().enumerate().skip(1).filter(|it| is_changing(it.1))
+            {
+                let is_dumped = expected.next_if(|&&pass| pass == step.pass()).is_some();
+                assert!(
+                    is_dumped || (may_lag && catches_up(&trace, index)),
+                    "{options}{scope}: {index} {}",
+                    step.pass()
+                );
             }
-            assert_eq!(changing_passes(&trace), expected, "{options}{scope}");
+            assert_eq!(expected.next(), None, "{options}{scope}");
             let last = print_module(&trace.module_at(trace.last()));
             let [mut last, output] = [&last, &output].map(|ir| canonical(ir, !scope.is_empty()));
             // Only a dump of the module shows that a function is gone.

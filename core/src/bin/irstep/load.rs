@@ -108,6 +108,10 @@ fn trace(
         Need::State(step) => Part::State(step.unwrap_or(usize::MAX)),
         Need::Everything => Part::All,
     };
+    if document.input.is_empty() && name.ends_with(".log") {
+        let reason = "is empty: LLVM skips `optnone` functions (`-Xclang -disable-O0-optnone` prevents that), and writes its log to standard error (`2>`)";
+        report::message(Severity::Note, &format!("`{name}` {reason}"));
+    }
     let mut loader = Loader::default();
     let loaded = loader.finish(&document, part);
     report::diagnostics(&name, &document.input, &loader.diagnostics);
