@@ -193,7 +193,18 @@ const LOG: &str = include_str!("../fuzz/seeds/log/changed.log");
 
 #[test]
 fn trace_lists_the_steps_of_a_log_and_then_the_passes() {
-    expect![[r#""#]].assert_eq(&quietly(IRSTEP, &["trace", "-", "-p", "dce"], LOG));
+    expect![[r#"
+        0  input                             +0 -0  module
+        1  SROAPass                          +0 -0  function
+        2  IndVarSimplifyPass                +0 -0  loop       f (partial)
+        3  LoopDeletionPass                  +0 -0  loop       f (partial)
+        4  InlinerPass                       +0 -8  component  f
+        5  GlobalDCEPass                     +0 -4  module     one
+        6  CodeGen Prepare (codegenprepare)  +1 -1  function   f
+        7  Instruction Selection (isel)      +0 -0  machine    f (machine)
+        8  dce                               +0 -0
+    "#]]
+    .assert_eq(&quietly(IRSTEP, &["trace", "-", "-p", "dce"], LOG));
     let json = quietly(IRSTEP, &["trace", "-", "--json"], LOG);
     assert!(
         json.contains(r#""changed":["f"],"added":0,"removed":0,"unit":"loop","kind":"partial""#)

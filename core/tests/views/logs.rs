@@ -150,8 +150,11 @@ fn agrees_with_the_compiler(compiler: &str) {
                 trace.steps().iter().enumerate().skip(1).filter(|it| is_changing(it.1))
             {
                 let is_dumped = expected.next_if(|&&pass| pass == step.pass()).is_some();
+                // LLVM 22 drops inlined functions between two passes.
+                let only_deletes = !step.changes.is_empty()
+                    && step.changes.values().all(|it| it.function().is_none());
                 assert!(
-                    is_dumped || (may_lag && catches_up(&trace, index)),
+                    is_dumped || only_deletes || (may_lag && catches_up(&trace, index)),
                     "{options}{scope}: {index} {}",
                     step.pass()
                 );
