@@ -2,7 +2,7 @@
 //!
 //! A [`Tracer`](super::Tracer) adds those that are computed.
 
-use super::{Document, LinkError, Thaw};
+use super::{Document, FrozenSteps, LinkError, Thaw};
 use crate::import::log::{Indexer, Log, Part, Reader, is_log};
 use crate::pipeline::Pipeline;
 use crate::text::{Diagnostic, MAX_INPUT_BYTES, SourceMap, parse};
@@ -162,7 +162,9 @@ impl Loader {
 
     /// Goes on from step 0. Stored steps are all that follow it, so they include those of a log.
     fn begin(&mut self, document: &Document, trace: Trace, next: Stage) -> Result<(), LoadError> {
-        let thaw = document.frozen.as_ref().map(|frozen| Thaw::new(frozen, &trace));
+        // A log's steps are stored in its text, so its frozen link has no others.
+        let frozen = document.frozen.as_deref().filter(|&frozen| *frozen != FrozenSteps::default());
+        let thaw = frozen.map(|frozen| Thaw::new(frozen, &trace));
         self.stage = thaw.transpose().map_err(LoadError::Damaged)?.map_or(next, Stage::Thawing);
         self.trace = Some(trace);
         Ok(())

@@ -166,7 +166,9 @@ pub fn link(args: LinkArgs) -> Result<Verdict, Refused> {
             let part = excerpt(&loaded.trace, cursor).map_err(refuse)?;
             let place =
                 Place { step: Some(part.step), from: part.from, branch: None, ..document.place };
-            Document { place, ..Document::new(part.log, "") }.to_link().map_err(refuse)?
+            Document { place, frozen: Some(Box::default()), ..Document::new(part.log, "") }
+                .to_link()
+                .map_err(refuse)?
         }
         Err(error) if is_log => {
             return Err(refuse(format!(
