@@ -128,6 +128,7 @@ impl Trial<'_> {
     /// Answers a movable call on one side. What it does depends on its arguments alone. Gives
     /// false if it never returns.
     pub fn answer_movable(&mut self, side: usize, call: &Call) -> Step<bool> {
+        self.do_calls_matter = true;
         let machine = &mut self.machines[side];
         let mut key = callee_key(machine, call);
         if *self.effects.entry(key).or_insert(call.effects) != call.effects {
@@ -232,6 +233,7 @@ impl Trial<'_> {
                     || (at == 0 && overwrites && old.origin == Origin::NONE)
                 {
                     breaks_promise |= !is_allowed;
+                    self.do_calls_matter = true;
                     let byte = if at == 0 { old.bits as u8 ^ (1 + dice.below(3) as u8) } else { 0 };
                     spots.iter().zip(&mut self.machines).for_each(|(spot, machine)| {
                         write(machine, Spot { offset: spot.offset + at, ..*spot }, byte)

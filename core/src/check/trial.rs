@@ -69,6 +69,8 @@ pub struct Trial<'a> {
     pub is_stuck: [bool; 2],
     pub is_unsure: bool,
     has_gap: bool,
+    /// Whether the sides have differed at a call, or a stand-in has been movable or written memory.
+    pub do_calls_matter: bool,
 }
 
 pub fn run(subject: &Subject, input: &Input, options: &Options) -> Report {
@@ -158,6 +160,7 @@ impl<'a> Trial<'a> {
             is_stuck: [false; 2],
             is_unsure: false,
             has_gap: false,
+            do_calls_matter: false,
         }
     }
 
@@ -213,7 +216,10 @@ impl<'a> Trial<'a> {
     fn judge(&mut self) -> Outcome {
         let outcome = self.lockstep();
         let doubt = self.machines.iter().find_map(Machine::doubts);
-        let gap = self.machines.iter().find_map(Machine::gap);
+        // No attribute explains another result after the same calls, if those only returned.
+        let both_return = self.stops.iter().all(|stop| matches!(stop, Some(Stop::Returned(_))));
+        let minds_calls = self.do_calls_matter || !both_return;
+        let gap = self.machines.iter().find_map(|machine| machine.gap(minds_calls));
         let is_partial = self.machines[BEFORE].program.gaps.is_some();
         self.has_gap = is_partial && gap.is_some() && matches!(outcome, Outcome::Differs(..));
         match (outcome, gap.or(doubt)) {
@@ -244,6 +250,7 @@ impl<'a> Trial<'a> {
             pending = pending.or_else(|| self.difference(&before, after.as_ref()?));
             let Stop::Unknown(call) = &before else { return pending.unwrap_or(Outcome::Agrees) };
             self.calls_made += 1;
+            self.do_calls_matter |= pending.is_some();
             let is_chosen = !self.scene.input.is_program
                 && self.scene.input.seed % 8 == 7
                 && self.scene.dice(mix(key_of("halt"), self.calls_made)).one_in(2);

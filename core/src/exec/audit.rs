@@ -94,6 +94,8 @@ pub struct Audit {
     pub doubt: Option<&'static str>,
     /// The first thing that the run needs and the text lacks.
     pub(super) gap: Option<&'static str>,
+    /// A call of an unknown function has a `#N` that the text does not define.
+    pub(super) lacks_attributes: bool,
     /// Whether the run makes each free choice for good, from this seed on, as any one run of the
     /// code after a step may. The run before it keeps them open.
     pub commits: bool,

@@ -22,6 +22,7 @@ pub struct Gaps {
 }
 
 impl Gaps {
+    pub const ATTRIBUTES: &str = "a call has attributes that the text does not define";
     pub const OUTDATED: &str = "a pass may have changed a caller without printing it";
 
     pub(super) fn of_function(&self, name: Symbol) -> Option<&'static str> {
@@ -39,8 +40,11 @@ impl Machine {
         }
     }
 
-    pub fn gap(&self) -> Option<&'static str> {
-        self.audit.as_ref()?.gap
+    /// What the run has lacked. `minds_calls` is whether the attributes of calls of unknown
+    /// functions could have mattered.
+    pub fn gap(&self, minds_calls: bool) -> Option<&'static str> {
+        let audit = self.audit.as_ref()?;
+        audit.gap.or((minds_calls && audit.lacks_attributes).then_some(Gaps::ATTRIBUTES))
     }
 
     /// Watches an instruction for a `#N` or `!N` that is undefined, and may promise something.
@@ -63,7 +67,10 @@ impl Machine {
         if hides_promise {
             self.lack("a value has metadata that the text does not define");
         } else if hides_attributes && self.program.gaps.is_some() {
-            self.lack("a call has attributes that the text does not define");
+            match (call.and_then(|call| call.callee), &mut self.audit) {
+                (Some(Callee::Unknown(_)), Some(audit)) => audit.lacks_attributes = true,
+                _ => self.lack(Gaps::ATTRIBUTES),
+            }
         }
     }
 }

@@ -4,6 +4,7 @@ use crate::lenses::{at, view, words};
 use crate::tools;
 use irstep::check::{Checker, Options, Verdict};
 use irstep::document::{Cursor, Document, Lens, Note, StepName, Tracer};
+use irstep::import::log::is_log;
 use irstep::pipeline::Pipeline;
 use irstep::text::{parse, print_module};
 use irstep::trace::{RemarkKind, Trace};
@@ -74,9 +75,13 @@ fn lessons() -> impl Iterator<Item = Lesson> {
         let (json, input) = (read(&format!("{name}.json")), read(&format!("{name}.ll")));
         let document = Document { input, ..serde_json::from_str(&json).expect(&name) };
         let claims = serde_json::from_str::<Claimed>(&json).expect(&name).notes;
-        let parsed = parse(&document.input);
-        assert!(parsed.diagnostics.is_empty(), "{name}: {:?}", parsed.diagnostics);
-        let mut trace = Trace::new(parsed.module.unwrap());
+        let mut trace = if is_log(&document.input) {
+            crate::log_checks::read(&document.input)
+        } else {
+            let parsed = parse(&document.input);
+            assert!(parsed.diagnostics.is_empty(), "{name}: {:?}", parsed.diagnostics);
+            Trace::new(parsed.module.unwrap())
+        };
         Tracer::run(&document, &Pipeline::parse(&document.pipeline).unwrap(), &mut trace);
         Lesson { name, document, claims, trace }
     })
@@ -274,7 +279,8 @@ fn the_checker_finds_the_planted_faults_and_no_other() {
     for lesson in lessons() {
         let is_planted = |&step: &usize| lesson.claims[step].claims.contains(&Claim::Differs);
         let planted: BTreeSet<_> = (0..lesson.claims.len()).filter(is_planted).collect();
-        assert!(planted.iter().all(|&step| lesson.trace.steps()[step].pass() == "edit"));
+        let mut steps = planted.iter().map(|&step| &lesson.trace.steps()[step]);
+        assert!(steps.all(|step| step.pass() == "edit" || step.dump.is_some()));
         assert_eq!(lesson.faulty_steps(), planted, "{}", lesson.name);
     }
 }

@@ -16,3 +16,5 @@ void add(int *to, const int *from, unsigned count) {
 void clear(char *bytes, int count) {
   for (int i = 0; i < count; i++) bytes[i] = 0;
 }
+
+unsigned mix(unsigned a, unsigned b) { return (a + b) ^ 5; }
