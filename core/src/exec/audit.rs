@@ -408,7 +408,12 @@ impl Machine {
             }
             earlier.push((tags, writes, function));
             for &(other, _, place) in earlier.iter().filter(|&&(_, wrote, _)| writes || wrote) {
-                if super::gaps::may_hide_clash(module, [tags, other], place == function) {
+                // No pass compares the tags of two functions, unless it has joined them. The
+                // program's own objects are not made to overlap by the checker either.
+                let is_apart = place != function && matches!(extent.kind, Kind::Stack | Kind::Heap);
+                if !is_apart
+                    && super::gaps::may_hide_clash(module, [tags, other], place == function)
+                {
                     audit.gap.get_or_insert(
                         "two accesses overlap whose metadata the text does not define",
                     );

@@ -311,7 +311,13 @@ impl Machine {
                     .write(&mut result);
             }
         }
-        self.enforce(&call.result, &plan.result.shape, &mut result, "the result of the call")?;
+        // What `puts` and its kin return is a defined value, even if it could be another.
+        let is_defined = matches!(call.callee, Some(Callee::Library(..)))
+            && call.result.hold_for_plain_values()
+            && result.iter().all(|cell| cell.state == State::VAGUE);
+        if !is_defined {
+            self.enforce(&call.result, &plan.result.shape, &mut result, "the result of the call")?;
+        }
         self.complete(plan, &result);
         Ok(())
     }

@@ -119,6 +119,7 @@ fn a_planted_fault_is_reported_at_its_step_and_function() {
     let faults = [
         ("records.c", "days", "[ 28,", Some("[ 29,")),
         ("records.c", "clamp", "icmp slt", Some("icmp ult")),
+        ("records.c", "measure", "store i32", None),
         ("arrays.c", "add", "store i32", None),
         ("arrays.c", "mix", "= add i32", Some("= add nsw i32")),
     ];
@@ -187,6 +188,17 @@ fn what_is_missing_but_cannot_matter_hides_no_fault() {
     let input = "declare void @g()\n define i32 @f() {\n call void @g() nounwind\n %v = add i32 2, 5\n ret i32 %v\n}";
     let log = stderr("opt-22 -disable-output -print-changed -passes=instsimplify", input);
     assert!(verdicts(&read(&log.replace("ret i32 7", "ret i32 8"))).any(|it| it.verdict.is_bad()));
+}
+
+#[test]
+fn a_fault_is_found_in_a_program_that_calls_puts() {
+    let module = |status| {
+        format!(
+            "@s = constant i8 0\ndeclare noundef i32 @puts(ptr)\ndefine i32 @f() {{\n  call i32 @puts(ptr @s)\n  ret i32 {status}\n}}\n"
+        )
+    };
+    let log = module(0) + "; *** IR Dump After wrong ***\n" + &module(1);
+    assert!(verdicts(&read(&log)).any(|checked| checked.verdict.is_bad()));
 }
 
 #[test]
