@@ -110,7 +110,7 @@ fn plant(log: &str, pass: &str, function: &str, old: &str, new: Option<&str>) ->
     let line = code.lines().find(|line| line.contains(old)).unwrap_or_else(|| panic!("{code}"));
     let wrong = new.map_or(String::new(), |new| line.replacen(old, new, 1));
     let planted = log[..body].to_owned() + &log[body..].replacen(line, &wrong, 1);
-    let step = read(&log[..body + code.len() + 3]).last();
+    let step = read(&log[..=body + log[body..].find("\n*** ").unwrap()]).last();
     (planted, step)
 }
 
@@ -130,7 +130,9 @@ fn a_planted_fault_is_reported_at_its_step_and_function() {
             let log = log(compiler, file, has_module_scope);
             let (planted, step) = plant(&log, "SROAPass", function, old, new);
             let trace = read(&planted);
-            let bad = verdicts(&trace).find(|checked| checked.verdict.is_bad());
+            let mut checker = Checker::new(&trace, Options::default());
+            checker.prefer(function);
+            let bad = std::iter::from_fn(|| checker.advance(&trace)).find(|it| it.verdict.is_bad());
             let place = bad.map(|bad| (bad.step, bad.function));
             assert_eq!(place, Some((step, function.into())), "{compiler}, {has_module_scope}");
         }
@@ -206,7 +208,7 @@ fn a_caller_that_argument_promotion_changes_unseen_raises_no_alarm() {
     let input = "
         define internal i32 @inner(ptr %p) noinline {
           %q = load ptr, ptr %p
-          %v = load volatile i32, ptr %q
+          %v = load i32, ptr %q
           ret i32 %v
         }
         define i32 @outer(ptr %p, i32 %x) {
@@ -229,8 +231,13 @@ fn a_fault_behind_loop_fragments_is_blamed_on_their_range() {
     let (head, tail) = log.split_at(rotation);
     let trace =
         read(&(head.to_owned() + &tail.replacen("phi i32 [ 0,", "phi i32 [ 1,", usize::MAX)));
-    let found: Vec<_> = verdicts(&trace).filter(|checked| checked.function == "sum").collect();
-    let bad = found.iter().find(|checked| checked.verdict.is_bad()).unwrap();
+    let mut checker = Checker::new(&trace, Options::default());
+    checker.prefer("sum");
+    let mut found: Vec<Checked> = Vec::new();
+    while !found.last().is_some_and(|checked| checked.verdict.is_bad()) {
+        found.push(checker.advance(&trace).expect("the fault is found"));
+    }
+    let bad = found.last().unwrap();
     let Verdict::Differs(difference) = &bad.verdict else { panic!("{bad:?}") };
     let first = difference.first_suspect.unwrap();
     let fragment = found.iter().find(|checked| checked.step == first).unwrap();
