@@ -45,13 +45,16 @@ pub fn has_body(trace: &Trace, step: usize, name: Symbol) -> bool {
     trace.packed_at(step, name).is_some_and(|function| !function.is_declaration())
 }
 
-/// Why a listing is not checked.
-pub fn excuse(kind: &ListingKind) -> String {
-    match kind {
+pub fn judge_listing(kind: &ListingKind) -> Verdict {
+    let reason = match kind {
         ListingKind::Fragment => format!("the log shows only a loop here; {ADVICE}"),
         ListingKind::Machine => "machine IR cannot be run".into(),
-        ListingKind::Unreadable(message) => format!("its dump cannot be read: {message}"),
-    }
+        ListingKind::Unreadable { message, is_invalid: true } => {
+            return Verdict::Invalid { message: message.clone() };
+        }
+        ListingKind::Unreadable { message, .. } => format!("its dump cannot be read: {message}"),
+    };
+    Verdict::Unchecked { reason }
 }
 
 /// Adds the way to a complete log to the reason why something is not checked.

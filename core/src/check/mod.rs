@@ -193,10 +193,10 @@ impl Checker {
                         reason: "no function that is visible outside the module reaches it".into(),
                     },
                 )),
-                Task::ReportListing => {
-                    let reason = log::excuse(&trace.steps()[step].listings[&function].kind);
-                    Some((function, Verdict::Unchecked { reason }))
-                }
+                Task::ReportListing => Some((
+                    function,
+                    log::judge_listing(&trace.steps()[step].listings[&function].kind),
+                )),
                 Task::ReportFirst => {
                     let reason = "this is its first dump, so there is nothing to compare it with";
                     Some((function, Verdict::Unchecked { reason: reason.into() }))

@@ -37,6 +37,9 @@ pub enum ListingKind {
     /// The blocks in and around one loop. It may be empty, as when the loop was deleted.
     Fragment,
     Machine,
-    /// With the parser's message.
-    Unreadable(String),
+    Unreadable {
+        message: String,
+        /// The fault is surely the text's, and not that of a parser older than its syntax.
+        is_invalid: bool,
+    },
 }

@@ -2,7 +2,9 @@
 
 use crate::SUM;
 use crate::page::{Page, diff_text};
-use irstep::document::{Document, View};
+use irstep::check::{Checker, Options, Verdict};
+use irstep::document::{Document, Loader, View};
+use irstep::import::log::Part;
 use irstep::view::{Export, Request};
 
 /// A log of `@f` and `@g`, in which each step changes a constant of one of them.
@@ -68,4 +70,30 @@ fn a_search_tells_where_its_count_changes() {
     page.ask(Request::SetView(View { search: "LOAD".into(), ..View::default() }));
     assert_eq!(page.matches, [(0, 3), (2, 0)]);
     assert_eq!(page.ask(Request::SetView(View::default())).matches, []);
+}
+
+#[test]
+fn a_dump_that_does_not_parse_is_invalid_unless_it_may_be_newer_syntax() {
+    let verdict = |header: &str, line: &str| {
+        let function = |line| format!("define i32 @f(i32 %x) {{\n  {line}\n  ret i32 %x\n}}\n");
+        let text = format!(
+            "*** IR Dump At Start ***\n{}{header}\n{}",
+            function("%a = add i32 %x, 1"),
+            function(line)
+        );
+        let trace = Loader::default().finish(&Document::new(text, ""), |_| Part::All).unwrap();
+        Checker::new(&trace, Options::default()).advance(&trace).unwrap().verdict
+    };
+    let (llvm, own) = ("*** IR Dump After P on f ***", "; *** IR Dump After p ***");
+    for line in [
+        "%a = add i32 %y, 1",
+        "%a = add i64 %x, 1",
+        "%x = add i32 1, 1",
+        "br label %no",
+        "%a = add i32 <badref>, 1",
+    ] {
+        assert!(matches!(verdict(llvm, line), Verdict::Invalid { .. }), "{line}");
+    }
+    assert!(matches!(verdict(llvm, "%a = frob i32 %x"), Verdict::Unchecked { .. }));
+    assert!(matches!(verdict(own, "%a = frob i32 %x"), Verdict::Invalid { .. }));
 }

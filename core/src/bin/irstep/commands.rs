@@ -64,7 +64,7 @@ fn kind(step: &Step) -> Option<&'static str> {
     match step.listings.values().next().map(|listing| &listing.kind) {
         Some(ListingKind::Fragment) => Some("partial"),
         Some(ListingKind::Machine) => Some("machine"),
-        Some(ListingKind::Unreadable(_)) => Some("unreadable"),
+        Some(ListingKind::Unreadable { .. }) => Some("unreadable"),
         None => is_metadata.then_some("metadata"),
     }
 }

@@ -201,7 +201,7 @@ impl Loaded {
                     "is partial: the log has only a loop (`-print-module-scope` prints more)"
                 }
                 ListingKind::Machine => "is machine code",
-                ListingKind::Unreadable(_) => "does not parse",
+                ListingKind::Unreadable { .. } => "does not parse",
             };
             let (pass, name) = (shown.pass(), &trace.pool()[name]);
             let text =

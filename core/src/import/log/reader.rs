@@ -215,8 +215,11 @@ impl Reader {
             _ => Vec::from_iter(entry.dump.functions.first().copied().or(first)),
         };
         for name in names {
-            let text = text[self.find(&body, name).unwrap_or(span.clone())].replace('\r', "");
-            let kind = ListingKind::Unreadable(error.message.clone());
+            let own = self.find(&body, name);
+            let is_at_fault = own.as_ref().is_none_or(|own| own.contains(&error.span.start));
+            let is_invalid = is_at_fault && (entry.is_generic || breaks_a_rule(&error));
+            let text = text[own.unwrap_or(span.clone())].replace('\r', "");
+            let kind = ListingKind::Unreadable { message: error.message.clone(), is_invalid };
             step.listings.insert(name, Listing { kind, text: text.into() });
         }
         if self.warnings.len() < MAX_WARNINGS {
@@ -275,4 +278,12 @@ fn needed(log: &Log, text: &str, part: Part) -> FxHashSet<usize> {
         }
     }
     steps
+}
+
+/// Whether the parser understood the text, and found what no version of LLVM allows.
+fn breaks_a_rule(error: &Diagnostic) -> bool {
+    let faults = ["not defined in this function", "has no block", "defined twice", "<badref>"];
+    // A struct's fields may be the reader's guess.
+    let is_mistyped = error.message.contains("has type") && !error.message.contains("type `%");
+    is_mistyped || faults.iter().any(|fault| error.message.contains(fault))
 }

@@ -54,7 +54,7 @@ pub fn outline(trace: &Trace, summary: &Summary, function: Option<Symbol>) -> Ou
                 let (label, is_notable) = match listing.kind {
                     ListingKind::Fragment => ("partial", listing.text.trim().is_empty()),
                     ListingKind::Machine => ("machine", is_first),
-                    ListingKind::Unreadable(_) => ("unreadable", true),
+                    ListingKind::Unreadable { .. } => ("unreadable", true),
                 };
                 entry.label = label.into();
                 entry.changed |= is_notable || entry.function != LineCounts::default();

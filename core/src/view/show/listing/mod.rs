@@ -55,7 +55,7 @@ impl<'a> Reader<'a> {
             ListingKind::Fragment => {
                 self.fragment == Some((last_change(self.trace, self.name, step), &listing.text))
             }
-            ListingKind::Unreadable(_) => true,
+            ListingKind::Unreadable { .. } => true,
         };
         if is_repeat { LineCounts::default() } else { counts(&self.rows(step, listing)) }
     }
@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
         let read = |text: &str| lines::read(text, 0, self.hidden);
         let unchanged = |lines: Vec<TextLine>| vec![(lines.clone(), lines)];
         let (parts, numbers) = match listing.kind {
-            ListingKind::Unreadable(_) => (unchanged(read(&listing.text)), Numbers::Fixed),
+            ListingKind::Unreadable { .. } => (unchanged(read(&listing.text)), Numbers::Fixed),
             ListingKind::Machine => {
                 let earlier = self.machine.replace(&listing.text).unwrap_or(&listing.text);
                 (vec![(read(earlier), read(&listing.text))], Numbers::Fixed)
@@ -136,7 +136,7 @@ pub(super) fn show(
              `-print-module-scope` gives whole steps."
                 .into()
         }
-        ListingKind::Unreadable(message) => format!(
+        ListingKind::Unreadable { message, .. } => format!(
             "This dump cannot be read, so it is shown as it is, with the graph of the last whole \
              dump: {}.",
             message.trim_end_matches('.')
