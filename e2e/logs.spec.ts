@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { clangLog, llvmErrors } from "./support/llvm";
 import { expect, type Playground, test } from "./support/playground";
 
@@ -54,7 +55,7 @@ test("the compiler's remarks and source lines are shown, and clutter can be hidd
   await expect(app.details).toContainText("loop not vectorized");
   await app.chooseFunction("sum");
   await goToPass(app, "InlinerPass");
-  await app.rows("added").filter({ hasText: "mul" }).click();
+  await app.rows().filter({ hasText: "= mul" }).click();
   await expect(page.getByRole("list", { name: "Source location" }).getByRole("listitem")).toHaveText([/:2:\d+/, /:4:\d+/]);
 
   await app.click("Hide parts of the IR");
@@ -80,8 +81,6 @@ test("one step is shared in a small frozen link, as a reproducer and as a pair",
   await open(app, WHOLE);
   await goToPass(app, "InstCombinePass");
   await app.click("Share");
-  await expect(app.button("Save as a file")).toBeVisible();
-  const saved = await app.download("Save as a file");
   await page.getByRole("radio", { name: "Share this step" }).check();
   await app.settled();
   const link = await page.getByRole("textbox", { name: "Permalink" }).inputValue();
@@ -100,9 +99,16 @@ test("one step is shared in a small frozen link, as a reproducer and as a pair",
   await expect(page.getByText("Copied the step as")).toBeVisible();
   expect(await app.clipboard()).toMatch(/@src\([^]*@tgt\(/);
   expect(llvmErrors(await app.clipboard())).toBe("");
+});
 
-  await reader.openFile("trace.irstep", saved);
-  await expect(reader.steps).toContainText("LoopVectorizePass");
+test("a link that is too long is offered as a file, which opens again", async ({ app }) => {
+  const noise = Array.from({ length: 1000 }, (_, line) => createHash("sha512").update(String(line)).digest("base64"));
+  await open(app, `${noise.join("\n")}\n${PLAIN}`);
+  await app.click("Share");
+  const saved = await app.download("Save as a file");
+  await app.openExample("A miscompile");
+  await app.openFile("trace.irstep", saved);
+  await expect(app.steps).toContainText("LoopVectorizePass");
 });
 
 test("our own passes go on from any step of a log", async ({ app, elsewhere }) => {

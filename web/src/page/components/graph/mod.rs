@@ -72,7 +72,7 @@ pub fn GraphPane(props: &Props) -> Html {
         }
     });
     let track = Callback::from({
-        let settle = settle.clone();
+        let (settle, rest, tracked) = (settle.clone(), rest.clone(), tracked.setter());
         move |view: Viewport| {
             let settle = settle.clone();
             rest.replace(Some(Timeout::new(REST_MILLISECONDS, move || settle.emit(view))));
@@ -136,6 +136,15 @@ pub fn GraphPane(props: &Props) -> Html {
         |factor| has_graph.then(|| settle.reform(move |_| view.zoom_by(factor, view.middle())));
     // A graph that fits by default goes back to having no camera, and so fits at the next step too.
     let fit = (!whole.is_readable()).then(|| whole.camera());
+    let fit = dispatch.reform({
+        let tracked = tracked.setter();
+        move |_| {
+            // A gesture that has not come to rest would undo it.
+            rest.take();
+            tracked.set(None);
+            Action::MoveCamera(fit)
+        }
+    });
     let button = |label: &str, title: &'static str, onclick: Callback<MouseEvent>| {
         html! { <button class="quiet" {title} disabled={!has_graph} {onclick}>{ label }</button> }
     };
@@ -146,7 +155,7 @@ pub fn GraphPane(props: &Props) -> Html {
                 <Search {step} {selection} offered={is_large} canvas={&canvas} {pick} />
                 { Icon::Minus.button("Zoom out", zoom(1.0 / ZOOM_STEP)) }
                 { Icon::Plus.button("Zoom in", zoom(ZOOM_STEP)) }
-                { button("Fit", "Show the whole graph", dispatch.reform(move |_| Action::MoveCamera(fit))) }
+                { button("Fit", "Show the whole graph", fit) }
                 { button("SVG", "Download the whole graph", dispatch.reform(|_| Action::Export(Export::Svg))) }
             </header>
             <div

@@ -41,7 +41,7 @@ pub fn SourcePane(props: &Props) -> Html {
                 } else {
                     if props.edits.is_empty() { <h2>{"Source"}</h2> } else { { tabs(props) } }
                     { for restore }
-                    if props.edits.is_empty() && props.draft.is_none() {
+                    if props.edits.is_empty() {
                         <button class="quiet" onclick={|_| logs::toggle()}>{"Open a log"}</button>
                     }
                     <button class="quiet" aria-label="Hide source" onclick={toggle}>{ Icon::Left.draw() }{"Hide"}</button>

@@ -2,7 +2,7 @@
 
 use crate::browser::{self, drafts::Draft, drafts::Drafts};
 use crate::components::widgets::{Icon, emit_some};
-use crate::components::{Dispatch, logs, menu::Menu};
+use crate::components::{Dispatch, menu::Menu};
 use crate::examples::{EXAMPLES, Example};
 use crate::shared::Shared;
 use crate::state::{Action, open_files};
@@ -27,9 +27,6 @@ pub fn ExamplesMenu(props: &ExamplesProps) -> Html {
     };
     html! {
         <Menu label="Examples" class="examples">
-            <button class="item choice" onclick={|_| logs::toggle()}>
-                <span>{"Open a log…"}</span><small>{"Step through clang, rustc, opt or a compiler of your own."}</small>
-            </button>
             { for EXAMPLES.iter().map(example) }
             if !props.drafts.all.is_empty() {
                 <h3>{"Your drafts"}</h3>
