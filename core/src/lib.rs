@@ -86,6 +86,8 @@ pub mod document;
 pub mod exec;
 mod fold;
 #[doc(hidden)]
+pub mod frontend;
+#[doc(hidden)]
 pub mod import;
 #[doc(hidden)]
 pub mod ir;

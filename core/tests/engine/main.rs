@@ -2,6 +2,8 @@
 
 mod analyses;
 mod barriers;
+mod bytecode;
+mod c;
 mod checker;
 mod compilers;
 #[path = "../support/csmith.rs"]
@@ -12,6 +14,7 @@ mod interpreter;
 mod library;
 mod limits;
 mod loops;
+mod lowering;
 mod mutation;
 mod pastes;
 mod pipelines;
