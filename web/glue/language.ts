@@ -41,18 +41,52 @@ function nextToken(stream: StringStream, state: LineState): Token | null {
   return token;
 }
 
-const tags = TOKENS.map((token) => [token, Tag.define()] as const);
+const C_SHAPES: [RegExp, Token | null][] = [
+  [/^(\/\/.*|\/\*.*?\*\/)/, "comment"],
+  [/^#.*/, "metadata"],
+  [/^("(\\.|[^"])*"?|'(\\.|[^'])*'?)/, "string"],
+  [/^(int|float|void|const)\b/, "type"],
+  [/^(if|else|while|for|do|break|continue|return)\b/, "opcode"],
+  [/^\.?\d[\w.]*/, "constant"],
+  [/^\w+(?=\s*\()/, "global"],
+  [/^\w+/, null],
+];
 
-export const llvmIr: Extension = [
-  StreamLanguage.define<LineState>({
+const BYTECODE_SHAPES: [RegExp, Token | null][] = [
+  [/^Disassembly of.*/, "label"],
+  [/^[A-Z_]{3,}\b/, "opcode"],
+  [/^\(.*\)/, "constant"],
+  [/^\w+/, null],
+];
+
+/** A tokenizer that needs nothing but a list of shapes. */
+function byShape(shapes: [RegExp, Token | null][]): typeof nextToken {
+  return (stream) => {
+    const shape = shapes.find(([pattern]) => stream.match(pattern));
+    if (!shape) stream.next();
+    return shape?.[1] ?? null;
+  };
+}
+
+const tags = TOKENS.map((token) => [token, Tag.define()] as const);
+const colours = syntaxHighlighting(HighlightStyle.define(tags.map(([token, tag]) => ({ tag, class: `t-${token}` }))));
+
+function language(next: typeof nextToken, comment?: string): Extension {
+  const parser = StreamLanguage.define<LineState>({
     startState: () => ({ atStart: true, expectsOpcode: true }),
     // The prefix keeps the names apart from those that CodeMirror predefines.
     token: (stream, state) => {
-      const token = nextToken(stream, state);
+      const token = next(stream, state);
       return token && `ir_${token}`;
     },
     tokenTable: Object.fromEntries(tags.map(([token, tag]) => [`ir_${token}`, tag])),
-    languageData: { commentTokens: { line: ";" } },
-  }),
-  syntaxHighlighting(HighlightStyle.define(tags.map(([token, tag]) => ({ tag, class: `t-${token}` })))),
-];
+    languageData: { commentTokens: { line: comment } },
+  });
+  return [parser, colours];
+}
+
+export const LANGUAGES = {
+  ir: language(nextToken, ";"),
+  c: language(byShape(C_SHAPES), "//"),
+  bytecode: language(byShape(BYTECODE_SHAPES)),
+};

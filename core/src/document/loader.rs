@@ -3,6 +3,7 @@
 //! A [`Tracer`](super::Tracer) adds those that are computed.
 
 use super::{Document, FrozenSteps, LinkError, Thaw};
+use crate::frontend::{Compiled, Language, Stretch};
 use crate::import::log::{Indexer, Log, Part, Reader, is_log};
 use crate::pipeline::Pipeline;
 use crate::text::{Diagnostic, MAX_INPUT_BYTES, SourceMap, parse};
@@ -20,10 +21,18 @@ pub struct Loader {
     pub diagnostics: Vec<Diagnostic>,
     /// Set once the input is known to be readable. That of a log is empty.
     pub source_map: Option<SourceMap>,
+    /// Set if the input is for a front end.
+    pub program: Option<Arc<Program>>,
     /// The steps so far.
     pub trace: Option<Trace>,
     log: Option<Arc<Log>>,
     stage: Stage,
+}
+
+/// An input that is not IR yet.
+pub struct Program {
+    pub language: Language,
+    pub stretches: Vec<Stretch>,
 }
 
 #[derive(Default)]
@@ -53,6 +62,7 @@ impl Loader {
         Loader {
             diagnostics: log.diagnostics.clone(),
             source_map: Some(SourceMap::default()),
+            program: None,
             trace: None,
             log: Some(log.clone()),
             stage: Stage::Indexed(log, part),
@@ -116,6 +126,9 @@ impl Loader {
                 ("Indexing the log", 0, text.len())
             }
             (Stage::Start, _) => {
+                if self.compile(document)? {
+                    return Ok(Some(("Compiling the input", 0, 1)));
+                }
                 let parsed = parse(text);
                 self.diagnostics = parsed.diagnostics;
                 let trace = Trace::new(parsed.module.ok_or(LoadError::Broken)?);
@@ -158,6 +171,35 @@ impl Loader {
             _ => return Ok(None),
         };
         Ok(Some(loading))
+    }
+
+    /// Makes step 0 of an input that is not IR, and gives whether it is one.
+    fn compile(&mut self, document: &Document) -> Result<bool, LoadError> {
+        let stored = document.frozen.as_ref().map(|frozen| frozen.input());
+        let mut trace = stored.transpose().map_err(LoadError::Damaged)?.flatten();
+        let is_small = document.input.len() <= MAX_INPUT_BYTES;
+        if let Some(language) = Language::of(&document.input).filter(|_| is_small) {
+            let Compiled { module, diagnostics, remarks, mut stretches } =
+                language.compile(&document.input);
+            match (&trace, module) {
+                (Some(stored), Some(module)) => stretches.retain_mut(|stretch| {
+                    let name = stored.pool().find_symbol(&module[stretch.function]);
+                    name.map(|name| stretch.function = name).is_some()
+                }),
+                (Some(_), None) => stretches.clear(),
+                (None, module) => {
+                    let remarks = remarks.into_iter().map(|(name, list)| (name, list.into()));
+                    trace = module.map(|module| Trace::compiled(module, remarks.collect()));
+                    self.diagnostics = diagnostics;
+                }
+            }
+            self.program = Some(Arc::new(Program { language, stretches }));
+        } else if trace.is_none() {
+            return Ok(false);
+        }
+        self.begin(document, trace.ok_or(LoadError::Broken)?, Stage::Done)?;
+        self.source_map = Some(SourceMap::default());
+        Ok(true)
     }
 
     /// Goes on from step 0. Stored steps are all that follow it, so they include those of a log.

@@ -19,7 +19,7 @@ pub(crate) use frozen::Thaw;
 pub(crate) use link::LinkPart;
 pub use link::{LinkError, MAX_LINK_BYTES, is_link};
 #[doc(hidden)]
-pub use loader::{LoadError, Loader, Loading};
+pub use loader::{LoadError, Loader, Loading, Program};
 #[doc(hidden)]
 pub use place::{Cursor, find_function, has_body};
 pub use selected::Selected;

@@ -8,9 +8,10 @@ use crate::Map;
 use crate::ir::{Module, Symbol};
 use crate::text::Diagnostic;
 use crate::trace::Remark;
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Language {
     C,
     /// What `python -m dis` prints.

@@ -15,8 +15,9 @@ pub use dump::{Scope, read_dump};
 pub use identity::succeed;
 pub use pair::{PAIR_PASS, append_pair, looks_like_pair};
 
+use crate::frontend::{Compiled, Language};
 use crate::ir::{Describer, Symbol};
-use crate::text::{Diagnostic, Parsed, parse_into, parse_loose_over, parse_over};
+use crate::text::{Diagnostic, Parsed, parse_into, parse_loose_over, parse_over, print_module};
 use crate::trace::{Remark, RemarkKind, State, Step, Trace};
 use crate::verify::verify;
 use record::{Source, last_state, step_to};
@@ -35,7 +36,14 @@ pub struct Reading {
 pub fn append_module(trace: &mut Trace, pass: &str, text: &str) -> Reading {
     let mut step = Step::new(pass);
     step.is_module_wide = true;
-    let parsed = parse_into(trace.pool().clone(), text);
+    let parsed = match Language::of(text).map(|language| language.compile(text)) {
+        None => parse_into(trace.pool().clone(), text),
+        // It comes by way of its text, as it must be in the trace's pool.
+        Some(Compiled { module, diagnostics, .. }) => {
+            let read = |module| parse_into(trace.pool().clone(), &print_module(&module)).module;
+            Parsed { module: module.and_then(read), diagnostics, source_map: Default::default() }
+        }
+    };
     append_parsed(trace, step, parsed)
 }
 

@@ -119,6 +119,13 @@ impl Trace {
         &self.pool
     }
 
+    /// A trace of an input that a front end has made, and has remarks on.
+    pub fn compiled(module: Module, remarks: Map<Symbol, Arc<[Remark]>>) -> Trace {
+        let mut trace = Trace::new(module);
+        Arc::make_mut(&mut trace.steps)[0].remarks = remarks;
+        trace
+    }
+
     /// Lends the pool to `module` while `work` runs. A pool that is shared is copied when it grows.
     pub fn with_pool<T>(
         &mut self,

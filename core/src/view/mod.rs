@@ -82,6 +82,8 @@ pub enum Request {
     SetView(View),
     /// The line that lenses speak about.
     Select(Option<Anchor>),
+    /// Selects what was compiled from this line of the editor, from 1.
+    SelectLine(u32),
     SetComparison(Option<Comparison>),
     /// Only changes the link.
     SetNotes(Vec<Note>),
@@ -117,6 +119,10 @@ pub enum Reply {
     Lens(Box<LensView>),
     /// Comes with each lens: the source line of the selection, then each call that it was inlined at.
     Origin(Vec<String>),
+    /// Comes with each lens: the text of a compiled input that the selection is from.
+    InSource(Option<TextRange>),
+    /// Answers [`Request::SelectLine`], after the step that has these lines.
+    LineSelected(Vec<Anchor>),
     /// Each step at which the search's number of matches changes, and the new number.
     Matches(Vec<(usize, u32)>),
     /// The selection of the document that was opened.

@@ -3,7 +3,7 @@
 use super::Anchor;
 use super::show::readable;
 use crate::document::Cursor;
-use crate::ir::{Metadata, Module, Place, unescape};
+use crate::ir::{InstData, Metadata, Module, Place, unescape};
 use crate::trace::Trace;
 use std::iter::successors;
 
@@ -22,6 +22,11 @@ pub fn origin(trace: &Trace, cursor: Cursor, anchor: Anchor) -> Vec<String> {
     let module = trace.declarations_at(step);
     let chain = successors(function[inst].location, |&at| field(&module, at, "inlinedAt"));
     chain.take(MAX_CHAIN).map_while(|location| describe(&module, location)).collect()
+}
+
+/// The source line of `inst` itself, wherever it was inlined.
+pub(super) fn line_of(module: &Module, inst: &InstData) -> Option<u32> {
+    word(module, inst.location?, "line")?.parse().ok()
 }
 
 /// `a.c:5:3 in sum`

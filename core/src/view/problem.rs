@@ -1,9 +1,12 @@
 //! Errors, warnings and notices about the input.
 
+use crate::frontend::Language;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Problems {
+    /// Of the input, unless it is IR or a log.
+    pub language: Option<Language>,
     /// In the order of the text. The verifier's findings on the input are among them.
     pub problems: Vec<Problem>,
     /// Sentences about the whole document, each said once, with `code` in backticks.

@@ -16,6 +16,7 @@ mod numbering;
 mod page;
 mod programs;
 mod session;
+mod sources;
 mod testing;
 #[allow(dead_code)]
 #[path = "../support/tools.rs"]

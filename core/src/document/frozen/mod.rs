@@ -21,6 +21,9 @@ pub struct FrozenSteps {
     /// What made them, for the reader. It is never run.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pipeline: String,
+    /// What a front end made of the input, as one step from an empty module.
+    #[serde(default, skip_serializing_if = "is_default")]
+    compiled: Option<Box<FrozenSteps>>,
     steps: Vec<FrozenStep>,
     /// Each list is stored once, since a pass says what it missed again in every round.
     remarks: Vec<Vec<FrozenRemark>>,
@@ -84,6 +87,23 @@ struct FrozenChange {
 type FrozenRemark = (String, String, Vec<String>);
 
 impl FrozenSteps {
+    /// Stores step 0 as well, since a later front end may make other IR of the input.
+    pub(crate) fn with_input(self, trace: &Trace) -> FrozenSteps {
+        let pool = trace.declarations_at(0).pool;
+        let mut making = Trace::new(Module { pool, ..Module::default() });
+        making.push(trace.steps()[0].clone());
+        FrozenSteps { compiled: Some(Box::new(FrozenSteps::of(&making, ""))), ..self }
+    }
+
+    /// Step 0, if it is stored.
+    pub(crate) fn input(&self) -> Result<Option<Trace>, LinkError> {
+        let Some(compiled) = &self.compiled else { return Ok(None) };
+        let mut making = Trace::new(Module::default());
+        compiled.thaw(&mut making)?;
+        let remarks = making.steps()[making.last()].remarks.clone();
+        Ok(Some(Trace::compiled(making.module_at(making.last()), remarks)))
+    }
+
     /// Stores all steps of `trace`, which `pipeline` made.
     pub fn of(trace: &Trace, pipeline: &str) -> FrozenSteps {
         let mut listings = Map::<Symbol, Listing>::default();
@@ -135,7 +155,12 @@ impl FrozenSteps {
             }
         };
         let steps = trace.steps().iter().enumerate().skip(start + 1).map(freeze).collect();
-        FrozenSteps { pipeline: pipeline.to_owned(), steps, remarks: lists.into_keys().collect() }
+        FrozenSteps {
+            pipeline: pipeline.to_owned(),
+            compiled: None,
+            steps,
+            remarks: lists.into_keys().collect(),
+        }
     }
 
     /// Adds the steps to `trace`, which so far holds only the document's input.

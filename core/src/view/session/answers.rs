@@ -60,7 +60,8 @@ impl Session {
         }
         let problems = locate(&self.document.input, &diagnostics);
         let (broken, edits) = (self.engine.source_map.is_none(), self.edit_problems());
-        Problems { problems, notices, broken, cancelled, edits }
+        let language = self.engine.program.as_ref().map(|program| program.language);
+        Problems { problems, language, notices, broken, cancelled, edits }
     }
 
     pub(super) fn address(&mut self) -> Reply {

@@ -1,7 +1,9 @@
 //! Turns a document into a trace, a slice at a time.
 
 use crate::diff::Summary;
-use crate::document::{Applied, Cursor, Document, LinkError, LoadError, Loader, StepName, Tracer};
+use crate::document::{
+    Applied, Cursor, Document, LinkError, LoadError, Loader, Program, StepName, Tracer,
+};
 use crate::import::log::Part;
 use crate::ir::{Module, Symbol};
 use crate::pipeline::Pipeline;
@@ -9,6 +11,7 @@ use crate::text::{Diagnostic, SourceMap};
 use crate::trace::Trace;
 use crate::view::Progress;
 use std::mem::take;
+use std::sync::Arc;
 
 /// About how many instructions one slice works through.
 const SLICE: usize = 20_000;
@@ -19,6 +22,7 @@ pub(super) struct Engine {
     pub diagnostics: Vec<Diagnostic>,
     /// None while the input does not parse.
     pub source_map: Option<SourceMap>,
+    pub program: Option<Arc<Program>>,
     /// The latest trace that can be shown. It outlives an input that does not parse.
     pub outcome: Option<Outcome>,
     /// Holds until the input or the pipeline is set again.
@@ -245,6 +249,7 @@ impl Engine {
 
     fn hear(&mut self, loader: &Loader) {
         self.diagnostics.clone_from(&loader.diagnostics);
+        self.program.clone_from(&loader.program);
         if self.source_map.is_none() || loader.source_map.is_none() {
             self.source_map.clone_from(&loader.source_map);
         }

@@ -5,6 +5,7 @@ mod edits;
 mod engine;
 mod other;
 mod picker;
+mod program;
 mod sharing;
 mod showing;
 
@@ -43,6 +44,8 @@ pub struct Session {
     wanted_edit: Option<usize>,
     /// That of an opened document is in `document.place.selected`, until its step is there.
     selected: Option<Anchor>,
+    /// The line of the source whose instructions are to be selected.
+    wanted_line: Option<u32>,
     engine: Engine,
     /// None until a comparison needs it.
     other: Option<Result<Other, String>>,
@@ -81,6 +84,7 @@ impl Session {
             is_pipeline_chosen: false,
             wanted_edit: None,
             selected: None,
+            wanted_line: None,
             engine: Engine::default(),
             other: None,
             differs_from_link: false,
@@ -150,6 +154,7 @@ impl Session {
                     (anchor, None, true);
                 self.due.lens = true;
             }
+            Request::SelectLine(line) => self.select_line(line),
             Request::SetComparison(comparison) => self.set_comparison(comparison),
             Request::SetNotes(notes) => (self.document.notes, self.due.address) = (notes, true),
             Request::BranchAt(step) => return self.branch_at(step).into_iter().collect(),

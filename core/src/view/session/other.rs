@@ -93,7 +93,7 @@ impl Session {
         trace: &Trace,
         cursor: Cursor,
     ) -> (StepView, Option<ComparisonView>) {
-        let alone = || show::step_without(trace, cursor, self.document.view.hidden);
+        let alone = || show::step_without(trace, cursor, self.hidden());
         let Some(wanted) = &self.document.place.comparison else {
             return (alone(), None);
         };
@@ -101,9 +101,7 @@ impl Session {
             Some(other) => other.as_ref().map_err(Clone::clone).and_then(Other::trace),
             None => Ok(trace),
         };
-        match other
-            .and_then(|other| compare(trace, cursor, other, wanted, self.document.view.hidden))
-        {
+        match other.and_then(|other| compare(trace, cursor, other, wanted, self.hidden())) {
             Ok((step, view)) => (step, Some(view)),
             Err(problem) => {
                 let view =

@@ -25,8 +25,11 @@ impl Session {
                 all_steps = Some(LinkPart::of_steps(&FrozenSteps::default())?);
             } else if freeze {
                 (state.pipeline, state.place.branch) = Default::default();
-                all_steps =
-                    Some(LinkPart::of_steps(&FrozenSteps::of(trace, &self.whole_pipeline()))?);
+                let mut steps = FrozenSteps::of(trace, &self.whole_pipeline());
+                if self.engine.program.is_some() {
+                    steps = steps.with_input(trace);
+                }
+                all_steps = Some(LinkPart::of_steps(&steps)?);
             } else {
                 state.shown = Some(cursor.hash(trace));
             }

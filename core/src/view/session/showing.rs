@@ -1,7 +1,7 @@
 //! The replies that draw the shown place.
 
-use super::Session;
 use super::engine::Extent;
+use super::{Session, program};
 use crate::document::{Cursor, Lens};
 use crate::trace::Trace;
 use crate::view::{Anchor, Reply, count_matches, lens, origin, show};
@@ -33,6 +33,12 @@ impl Session {
             self.selected = selected.find(trace, function).map(Anchor::of);
             replies.extend(self.selected.map(Reply::Selected));
         }
+        if let Some(line) = self.wanted_line.take() {
+            let anchors = program::anchors_of(trace, cursor, line);
+            self.selected = anchors.first().copied();
+            replies.push(Reply::LineSelected(anchors));
+        }
+        replies.push(Reply::InSource(self.source_of_selection(trace, cursor)));
         let source = self.selected.map(|selected| origin(trace, cursor, selected));
         replies.push(Reply::Origin(source.unwrap_or_default()));
         let wanted = &self.document.view.lens;

@@ -8,11 +8,20 @@ extern "C" {
     pub type Editor;
 
     #[wasm_bindgen(constructor)]
-    pub fn new(parent: &Element, label: &str, on_edit: &Closure<dyn Fn(String)>) -> Editor;
+    pub fn new(
+        parent: &Element,
+        label: &str,
+        on_edit: &Closure<dyn Fn(String)>,
+        on_pick: &Closure<dyn Fn(u32)>,
+    ) -> Editor;
     #[wasm_bindgen(method)]
     pub fn open(this: &Editor, text: &str, read_only: bool);
     #[wasm_bindgen(method, js_name = markProblems)]
     pub fn mark_problems(this: &Editor, json: &str);
+    #[wasm_bindgen(method, js_name = colourAs)]
+    pub fn colour_as(this: &Editor, language: &str);
+    #[wasm_bindgen(method, js_name = markLines)]
+    pub fn mark_lines(this: &Editor, start: u32, end: u32);
     #[wasm_bindgen(method)]
     pub fn select(this: &Editor, start: u32, end: u32);
     #[wasm_bindgen(method)]

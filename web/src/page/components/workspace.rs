@@ -55,6 +55,7 @@ pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
                         opened={&state.opened}
                         problems={&state.problems}
                         selection={state.source_selection.clone()}
+                        marked={state.in_source}
                         edits={state.document.edits.iter().map(|edit| edit.function.clone()).collect::<Vec<_>>()}
                         editing={state.editing.clone()}
                         hidden={view.hide_source}

@@ -64,6 +64,8 @@ pub enum Action {
     HideVerdicts(bool),
     MoveCamera(Option<Camera>),
     Select(Selection),
+    /// The cursor was moved to this line of the input, from 1.
+    PickLine(u32),
     /// In the input, or in the edit with this index.
     ShowInSource(Option<usize>, TextRange),
     /// Shows a function at a step, and selects the instruction with this id.

@@ -1,9 +1,9 @@
 //! The lens over the graph, the selection that it speaks about, and the comparison.
 
-use super::{Effect, Origin, Selection, State};
+use super::{Effect, Selection, State};
 use crate::shared::Shared;
 use irstep::document::{Comparison, Lens, TextMode};
-use irstep::view::{Anchor, Course, LensView, Request};
+use irstep::view::{Course, LensView, Request};
 use std::mem::discriminant;
 
 impl State {
@@ -33,9 +33,9 @@ impl State {
         self.change_view(|view| view.lens.moves_mut().into_iter().for_each(|moves| *moves = to));
     }
 
-    pub(super) fn take_selection(&mut self, anchor: Anchor) {
-        self.selection = Selection::of(anchor, Origin::Link).into();
-        self.told_selection = Some(anchor);
+    pub(super) fn take_selection(&mut self, selection: Selection) {
+        self.told_selection = selection.anchors.first().copied();
+        self.selection = selection.into();
     }
 
     pub(super) fn tell_selection(&mut self) {

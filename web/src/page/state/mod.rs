@@ -53,6 +53,8 @@ pub struct State {
     pub comparison: Shared<ComparisonView>,
     /// Where the selection is in the source.
     pub origin: Vec<String>,
+    /// The same, in a compiled input.
+    pub in_source: Option<TextRange>,
     /// Each step at which the search finds another number of matches.
     pub matches: Shared<Vec<(usize, u32)>>,
     pub progress: Option<Progress>,
@@ -103,6 +105,7 @@ impl State {
             lens: Shared::default(),
             comparison: Shared::default(),
             origin: Vec::new(),
+            in_source: None,
             matches: Shared::default(),
             progress: None,
             address: None,
@@ -179,6 +182,10 @@ impl State {
             Action::HideVerdicts(hide) => self.change_view(|view| view.hide_verdicts = hide),
             Action::MoveCamera(camera) => self.change_view(|view| view.camera = camera),
             Action::Select(selection) => self.selection = selection.into(),
+            Action::PickLine(line) if self.problems.language.is_some() => {
+                self.send(Request::SelectLine(line))
+            }
+            Action::PickLine(_) => {}
             Action::ShowInSource(edit, range) => self.show_in_source(edit, range),
             Action::ShowPlace { step, function, inst } => {
                 self.show_function(function);

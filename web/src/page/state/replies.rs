@@ -1,6 +1,6 @@
 //! Takes in what the engine says.
 
-use super::{Effect, Origin, Source, State};
+use super::{Effect, Origin, Selection, Source, State};
 use crate::examples::EXAMPLES;
 use crate::shared::Shared;
 use irstep::document::{Camera, Document, Place};
@@ -53,7 +53,11 @@ impl State {
             Reply::Lens(lens) => self.take_lens(*lens),
             Reply::Origin(origin) => self.origin = origin,
             Reply::Matches(matches) => self.matches = matches.into(),
-            Reply::Selected(anchor) => self.take_selection(anchor),
+            Reply::InSource(range) => self.in_source = range,
+            Reply::LineSelected(anchors) => {
+                self.take_selection(Selection { anchors, origin: Origin::Source })
+            }
+            Reply::Selected(anchor) => self.take_selection(Selection::of(anchor, Origin::Link)),
             Reply::Address(fragment) => {
                 self.address = Some(fragment.unwrap_or_default());
                 if self.connection.opening.is_none() {

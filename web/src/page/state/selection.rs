@@ -14,6 +14,8 @@ pub enum Origin {
     #[default]
     Text,
     Graph,
+    /// A line of a compiled input.
+    Source,
     /// The remark of this index.
     Remark(usize),
     /// The buttons that go from change to change, at this row of the diff.

@@ -3,6 +3,7 @@
 use crate::browser::glue::Editor;
 use crate::shared::Shared;
 use crate::state::OpenedText;
+use irstep::frontend::Language;
 use irstep::view::{Problem, TextRange};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
@@ -13,7 +14,14 @@ pub struct Props {
     pub opened: Shared<OpenedText>,
     pub problems: Vec<Problem>,
     pub selection: Option<Shared<TextRange>>,
+    #[prop_or_default]
+    pub marked: Option<TextRange>,
+    #[prop_or_default]
+    pub language: Option<Language>,
     pub hidden: bool,
+    /// Takes the line that the user has moved the cursor to.
+    #[prop_or_default]
+    pub on_pick: Callback<u32>,
     /// Only the first one that is given is called.
     pub on_edit: Callback<String>,
 }
@@ -25,13 +33,19 @@ pub fn CodeEditor(props: &Props) -> Html {
 
     use_effect_with((), {
         let (editor, host) = (editor.clone(), host.clone());
-        let (label, on_edit) = (props.label, props.on_edit.clone());
+        let (label, on_edit, on_pick) = (props.label, props.on_edit.clone(), props.on_pick.clone());
         move |()| {
             let on_edit = Closure::new(move |text| on_edit.emit(text));
-            editor.replace(Some(Editor::new(&host.cast().unwrap_throw(), label, &on_edit)));
+            let on_pick = Closure::new(move |line| on_pick.emit(line));
+            editor.replace(Some(Editor::new(
+                &host.cast().unwrap_throw(),
+                label,
+                &on_edit,
+                &on_pick,
+            )));
             move || {
                 editor.take().unwrap_throw().destroy();
-                drop(on_edit);
+                drop((on_edit, on_pick));
             }
         }
     });
@@ -46,6 +60,24 @@ pub fn CodeEditor(props: &Props) -> Html {
         move |(problems, _)| {
             let json = serde_json::to_string(problems).unwrap_throw();
             with_editor(&|editor| editor.mark_problems(&json));
+        }
+    });
+    use_effect_with((props.language, props.opened.clone()), {
+        let with_editor = with_editor.clone();
+        move |(language, _)| {
+            let name = match language {
+                None => "ir",
+                Some(Language::C) => "c",
+                Some(Language::Bytecode) => "bytecode",
+            };
+            with_editor(&|editor| editor.colour_as(name));
+        }
+    });
+    use_effect_with(props.marked, {
+        let with_editor = with_editor.clone();
+        move |marked| {
+            let TextRange { start, end, .. } = marked.unwrap_or_default();
+            with_editor(&|editor| editor.mark_lines(start, end));
         }
     });
     use_effect_with(props.selection.clone(), move |selection| {

@@ -16,6 +16,8 @@ pub struct Props {
     pub opened: Shared<OpenedText>,
     pub problems: Shared<Problems>,
     pub selection: Option<Shared<TextRange>>,
+    /// What the selected instruction was compiled from.
+    pub marked: Option<TextRange>,
     /// For each edit, its function; none for a second file.
     pub edits: Vec<Option<String>>,
     pub editing: Option<Editing>,
@@ -56,7 +58,10 @@ pub fn SourcePane(props: &Props) -> Html {
                 opened={&props.opened}
                 problems={props.problems.problems.clone()}
                 selection={props.selection.clone()}
+                marked={props.marked}
+                language={props.problems.language}
                 hidden={is_input_hidden}
+                on_pick={props.dispatch.reform(Action::PickLine)}
                 on_edit={props.dispatch.reform(Action::TypeInput)}
             />
             if let Some(editing) = &props.editing {
