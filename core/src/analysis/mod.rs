@@ -12,6 +12,7 @@ mod loops;
 mod mentions;
 mod nest;
 mod post_dominators;
+mod runtime;
 
 pub use address::{Address, constant_offset, step_back};
 pub use alias::{Aliasing, Location, Transfer, escape};
@@ -25,3 +26,4 @@ pub use loops::{Loop, LoopData, Loops};
 pub use mentions::Mentions;
 pub use nest::{LoopBody, Nest};
 pub use post_dominators::PostDomTree;
+pub use runtime::RuntimeCall;

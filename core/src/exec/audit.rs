@@ -299,6 +299,15 @@ impl Machine {
         }
     }
 
+    /// Forgets what the frames that a generator has just put aside have promised.
+    pub(super) fn audit_suspension(&mut self) {
+        let Some(audit) = &mut self.audit else { return };
+        while audit.contracts.pop_if(|contract| contract.depth > self.frames.len()).is_some() {
+            audit.doubt.get_or_insert("what a generator's attributes promise is not modelled");
+        }
+        self.memory.guard = audit.contracts.last().map_or(0, |contract| contract.first_serial);
+    }
+
     pub(super) fn audit_access(&mut self, extent: &Extent, rights: Rights) -> Step<()> {
         if extent.is_constant
             || extent.serial >= self.memory.guard

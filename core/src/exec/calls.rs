@@ -8,6 +8,7 @@ use super::{
     Cell, Kind, Machine, MemoryEffects, Origin, Program, Promises, Shape, State, Step, Stop,
     intrinsics, library, limit, undefined, unsupported,
 };
+use crate::analysis::RuntimeCall;
 use crate::ir::{AttrSet, Attribute, Detail, InstData, Module, Opcode, Symbol};
 use std::rc::Rc;
 
@@ -33,6 +34,9 @@ pub enum Callee {
     Defined(Origin),
     Intrinsic(Symbol),
     Library(library::Routine, Symbol),
+    Runtime(RuntimeCall, Symbol),
+    /// A function of the library, called with other types than it is declared with.
+    Mismatched(Symbol),
     /// A declared function, or with no name one that the checker has passed in.
     Unknown(Option<Symbol>),
     Assembly(Symbol),
@@ -59,6 +63,9 @@ impl Program {
         match self.origin_of(name).filter(|_| !self.module.functions[&name].is_declaration()) {
             Some(origin) => Callee::Defined(origin),
             None if self.module[name].starts_with("llvm.") => Callee::Intrinsic(name),
+            None if let Some(routine) = RuntimeCall::named(&self.module, name) => {
+                Callee::Runtime(routine, name)
+            }
             None => library::find(&self.module[name])
                 .map_or(Callee::Unknown(Some(name)), |routine| Callee::Library(routine, name)),
         }
@@ -157,6 +164,16 @@ impl Machine {
                 let result = library::call(self, routine, name, &arguments(), &plan.result.shape)?;
                 return self.finish_call(result);
             }
+            Callee::Runtime(routine, name) if self.is_open_end(routine, &cells) => Some(name),
+            Callee::Runtime(routine, name) => {
+                return self.runtime_call(routine, name, plan, &arguments());
+            }
+            Callee::Mismatched(name) => {
+                let name = &self.program.module[name];
+                return undefined(format!(
+                    "it calls `@{name}` with other types than that is declared with"
+                ));
+            }
             Callee::Assembly(text) => {
                 // An empty statement is a barrier for the optimiser, and nothing more.
                 let is_barrier = self.program.module[text].contains("\"\", ")
@@ -188,7 +205,7 @@ impl Machine {
         })))
     }
 
-    fn resolve(&mut self, target: Cell) -> Step<Callee> {
+    pub(super) fn resolve(&mut self, target: Cell) -> Step<Callee> {
         self.decisive(target, "the function that it calls")?;
         let extent = self.extent_of(target);
         match extent.map(|extent| {
@@ -225,17 +242,22 @@ impl Machine {
         Ok(())
     }
 
+    pub(super) fn check_depth(&self, more_frames: usize) -> Step<()> {
+        if self.frames.len() + more_frames > self.limits.depth as usize {
+            return limit(format!("calls nest deeper than the limit of {}", self.limits.depth));
+        }
+        Ok(())
+    }
+
     /// Pushes a frame. `all` holds every argument if the function is variadic.
-    fn enter(
+    pub(super) fn enter(
         &mut self,
         code: Rc<Code>,
         mut cells: &[Cell],
         all: Vec<(Argument, Option<(u64, u64)>)>,
         call: Option<&CallPlan>,
     ) -> Step<()> {
-        if self.frames.len() >= self.limits.depth as usize {
-            return limit(format!("calls nest deeper than the limit of {}", self.limits.depth));
-        }
+        self.check_depth(1)?;
         self.memory.charge(frame_bytes(&code))?;
         self.work(code.frame.len() as u64 / 64);
         let (base, stack_start, first_serial) =
@@ -267,6 +289,7 @@ impl Machine {
             varargs,
             is_awaited: call.is_some(),
             fresh: Origin::NONE,
+            buffer: None,
         });
         self.audit_entry(first_serial, call);
         Ok(())
@@ -285,6 +308,9 @@ impl Machine {
         self.frames.pop();
         self.registers.truncate(base);
         self.memory.refund(frame_bytes(&code));
+        if let Some(generator) = self.returned_generator() {
+            return self.finish_generator(generator);
+        }
         match (is_awaited, self.frames.is_empty()) {
             (true, _) => self.finish_call(cells),
             (false, false) => Ok(()),
@@ -301,6 +327,9 @@ impl Machine {
         let Extra::Call(call) = &plan.extra else { unreachable!("the frame stands at a call") };
         if call.never_returns {
             return undefined("a call that is `noreturn` returns");
+        }
+        if let Some(buffer) = self.frame().buffer.take() {
+            result = vec![buffer];
         }
         result.truncate(plan.result.shape.cells);
         if !plan.data.flags.intersection(crate::ir::Flags::FAST).is_empty() {

@@ -1,6 +1,6 @@
 //! Turns a function into [`Code`]: registers for its values, and a fast path where there is one.
 
-use super::calls::convention;
+use super::calls::{Callee, convention};
 use super::code::{CallPlan, Code, Edge, Extra, Number, Op, Operand, Plan, Reg, Stride};
 use super::{
     Cell, Leaf, Machine, MemoryEffects, Origin, Program, Promises, Scalar, Step, unsupported,
@@ -132,7 +132,7 @@ impl Lowering<'_> {
     fn plan(&mut self, inst: Inst, starts: &SecondaryMap<Block, u32>) -> Step<Plan> {
         let (func, module, data) = (self.func, self.module, self.func[inst]);
         let values = func.operands(inst).iter().filter(|operand| operand.as_block().is_none());
-        let operands = values.map(|&value| self.operand(value)).collect::<Step<_>>()?;
+        let operands = values.map(|&value| self.operand(value)).collect::<Step<Vec<_>>>()?;
         let (edge, block) =
             (self.edges.len() as u32, func.block_of(inst).expect("it is in the function"));
         if data.opcode.is_terminator() {
@@ -180,11 +180,18 @@ impl Lowering<'_> {
                 let promises = |own, inherited: Option<_>| {
                     Promises::of(module, &[own, inherited.unwrap_or(crate::ir::AttrSet::EMPTY)])
                 };
+                let is_mismatched = declared.is_some_and(|header| {
+                    let mut passed = header.params.iter().zip(&operands[1..]);
+                    !header.inferred && passed.any(|(param, arg)| param.ty != arg.shape.ty)
+                });
                 let callee = match target.as_const().map(|constant| &module[constant].kind) {
                     Some(&ConstKind::Global(name)) if module.functions.contains_key(&name) => {
-                        Some(self.program.callee(name))
+                        Some(match self.program.callee(name) {
+                            Callee::Library(..) if is_mismatched => Callee::Mismatched(name),
+                            callee => callee,
+                        })
                     }
-                    Some(&ConstKind::Asm(text)) => Some(super::calls::Callee::Assembly(text)),
+                    Some(&ConstKind::Asm(text)) => Some(Callee::Assembly(text)),
                     _ => None,
                 };
                 Extra::Call(Box::new(CallPlan {

@@ -1,6 +1,7 @@
 //! The state of a run, and the loop that takes the fast paths.
 
 use super::code::{Code, Number, Op, Reg};
+use super::generators::Generators;
 use super::library::Runtime;
 use super::memory::Memory;
 use super::{Audit, Cell, Limits, Origin, Program, Step, limit};
@@ -25,6 +26,7 @@ pub struct Machine {
     pub(super) registers: Vec<Cell>,
     /// The stack slots of all frames.
     pub(super) stack: Vec<Origin>,
+    pub(super) generators: Generators,
 }
 
 #[derive(Clone)]
@@ -41,6 +43,8 @@ pub struct Frame {
     pub is_awaited: bool,
     /// The object that it has allocated since its last safepoint, for the collector.
     pub fresh: Origin,
+    /// What the kernel call that it stands at will give.
+    pub buffer: Option<Cell>,
 }
 
 impl Machine {
@@ -55,6 +59,7 @@ impl Machine {
             frames: Vec::new(),
             registers: Vec::new(),
             stack: Vec::new(),
+            generators: Generators::default(),
             program,
         }
     }

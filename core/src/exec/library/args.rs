@@ -123,7 +123,7 @@ impl Machine {
     }
 
     /// A C string of at most `most` bytes, without its terminator.
-    pub(super) fn string(&mut self, start: Cell, most: u64) -> Step<Vec<u8>> {
+    pub(in crate::exec) fn string(&mut self, start: Cell, most: u64) -> Step<Vec<u8>> {
         let mut bytes = self.bytes_until(start, most, |byte| byte == 0)?;
         bytes.pop_if(|last| *last == 0);
         Ok(bytes)

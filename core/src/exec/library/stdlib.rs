@@ -103,7 +103,12 @@ pub fn find(name: &str) -> Option<Routine> {
 }
 
 impl Machine {
-    pub(super) fn allocate_heap(&mut self, size: u64, align: u64, state: State) -> Step<Cell> {
+    pub(in crate::exec) fn allocate_heap(
+        &mut self,
+        size: u64,
+        align: u64,
+        state: State,
+    ) -> Step<Cell> {
         if size >> (self.program.pointer_bits - 1).min(47) > 0 {
             self.doubt("an allocation fails");
             return number(0);

@@ -1,0 +1,121 @@
+//! Generators. One that runs has its frames on top of its consumer's; a `yield` lifts them off
+//! again, with their registers and their stack slots.
+
+use super::calls::Callee;
+use super::machine::Frame;
+use super::{
+    Argument, Cell, Extent, Kind, Life, Machine, Origin, State, Step, undefined, unsupported,
+};
+use crate::analysis::RuntimeCall;
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Default)]
+pub struct Generators {
+    /// By the empty object that stands for each.
+    states: FxHashMap<Origin, Generator>,
+    /// Those that are running, the innermost last, each with the number of frames below its own.
+    running: Vec<(Origin, usize)>,
+}
+
+#[derive(Clone)]
+enum Generator {
+    Suspended(Box<Suspended>),
+    Running,
+    Finished,
+}
+
+/// The top of a machine's three stacks. The frames count their places from its start.
+#[derive(Clone)]
+struct Suspended {
+    frames: Vec<Frame>,
+    registers: Vec<Cell>,
+    stack: Vec<Origin>,
+    is_at_yield: bool,
+}
+
+impl Machine {
+    /// Whether the other end of a `yield` or a `next` is outside what the checker runs. A stand-in
+    /// then answers the call, as for any unknown function.
+    pub(super) fn is_open_end(&self, routine: RuntimeCall, args: &[Cell]) -> bool {
+        let is_input = |&handle| self.extent_of(handle).is_some_and(|at| at.kind == Kind::Input);
+        self.audit.is_some()
+            && match routine {
+                RuntimeCall::Yield => self.generators.running.is_empty(),
+                RuntimeCall::Next => args.first().is_some_and(is_input),
+                _ => false,
+            }
+    }
+
+    pub(super) fn make_generator(&mut self, function: Cell, args: &[Argument]) -> Step<()> {
+        let Callee::Defined(origin) = self.resolve(function)? else {
+            return unsupported("the function of a generator has no body here");
+        };
+        let (code, depth) = (self.code(origin)?, self.frames.len());
+        self.check_callback(code.name, args, None)?;
+        let handle = self.memory.allocate(Extent::new(Kind::Heap, 0, 16), State::UNDEF)?;
+        self.enter_for_runtime(code, args)?;
+        self.suspend(handle.origin, depth, false);
+        self.finish_call(vec![handle])
+    }
+
+    pub(super) fn resume(&mut self, handle: Cell) -> Step<()> {
+        self.decisive(handle, "the generator")?;
+        let object = self.extent_of(handle).filter(|object| object.base == handle.bits);
+        let origin = object.filter(|object| object.life == Life::Alive).map(|object| object.origin);
+        let Some((origin, state)) =
+            origin.and_then(|at| Some((at, self.generators.states.get_mut(&at)?)))
+        else {
+            return undefined("it calls `@irstep.next` on something that is no generator");
+        };
+        let mut top = match std::mem::replace(state, Generator::Running) {
+            Generator::Suspended(top) => top,
+            Generator::Running => return undefined("it resumes a generator that is running"),
+            Generator::Finished => return self.finish_generator(origin),
+        };
+        self.check_depth(top.frames.len())?;
+        self.work(top.registers.len() as u64 / 64);
+        self.generators.running.push((origin, self.frames.len()));
+        for frame in &mut top.frames {
+            frame.base += self.registers.len();
+            frame.stack_start += self.stack.len();
+        }
+        self.frames.append(&mut top.frames);
+        self.registers.append(&mut top.registers);
+        self.stack.append(&mut top.stack);
+        if top.is_at_yield { self.finish_call(Vec::new()) } else { Ok(()) }
+    }
+
+    pub(super) fn yield_value(&mut self, value: Cell) -> Step<()> {
+        let Some((origin, depth)) = self.generators.running.pop() else {
+            return undefined("it calls `@irstep.yield` while no generator is running");
+        };
+        self.suspend(origin, depth, true);
+        self.finish_call(vec![Cell::plain(1), value])
+    }
+
+    /// The generator whose own frame has just returned, if that was one's.
+    pub(super) fn returned_generator(&mut self) -> Option<Origin> {
+        let ended = self.generators.running.pop_if(|(_, depth)| *depth == self.frames.len());
+        ended.map(|(origin, _)| origin)
+    }
+
+    pub(super) fn finish_generator(&mut self, origin: Origin) -> Step<()> {
+        self.generators.states.insert(origin, Generator::Finished);
+        self.finish_call(vec![Cell::plain(0); 2])
+    }
+
+    /// Puts aside all frames above `depth`.
+    fn suspend(&mut self, origin: Origin, depth: usize, is_at_yield: bool) {
+        let mut frames = self.frames.split_off(depth);
+        let Frame { base, stack_start, .. } = frames[0];
+        for frame in &mut frames {
+            frame.base -= base;
+            frame.stack_start -= stack_start;
+        }
+        let (registers, stack) =
+            (self.registers.split_off(base), self.stack.split_off(stack_start));
+        let top = Box::new(Suspended { frames, registers, stack, is_at_yield });
+        self.generators.states.insert(origin, Generator::Suspended(top));
+        self.audit_suspension();
+    }
+}
