@@ -115,6 +115,12 @@ impl<'a> Builder<'a> {
         self.edit().push_block(name, before)
     }
 
+    /// Makes `block` the last of the function, so that a front end can branch to it beforehand.
+    pub(crate) fn move_block_to_end(&mut self, block: Block) {
+        self.edit().unplace_block(block);
+        self.func.place_block(block, None);
+    }
+
     /// Emits any instruction. A result without a name gets a number.
     pub fn emit(&mut self, mut data: InstData, operands: &[Value]) -> Inst {
         let (block, before) = self.cursor.expect("the builder has a position");
@@ -266,6 +272,12 @@ impl Builder<'_> {
     pub fn call(&mut self, ret: Type, callee: Const, args: &[Value]) -> Inst {
         let params = args.iter().map(|&arg| self.type_of(arg)).collect();
         let ty = self.module.intern_type(TypeData::Function { ret, params, variadic: false });
+        self.call_as(ty, callee, args)
+    }
+
+    /// Calls `callee` as a function of type `ty`, which may be variadic.
+    pub(crate) fn call_as(&mut self, ty: Type, callee: Const, args: &[Value]) -> Inst {
+        let (ret, ..) = self.module.signature(ty).expect("a call has a function type");
         let site = self.module.call_site(CallSiteData {
             ty,
             convention: AttrSet::EMPTY,

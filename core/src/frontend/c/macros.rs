@@ -1,0 +1,67 @@
+//! The little of the preprocessor that the subset has: `#define` without parameters.
+
+use super::lexer::{Kind, Token, tokens};
+use super::{Fallible, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Bounds the memory of a compilation, and macros that double at each level.
+const MAX_TOKENS: usize = 2_000_000;
+
+type Macros<'t> = FxHashMap<&'t str, Vec<Token<'t>>>;
+
+/// The tokens of `text` without directives and macros. The last is `Kind::End`.
+pub fn expand(text: &str) -> Fallible<Vec<Token<'_>>> {
+    let (mut macros, mut output) = (Macros::default(), Vec::new());
+    let (mut input, mut seen) = (tokens(text).peekable(), 0);
+    while let Some(token) = input.next() {
+        if token.text == "#" && token.starts_line {
+            let line = std::iter::from_fn(|| input.next_if(|next| !next.starts_line));
+            directive(token.span, &line.take(MAX_TOKENS).collect::<Vec<_>>(), &mut macros)?;
+            continue;
+        }
+        // The macros that are being expanded, each with what is left of it. None expands itself.
+        let (mut open, mut names) = (Vec::new(), FxHashSet::default());
+        let mut next = Some(&token);
+        loop {
+            seen += 1;
+            if seen > MAX_TOKENS {
+                return token.span.outside("a program of over two million tokens");
+            }
+            match next {
+                Some(inner) => match macros.get(inner.text).filter(|_| names.insert(inner.text)) {
+                    Some(body) => open.push((inner.text, body.iter())),
+                    None => output.push(Token { span: token.span, ..*inner }),
+                },
+                None => _ = open.pop().map(|(name, _)| names.remove(name)),
+            }
+            let Some((_, rest)) = open.last_mut() else { break };
+            next = rest.next();
+        }
+    }
+    let span = output.last().map_or(Span { start: 0, end: 0 }, |last| last.span);
+    output.push(Token { kind: Kind::End, text: "", span, starts_line: true });
+    Ok(output)
+}
+
+fn directive<'t>(hash: Span, line: &[Token<'t>], macros: &mut Macros<'t>) -> Fallible<()> {
+    let [word, rest @ ..] = line else { return Ok(()) };
+    if let Some(comment) = rest.last().filter(|last| last.kind == Kind::Unclosed)
+        && comment.text.starts_with("/*")
+    {
+        return comment.span.error("this comment has no `*/`");
+    }
+    let span = hash.to(word.span);
+    match (word.text, rest) {
+        ("include" | "pragma", _) => {}
+        ("define", [name, open, ..]) if open.text == "(" && open.span.start == name.span.end => {
+            return name.span.outside("a macro with parameters");
+        }
+        ("define", [name, body @ ..]) if name.kind == Kind::Word => {
+            macros.insert(name.text, body.to_vec());
+        }
+        ("undef", [name]) => _ = macros.remove(name.text),
+        ("define" | "undef", _) => return span.error("expected the name of a macro"),
+        _ => return span.outside(&format!("`#{:.40}`", word.text)),
+    }
+    Ok(())
+}

@@ -1,0 +1,140 @@
+//! A recursive-descent parser. This file has its cursor.
+
+mod declaration;
+mod expression;
+mod statement;
+
+use super::ast::{Declaration, Word};
+use super::lexer::{Kind, Token};
+use super::{Fallible, Span};
+use crate::text::{Diagnostic, MAX_NESTING};
+
+const KEYWORDS: &str =
+    "int float void const static extern inline if else while for do break continue return";
+
+/// Words of C that the subset lacks. SysY does not reserve them, so they may also be names.
+const OTHER_WORDS: &str = "struct union enum typedef char short long double signed unsigned bool \
+    _Bool size_t switch case default goto sizeof volatile register restrict auto asm __attribute__";
+
+pub fn program<'t>(
+    tokens: &[Token<'t>],
+    warnings: &mut Vec<Diagnostic>,
+) -> Fallible<Vec<Declaration<'t>>> {
+    let mut parser = Parser { tokens, position: 0, depth: 0, warnings };
+    let mut all = Vec::new();
+    while parser.peek().kind != Kind::End {
+        if !parser.eat(";") {
+            all.extend(parser.declarations(true)?);
+        }
+    }
+    Ok(all)
+}
+
+struct Parser<'p, 't> {
+    tokens: &'p [Token<'t>],
+    position: usize,
+    depth: usize,
+    warnings: &'p mut Vec<Diagnostic>,
+}
+
+fn is_among(words: &str, text: &str) -> bool {
+    words.split(' ').any(|word| word == text)
+}
+
+impl<'p, 't> Parser<'p, 't> {
+    fn ahead(&self, distance: usize) -> &'p Token<'t> {
+        &self.tokens[(self.position + distance).min(self.tokens.len() - 1)]
+    }
+
+    fn peek(&self) -> &'p Token<'t> {
+        self.ahead(0)
+    }
+
+    fn previous(&self) -> &'p Token<'t> {
+        &self.tokens[self.position.saturating_sub(1).min(self.tokens.len() - 1)]
+    }
+
+    fn next(&mut self) -> Word<'t> {
+        let Token { text, span, .. } = *self.peek();
+        self.position += 1;
+        Word { text, span }
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        let is_there = self.peek().text == text;
+        self.position += usize::from(is_there);
+        is_there
+    }
+
+    fn expect(&mut self, text: &str) -> Fallible<Span> {
+        let (previous, found) = (self.previous(), self.peek());
+        if found.text == text {
+            Ok(self.next().span)
+        } else if found.starts_line && found.kind != Kind::Unclosed {
+            // What is missing belongs to the line before.
+            previous.span.error(format!("expected `{text}` after `{:.40}`", previous.text))
+        } else {
+            self.unexpected(&format!("`{text}`"))
+        }
+    }
+
+    fn name(&mut self, expected: &str) -> Fallible<Word<'t>> {
+        let (token, after) = (self.peek(), self.ahead(1));
+        let is_keyword = is_among(KEYWORDS, token.text)
+            || is_among("switch sizeof struct char long double unsigned", token.text)
+            || (after.kind == Kind::Word && is_among(OTHER_WORDS, token.text));
+        if token.kind == Kind::Word && !is_keyword { Ok(self.next()) } else { self.unexpected(expected) }
+    }
+
+    fn unexpected<T>(&self, expected: &str) -> Fallible<T> {
+        let Token { kind, text, span, .. } = *self.peek();
+        match kind {
+            Kind::End => span.error(format!("expected {expected}, but the text ends here")),
+            Kind::Unclosed if text.starts_with("/*") => {
+                Span { end: span.start + 2, ..span }.error("this comment has no `*/`")
+            }
+            Kind::Unclosed => span.error("this quote is not closed on its line"),
+            Kind::Mark if !text.is_ascii() => {
+                span.error(format!("`{text}` is not an ASCII character: expected {expected}"))
+            }
+            _ if is_among(OTHER_WORDS, text) || is_among(". -> ...", text) => {
+                span.outside(&format!("`{text}`"))
+            }
+            _ => span.error(format!("expected {expected}, found `{text:.40}`")),
+        }
+    }
+
+    /// Counts a level of the tree, which every later walk recurses over.
+    fn descend(&mut self) -> Fallible<()> {
+        self.depth += 1;
+        self.check_depth(0)
+    }
+
+    /// An operator makes its left operand deeper after that was parsed, hence `height`.
+    fn check_depth(&self, height: usize) -> Fallible<()> {
+        if self.depth + height > MAX_NESTING {
+            return self.peek().span.outside(&format!("nesting deeper than {MAX_NESTING} levels"));
+        }
+        Ok(())
+    }
+
+    fn nested<T>(&mut self, parse: fn(&mut Self) -> Fallible<T>) -> Fallible<T> {
+        self.descend()?;
+        let result = parse(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// Items between commas, up to and with `close`. Only braces allow a last comma.
+    fn list<T>(&mut self, close: &str, item: fn(&mut Self) -> Fallible<T>) -> Fallible<Vec<T>> {
+        let mut items = Vec::new();
+        while !((items.is_empty() || close == "}") && self.eat(close)) {
+            items.push(self.nested(item)?);
+            if !self.eat(",") {
+                self.expect(close)?;
+                break;
+            }
+        }
+        Ok(items)
+    }
+}
