@@ -34,10 +34,18 @@ pub enum ExprKind<'t> {
     /// Operators that apply from left to right.
     Chain(Expr<'t>, Vec<(Word<'t>, Expr<'t>)>),
     /// `&&` or `||`: the first operand whose truth is `decisive` ends it.
-    Logic { decisive: bool, operands: Vec<Expr<'t>> },
+    Logic {
+        decisive: bool,
+        operands: Vec<Expr<'t>>,
+    },
     Choice(Expr<'t>, Expr<'t>, Expr<'t>),
     /// `=`, `+=`, `++` and so on. The operator of `=` is empty.
-    Assign { target: Expr<'t>, operator: Word<'t>, value: Expr<'t>, gives_old: bool },
+    Assign {
+        target: Expr<'t>,
+        operator: Word<'t>,
+        value: Expr<'t>,
+        gives_old: bool,
+    },
     Commas(Vec<Expr<'t>>),
 }
 
@@ -49,7 +57,9 @@ impl<'t> ExprKind<'t> {
             Self::Unary(_, only) | Self::Cast(_, only) => above(only),
             Self::Index(a, b) | Self::Assign { target: a, value: b, .. } => above(a).max(above(b)),
             Self::Choice(a, b, c) => above(a).max(above(b)).max(above(c)),
-            Self::Chain(first, rest) => rest.iter().map(|(_, it)| above(it)).fold(above(first), usize::max),
+            Self::Chain(first, rest) => {
+                rest.iter().map(|(_, it)| above(it)).fold(above(first), usize::max)
+            }
             Self::Call(_, all) | Self::Logic { operands: all, .. } | Self::Commas(all) => {
                 all.iter().map(above).max().unwrap_or(0)
             }

@@ -88,7 +88,8 @@ fn token(rest: &str) -> Option<(Kind, usize)> {
         &[quote @ (b'"' | b'\''), ..] => {
             let mut end = 1;
             while end < bytes.len() && bytes[end] != quote && bytes[end] != b'\n' {
-                end += if bytes[end] == b'\\' { continuation(&bytes[end..]).unwrap_or(2) } else { 1 };
+                end +=
+                    if bytes[end] == b'\\' { continuation(&bytes[end..]).unwrap_or(2) } else { 1 };
             }
             match bytes.get(end) {
                 Some(b'"') => (Kind::String, end + 1),

@@ -74,7 +74,8 @@ pub fn bytes(token: Token) -> Fallible<Vec<u8>> {
                 continue;
             }
         };
-        let count = digits.iter().take(most).take_while(|&&c| char::from(c).is_digit(radix)).count();
+        let count =
+            digits.iter().take(most).take_while(|&&c| char::from(c).is_digit(radix)).count();
         let Ok(byte) = u8::from_str_radix(&String::from_utf8_lossy(&digits[..count]), radix) else {
             return token.span.error("this has an escape that is not one byte");
         };

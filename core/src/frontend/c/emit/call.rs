@@ -63,7 +63,8 @@ impl<'t> Emitter<'_, 't> {
         let params = signature.params.iter().map(|param| self.lower(param)).collect();
         let (ret, symbol) = (self.lower(&signature.result), self.symbol(name.text));
         let module = &mut *self.builder.module;
-        let ty = module.intern_type(TypeData::Function { ret, params, variadic: signature.is_variadic });
+        let ty =
+            module.intern_type(TypeData::Function { ret, params, variadic: signature.is_variadic });
         let callee = module.constant(Type::PTR, ConstKind::Global(symbol));
         let value = self.builder.call_as(ty, callee, &values).into();
         Ok(Typed { value, ty: signature.result.clone() })
@@ -75,7 +76,9 @@ impl<'t> Emitter<'_, 't> {
             Some(Entity::Function(signature)) => signature.clone(),
             Some(_) => return span.error(format!("`{text:.40}` is a variable, not a function")),
             None => {
-                let Some(signature) = library(text).map(Rc::new) else { return self.undeclared(name) };
+                let Some(signature) = library(text).map(Rc::new) else {
+                    return self.undeclared(name);
+                };
                 self.announce(name, &signature)?;
                 signature
             }
@@ -84,7 +87,9 @@ impl<'t> Emitter<'_, 't> {
         if given < wanted || (given > wanted && !signature.is_variadic) {
             let least = if signature.is_variadic { "at least " } else { "" };
             let plural = if wanted == 1 { "" } else { "s" };
-            return span.error(format!("`{text:.40}` takes {least}{wanted} argument{plural}, not {given}"));
+            return span.error(format!(
+                "`{text:.40}` takes {least}{wanted} argument{plural}, not {given}"
+            ));
         }
         Ok(signature)
     }
@@ -104,7 +109,8 @@ impl<'t> Emitter<'_, 't> {
         let ty = module.intern_type(TypeData::Array { len: ended.len() as u64, element: Type::I8 });
         let value = module.constant(ty, ConstKind::Bytes(ended.into()));
         let name = self.symbol(&format!(".str.{}", self.strings.len()));
-        let address = self.define_global(name, "private unnamed_addr", GlobalKind::Constant, value, 1);
+        let address =
+            self.define_global(name, "private unnamed_addr", GlobalKind::Constant, value, 1);
         self.strings.insert(bytes.to_vec(), address);
         address.into()
     }

@@ -23,7 +23,9 @@ pub enum Unknown<'t> {
 impl<'t> Emitter<'_, 't> {
     pub fn constant(&self, expr: &Expr<'t>, base: Base) -> Fallible<Number> {
         let number = self.evaluate(expr);
-        number.and_then(|it| it.to(base).ok_or(Unknown::Undefined(expr.span))).or_else(|why| self.explain(why))
+        number
+            .and_then(|it| it.to(base).ok_or(Unknown::Undefined(expr.span)))
+            .or_else(|why| self.explain(why))
     }
 
     pub fn explain<T>(&self, why: Unknown) -> Fallible<T> {
@@ -89,7 +91,8 @@ impl<'t> Emitter<'_, 't> {
             Some(Entity::Variable { place, known: Some(known) }) => (place, known),
             Some(_) => return Err(Unknown::Variable(expr.span)),
             None => {
-                let found = FROM_HEADERS.iter().find(|(name, _)| *name == text && indices.is_empty());
+                let found =
+                    FROM_HEADERS.iter().find(|(name, _)| *name == text && indices.is_empty());
                 let undeclared = Unknown::Undeclared(Word { text, span: array.span });
                 return found.map(|&(_, value)| Number::Int(value)).ok_or(undeclared);
             }
@@ -109,7 +112,9 @@ impl<'t> Emitter<'_, 't> {
             ty.layers.pop();
         }
         let zero = if ty.base == Base::Int { Number::Int(0) } else { Number::Float(0.0) };
-        Ok(known.binary_search_by_key(&position, |&(at, _)| at).map_or(zero, |index| known[index].1))
+        Ok(known
+            .binary_search_by_key(&position, |&(at, _)| at)
+            .map_or(zero, |index| known[index].1))
     }
 }
 
@@ -130,9 +135,9 @@ impl Number {
         match self {
             _ if base == Base::Float => Some(Number::Float(self.real())),
             Number::Int(_) => Some(self),
-            Number::Float(value) => {
-                (i32::MIN as f32..i32::MAX as f32).contains(&value).then_some(Number::Int(value as i32))
-            }
+            Number::Float(value) => (i32::MIN as f32..i32::MAX as f32)
+                .contains(&value)
+                .then_some(Number::Int(value as i32)),
         }
     }
 

@@ -161,7 +161,12 @@ impl<'t> Emitter<'_, 't> {
         Ok(Typed { value: self.builder.phi(Type::I1, &incoming).into(), ty: Base::Truth.into() })
     }
 
-    fn choice(&mut self, condition: &Expr<'t>, first: &Expr<'t>, second: &Expr<'t>) -> Fallible<Typed> {
+    fn choice(
+        &mut self,
+        condition: &Expr<'t>,
+        first: &Expr<'t>,
+        second: &Expr<'t>,
+    ) -> Fallible<Typed> {
         let blocks = ["cond.true", "cond.false"].map(|name| self.new_block(name));
         self.branch(condition, blocks[0], blocks[1])?;
         let mut arms = Vec::new();
@@ -189,7 +194,13 @@ impl<'t> Emitter<'_, 't> {
     }
 
     /// The right side comes first, as with clang. C leaves the order open.
-    fn assign(&mut self, target: &Expr<'t>, operator: Word, value: &Expr<'t>, gives_old: bool) -> Fallible<Typed> {
+    fn assign(
+        &mut self,
+        target: &Expr<'t>,
+        operator: Word,
+        value: &Expr<'t>,
+        gives_old: bool,
+    ) -> Fallible<Typed> {
         let (mut new, place) = (self.operand(value)?, self.place(target)?);
         if place.ty.length().is_some() {
             return target.span.error("an array cannot be assigned to, only its elements");

@@ -9,15 +9,24 @@ use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 impl<'t> Emitter<'_, 't> {
-    pub fn function(&mut self, declared: &Declaration<'t>, params: &[Declaration<'t>]) -> Fallible<()> {
+    pub fn function(
+        &mut self,
+        declared: &Declaration<'t>,
+        params: &[Declaration<'t>],
+    ) -> Fallible<()> {
         let name = declared.name;
         let mut types = Vec::new();
         for param in params {
             // An array is passed as a pointer to its first element.
             let element = self.element_type(param)?;
-            types.push(if param.lengths.is_empty() { element } else { element.within(Layer::Pointer) });
+            types.push(if param.lengths.is_empty() {
+                element
+            } else {
+                element.within(Layer::Pointer)
+            });
         }
-        let signature = Signature { result: declared.ty.clone(), params: types, is_variadic: false };
+        let signature =
+            Signature { result: declared.ty.clone(), params: types, is_variadic: false };
         let signature = Rc::new(signature);
         let linkage = self.linkage(if declared.is_static { "internal" } else { "" });
         let mut header = self.announce(name, &signature)?;
@@ -48,7 +57,8 @@ impl<'t> Emitter<'_, 't> {
             }
         }
         let params: Vec<_> = signature.params.iter().map(|param| self.lower(param)).collect();
-        let mut header = Header::new(self.symbol(name.text), self.lower(&signature.result), &params);
+        let mut header =
+            Header::new(self.symbol(name.text), self.lower(&signature.result), &params);
         header.variadic = signature.is_variadic;
         self.builder.module.declare(header.clone());
         Ok(header)

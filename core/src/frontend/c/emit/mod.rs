@@ -13,7 +13,9 @@ use super::types::Ty;
 use super::{CLANG, Fallible, Span};
 use crate::frontend::Compiled;
 use crate::frontend::lines::LineTable;
-use crate::ir::{AttrArg, AttrSet, Attribute, Block, Builder, Const, Function, Header, Inst, Module};
+use crate::ir::{
+    AttrArg, AttrSet, Attribute, Block, Builder, Const, Function, Header, Inst, Module,
+};
 use crate::ir::{Position, Symbol, Type, Value, spell};
 use crate::text::Diagnostic;
 use rustc_hash::FxHashMap;

@@ -69,7 +69,10 @@ impl Emitter<'_, '_> {
         if !found.ty.is(Base::Truth) {
             return found;
         }
-        Typed { value: self.builder.cast(Opcode::ZExt, found.value, Type::I32), ty: Base::Int.into() }
+        Typed {
+            value: self.builder.cast(Opcode::ZExt, found.value, Type::I32),
+            ty: Base::Int.into(),
+        }
     }
 
     /// Converts as an assignment does.
@@ -103,7 +106,9 @@ impl Emitter<'_, '_> {
         let builder = &mut self.builder;
         let value = match operator {
             "+" => found.value,
-            "-" if is_float => builder.cast(Opcode::FNeg, found.value, builder.type_of(found.value)),
+            "-" if is_float => {
+                builder.cast(Opcode::FNeg, found.value, builder.type_of(found.value))
+            }
             "-" => {
                 let zero = builder.int(Type::I32, 0);
                 builder.binary(Opcode::Sub, zero, found.value)
@@ -123,7 +128,8 @@ impl Emitter<'_, '_> {
         if let Some([ints, floats, pointers]) = comparison(text) {
             let numbers = if ty.is(Base::Float) { floats } else { ints };
             let (a, b) = (self.convert(left, &ty, span)?, self.convert(right, &ty, span)?);
-            let value = self.builder.compare(if ty.is_pointer() { pointers } else { numbers }, a, b);
+            let value =
+                self.builder.compare(if ty.is_pointer() { pointers } else { numbers }, a, b);
             return Ok(Typed { value, ty: Base::Truth.into() });
         }
         let opcode = match (text, arithmetic(text)) {

@@ -26,7 +26,11 @@ impl<'t> Emitter<'_, 't> {
         }
     }
 
-    fn conditional(&mut self, arms: &[(Expr<'t>, Stmt<'t>)], otherwise: Option<&Stmt<'t>>) -> Fallible<()> {
+    fn conditional(
+        &mut self,
+        arms: &[(Expr<'t>, Stmt<'t>)],
+        otherwise: Option<&Stmt<'t>>,
+    ) -> Fallible<()> {
         let end = self.new_block("if.end");
         for (index, (condition, body)) in arms.iter().enumerate() {
             let then = self.new_block("if.then");
@@ -117,7 +121,12 @@ impl<'t> Emitter<'_, 't> {
     }
 
     /// Ends the current block. `&&`, `||` and `!` become control flow alone.
-    pub fn branch(&mut self, condition: &Expr<'t>, if_true: Block, if_false: Block) -> Fallible<()> {
+    pub fn branch(
+        &mut self,
+        condition: &Expr<'t>,
+        if_true: Block,
+        if_false: Block,
+    ) -> Fallible<()> {
         match &*condition.kind {
             ExprKind::Unary("!", inner) => self.branch(inner, if_false, if_true),
             &ExprKind::Logic { decisive, ref operands } => {

@@ -2,10 +2,10 @@
 
 use super::constant::Unknown;
 use super::{Emitter, Entity, Typed};
+use crate::frontend::c::Fallible;
 use crate::frontend::c::ast::{Declaration, Expr, ExprKind, Initializer, Number, Word};
 use crate::frontend::c::types::{Base, Layer, Ty};
-use crate::frontend::c::Fallible;
-use crate::ir::{AttrArg, AttrSet, Attachments, Attribute, Const, ConstKind, Global, GlobalKind};
+use crate::ir::{Attachments, AttrArg, AttrSet, Attribute, Const, ConstKind, Global, GlobalKind};
 use crate::ir::{Detail, Header, InstData, Opcode, Position, Symbol, Type, TypeData, Value};
 use std::sync::Arc;
 
@@ -26,9 +26,14 @@ impl<'t> Emitter<'_, 't> {
             return name.span.error("a constant needs a value");
         }
         let is_global = declared.is_static || self.scopes.len() == 1;
-        let place = if is_global { self.global(declared, &ty, &items)? } else { self.local(declared, &ty, &items)? };
+        let place = if is_global {
+            self.global(declared, &ty, &items)?
+        } else {
+            self.local(declared, &ty, &items)?
+        };
         if ty.is_const && ty.scalar().is_number() {
-            let known = |&(at, expr): &(u64, &Expr<'t>)| Some((at, self.constant(expr, ty.base).ok()?));
+            let known =
+                |&(at, expr): &(u64, &Expr<'t>)| Some((at, self.constant(expr, ty.base).ok()?));
             let known = items.iter().map(known).collect::<Option<Vec<_>>>().map(Into::into);
             self.scope().insert(name.text, Entity::Variable { place, known });
         }
@@ -37,7 +42,9 @@ impl<'t> Emitter<'_, 't> {
 
     pub fn bind(&mut self, name: Word<'t>, place: Typed) -> Fallible<()> {
         match self.scope().insert(name.text, Entity::Variable { place, known: None }) {
-            Some(_) => name.span.error(format!("`{:.40}` is declared twice in one scope", name.text)),
+            Some(_) => {
+                name.span.error(format!("`{:.40}` is declared twice in one scope", name.text))
+            }
             None => Ok(()),
         }
     }
@@ -68,7 +75,9 @@ impl<'t> Emitter<'_, 't> {
         let mut ty = match (declared.lengths.first(), &declared.initializer) {
             (None, _) => element.clone(),
             (Some(Some(length)), _) => self.array_of(element.clone(), length)?,
-            (_, Some(_)) => element.clone().within(Layer::Array((MAX_COUNT / element.count()) as u32)),
+            (_, Some(_)) => {
+                element.clone().within(Layer::Array((MAX_COUNT / element.count()) as u32))
+            }
             _ => return declared.name.span.error("this array needs a length or an initialiser"),
         };
         match &declared.initializer {
@@ -93,13 +102,19 @@ impl<'t> Emitter<'_, 't> {
         let (lowered, name) = (self.lower(ty), self.builder.fresh_name(name));
         let entry = self.builder.func.entry().expect("the function has been started");
         let data = InstData { name, ..InstData::new(Opcode::Alloca, Type::PTR) };
-        let slot = self.builder.emit(data.with_detail(Detail::Alloca { ty: lowered, align: None }), &[]);
+        let slot =
+            self.builder.emit(data.with_detail(Detail::Alloca { ty: lowered, align: None }), &[]);
         let position = self.last_slot.replace(slot).map_or(Position::Start(entry), Position::After);
         self.builder.scoped(position, |builder| builder.move_here(slot));
         slot.into()
     }
 
-    fn local(&mut self, declared: &Declaration<'t>, ty: &Ty, items: &Items<'_, 't>) -> Fallible<Typed> {
+    fn local(
+        &mut self,
+        declared: &Declaration<'t>,
+        ty: &Ty,
+        items: &Items<'_, 't>,
+    ) -> Fallible<Typed> {
         self.locate(declared.name.span);
         let place = Typed { value: self.slot(declared.name.text, ty), ty: ty.clone() };
         self.bind(declared.name, place.clone())?;
@@ -113,7 +128,8 @@ impl<'t> Emitter<'_, 't> {
             if is_cleared && value.as_const().is_some_and(|it| self.builder.module.is_zero(it)) {
                 continue;
             }
-            let mut address = Typed { value: place.value, ty: scalar.clone().within(Layer::Pointer) };
+            let mut address =
+                Typed { value: place.value, ty: scalar.clone().within(Layer::Pointer) };
             if position > 0 {
                 let offset = self.builder.int(Type::I32, position.into());
                 address = self.advance(address, offset);
@@ -127,20 +143,28 @@ impl<'t> Emitter<'_, 't> {
         let name = self.symbol("llvm.memset.p0.i64");
         let header = Header::new(name, Type::VOID, &[Type::PTR, Type::I8, Type::I64, Type::I1]);
         let memset = self.builder.module.declare(header);
-        let [byte, size, is_volatile] = [(Type::I8, 0), (Type::I64, place.ty.bytes()), (Type::I1, 0)]
-            .map(|(ty, value)| self.builder.int(ty, value.into()));
+        let [byte, size, is_volatile] =
+            [(Type::I8, 0), (Type::I64, place.ty.bytes()), (Type::I1, 0)]
+                .map(|(ty, value)| self.builder.int(ty, value.into()));
         self.builder.call(Type::VOID, memset, &[place.value, byte, size, is_volatile]);
     }
 
     /// A variable of the file, or a `static` one of a function.
-    fn global(&mut self, declared: &Declaration<'t>, ty: &Ty, items: &Items<'_, 't>) -> Fallible<Typed> {
+    fn global(
+        &mut self,
+        declared: &Declaration<'t>,
+        ty: &Ty,
+        items: &Items<'_, 't>,
+    ) -> Fallible<Typed> {
         let (scalar, mut values) = (ty.scalar(), Vec::new());
         for &(position, expr) in items {
             let found = match scalar.is_pointer() {
                 true => self.constant_address(expr)?,
                 false => self.number(self.constant(expr, ty.base)?),
             };
-            values.extend(self.convert(found, &scalar, expr.span)?.as_const().map(|it| (position, it)));
+            values.extend(
+                self.convert(found, &scalar, expr.span)?.as_const().map(|it| (position, it)),
+            );
         }
         values.retain(|&(_, value)| !self.builder.module.is_zero(value));
         let mut name = self.symbol(declared.name.text);
@@ -154,7 +178,8 @@ impl<'t> Emitter<'_, 't> {
         }
         let is_constant = ty.is_const && scalar.is_number();
         let kind = if is_constant { GlobalKind::Constant } else { GlobalKind::Variable };
-        let (value, linkage) = (self.contents(ty, &values, 0), if declared.is_static { "internal" } else { "" });
+        let (value, linkage) =
+            (self.contents(ty, &values, 0), if declared.is_static { "internal" } else { "" });
         let address = self.define_global(name, linkage, kind, value, scalar.bytes());
         let place = Typed { value: address.into(), ty: ty.clone() };
         self.bind(declared.name, place.clone()).map(|()| place)
@@ -167,7 +192,10 @@ impl<'t> Emitter<'_, 't> {
             _ => (expr, false),
         };
         if let ExprKind::Name(name) = *named.kind
-            && let Some(Entity::Variable { place: Typed { value: value @ Value::Const(_), ty }, .. }) = self.find(name)
+            && let Some(Entity::Variable {
+                place: Typed { value: value @ Value::Const(_), ty },
+                ..
+            }) = self.find(name)
             && (is_taken || ty.length().is_some())
         {
             let target = if is_taken { ty.clone() } else { ty.inner() };
@@ -213,7 +241,14 @@ impl<'t> Emitter<'_, 't> {
         module.aggregate(packed, parts)
     }
 
-    pub fn define_global(&mut self, name: Symbol, linkage: &str, kind: GlobalKind, value: Const, align: u64) -> Const {
+    pub fn define_global(
+        &mut self,
+        name: Symbol,
+        linkage: &str,
+        kind: GlobalKind,
+        value: Const,
+        align: u64,
+    ) -> Const {
         let (linkage, module) = (self.linkage(linkage), &mut *self.builder.module);
         let bytes = AttrArg::Spaced(module.symbol(&align.to_string()));
         let align = Attribute::Named(module.symbol("align"), bytes);
@@ -234,7 +269,12 @@ impl<'t> Emitter<'_, 't> {
 
 /// Places the values of `list` in the `ty` that begins at `start`, and says how far they reach.
 /// Inner braces stand for the largest part that begins where they do.
-fn flatten<'e, 't>(ty: &Ty, list: &'e [Initializer<'t>], start: u64, items: &mut Items<'e, 't>) -> Fallible<u64> {
+fn flatten<'e, 't>(
+    ty: &Ty,
+    list: &'e [Initializer<'t>],
+    start: u64,
+    items: &mut Items<'e, 't>,
+) -> Fallible<u64> {
     let mut used = 0;
     for item in list {
         let (Initializer::Value(Expr { span, .. }) | Initializer::List(span, _)) = item;

@@ -26,11 +26,13 @@ impl<'t> Parser<'_, 't> {
         loop {
             let mut declared = Declaration { is_static, ..self.declarator(ty.clone(), false)? };
             if declared.lengths.is_empty() && self.eat("(") {
-                self.position += usize::from(self.peek().text == "void" && self.ahead(1).text == ")");
+                self.position +=
+                    usize::from(self.peek().text == "void" && self.ahead(1).text == ")");
                 declared.params = Some(self.list(")", Self::parameter)?);
                 if self.peek().text == "{" && all.is_empty() {
                     if !is_global {
-                        let message = "a function cannot be defined inside another: is a `}` missing above?";
+                        let message =
+                            "a function cannot be defined inside another: is a `}` missing above?";
                         return declared.name.span.error(message);
                     }
                     declared.body = Some((self.block()?, self.previous().span));
@@ -96,7 +98,9 @@ impl<'t> Parser<'_, 't> {
             token if token.text == "(" && self.ahead(1).text == "*" => {
                 return token.span.outside("a pointer to a function or to a whole array");
             }
-            token if may_lack_name && token.kind != Kind::Word => Word { text: "", span: token.span },
+            token if may_lack_name && token.kind != Kind::Word => {
+                Word { text: "", span: token.span }
+            }
             _ => self.name("a name")?,
         };
         let mut lengths = Vec::new();

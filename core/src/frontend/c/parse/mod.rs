@@ -83,7 +83,11 @@ impl<'p, 't> Parser<'p, 't> {
         let is_keyword = is_among(KEYWORDS, token.text)
             || is_among("switch sizeof struct char long double unsigned", token.text)
             || (after.kind == Kind::Word && is_among(OTHER_WORDS, token.text));
-        if token.kind == Kind::Word && !is_keyword { Ok(self.next()) } else { self.unexpected(expected) }
+        if token.kind == Kind::Word && !is_keyword {
+            Ok(self.next())
+        } else {
+            self.unexpected(expected)
+        }
     }
 
     fn unexpected<T>(&self, expected: &str) -> Fallible<T> {

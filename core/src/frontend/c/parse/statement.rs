@@ -42,7 +42,8 @@ impl<'t> Parser<'_, 't> {
                 return first.span.outside("a label");
             } else if second.kind == Kind::Word && !second.starts_line {
                 let (name, clang) = (first.text, crate::frontend::c::CLANG);
-                let message = format!("`{name:.40}` is no type or keyword that irstep knows; {clang}");
+                let message =
+                    format!("`{name:.40}` is no type or keyword that irstep knows; {clang}");
                 return first.span.error(message);
             }
         }
