@@ -102,7 +102,7 @@ const LANGUAGES: [Language; 7] = [
     Language {
         starts: &["def ", "import ", "from ", "print("],
         marks: &[],
-        message: "this is Python, not LLVM IR",
+        message: "this is Python, not LLVM IR: `python -m dis prog.py` prints its bytecode, which irstep reads (CPython 3.11 to 3.14)",
     },
     Language {
         starts: &[

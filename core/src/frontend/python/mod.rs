@@ -1,9 +1,69 @@
-use super::Compiled;
+//! Stack bytecode to SSA: from what `python -m dis` prints, for CPython 3.11 to 3.14.
+//!
+//! A listing has neither types nor signatures. So each function is translated into a scratch module
+//! until what is known of arguments, results and variables stops growing, and then once for good.
 
-pub(super) fn is_listing(_: &str) -> bool {
-    false
+mod arithmetic;
+mod calls;
+mod emit;
+mod facts;
+mod flow;
+mod listing;
+mod opcodes;
+mod program;
+mod simulate;
+mod stack;
+mod variables;
+
+pub(super) use listing::is_listing;
+
+use super::Compiled;
+use super::lines::LineTable;
+use crate::ir::Module;
+use crate::text::{Diagnostic, Severity};
+use facts::{Arity, Facts, Key, Kind};
+use program::{MAIN, Program};
+
+pub(super) fn compile(text: &str) -> Compiled {
+    build(text).unwrap_or_else(|error| Compiled { diagnostics: vec![error], ..Compiled::default() })
 }
 
-pub(super) fn compile(_: &str) -> Compiled {
-    Compiled::default()
+fn build(text: &str) -> Result<Compiled, Diagnostic> {
+    let program = Program::new(listing::read(text)?)?;
+    let mut facts = infer(&program)?;
+    let (mut module, mut compiled) = (Module::default(), Compiled::default());
+    let mut lines = LineTable::new(&mut module, "DW_LANG_Python", "prog.py");
+    for &code in program.functions.values().chain(&[MAIN]) {
+        let (name, remarks) =
+            flow::translate(&program, &mut facts, code, &mut module, Some(&mut lines))?;
+        compiled.remarks.insert(name, remarks);
+        if let (Arity { count, line: None }, true) = (facts.arities[&code], code != MAIN) {
+            let name = program.name(code);
+            let message = format!("nothing calls `{name}`, so its arity is taken from the locals that it reads before writing: {count}");
+            let span = program.codes[code].steps[0].span.clone();
+            compiled.diagnostics.push(Diagnostic { severity: Severity::Note, span, message });
+        }
+    }
+    Ok(Compiled { module: Some(module), stretches: lines.stretches, ..compiled })
+}
+
+fn infer(program: &Program) -> Result<Facts, Diagnostic> {
+    let (mut facts, mut scratch) = (Facts::new(program), Module::default());
+    let mut errors = vec![None; program.codes.len()];
+    loop {
+        while let Some(code) = facts.stale.pop_last() {
+            errors[code] = flow::translate(program, &mut facts, code, &mut scratch, None).err();
+        }
+        // A callee's error comes first, since its caller's may follow from it.
+        if let Some(error) = facts.arities.keys().rev().find_map(|&code| errors[code].take()) {
+            return Err(error);
+        }
+        // Of the functions that nothing calls, those go first that may tell the arity of others.
+        let unreached = program.functions.values().filter(|&code| !facts.arities.contains_key(code));
+        let root = unreached.clone().find(|&&code| !program.is_mentioned(code));
+        let Some(&code) = root.or(unreached.clone().next()) else { return Ok(facts) };
+        let count = program.least_arity(code);
+        facts.reach(code, Arity { count, line: None });
+        facts.widen(Key::Arguments(code), &vec![Kind::INT; count]);
+    }
 }

@@ -1,0 +1,308 @@
+//! What each operation does to the stack, and the IR that it leaves.
+
+use super::facts::{Key, Kind};
+use super::flow::{Flow, Frame, Outcome};
+use super::opcodes::Op;
+use super::program::MAIN;
+use super::stack::{Item, Range};
+use crate::ir::{Opcode, Predicate, Type, Value};
+
+impl<'t> Frame<'_, 't> {
+    pub fn simulate(&mut self) -> Outcome<Flow> {
+        let step = self.step;
+        match step.op {
+            Op::Nothing => {}
+            Op::Constant => {
+                let item = self.constant(step.detail)?;
+                self.stack.push(item);
+            }
+            Op::SmallInt => self.push_number(step.arg as i64, Kind::INT),
+            Op::Null => self.stack.push(Item::Null),
+            Op::AssertionError if matches!(step.detail, "" | "AssertionError") => {
+                self.stack.push(Item::Builtin("AssertionError"));
+            }
+            Op::AssertionError => return Err(step.unsupported("")),
+            Op::LoadLocal | Op::LoadName | Op::LoadGlobal => {
+                if step.op == Op::LoadGlobal && step.arg & 1 == 1 {
+                    self.stack.push(Item::Null);
+                }
+                return self.load();
+            }
+            Op::StoreLocal | Op::StoreGlobal => self.store()?,
+            Op::Pop => _ = self.pop()?,
+            Op::Copy => self.stack.push(self.stack[self.below(step.arg.max(1))?].clone()),
+            Op::Swap => {
+                let (top, other) = (self.below(1)?, self.below(step.arg.max(1))?);
+                self.stack.swap(top, other);
+            }
+            Op::Tuple => {
+                let items = self.pop_many(step.arg)?;
+                if items.iter().any(|item| matches!(item, Item::Tuple(_))) {
+                    return Err(step.unsupported("nested tuples"));
+                }
+                self.stack.push(Item::Tuple(items));
+            }
+            Op::Unpack => match self.pop()? {
+                Item::Tuple(items) if items.len() == step.arg => {
+                    self.stack.extend(items.into_iter().rev());
+                }
+                _ => return Err(step.error("only a tuple of as many values, written right here, can be unpacked")),
+            },
+            Op::Binary => self.binary()?,
+            Op::Compare => self.compare()?,
+            Op::Is => {
+                if self.pop()?.kind() != Kind::NONE {
+                    return Err(step.error("`is` can only compare with `None`: use `==`"));
+                }
+                let answer = self.pop_is_none(step.arg == 0)?;
+                self.push(answer, Kind::BOOL);
+            }
+            Op::Positive | Op::Negative | Op::Invert => {
+                let (value, _) = self.pop_number()?;
+                let [zero, ones] = [0, -1].map(|number| self.ir.number(number));
+                let result = match step.op {
+                    Op::Negative => self.ir.checked("sub", zero, value),
+                    Op::Invert => self.ir.binary(Opcode::Xor, value, ones),
+                    _ => value,
+                };
+                self.push(result, Kind::INT);
+            }
+            Op::Truth | Op::Not => {
+                let mut truth = self.pop_truth()?;
+                if step.op == Op::Not {
+                    let yes = self.ir.int(Type::I1, 1);
+                    truth = self.ir.binary(Opcode::Xor, truth, yes);
+                }
+                self.push(truth, Kind::BOOL);
+            }
+            Op::Jump => {
+                let target = self.edge(step.target)?;
+                self.ir.jump(target);
+                return Ok(Flow::Ends);
+            }
+            Op::JumpIf(when) => {
+                let condition = self.pop_truth()?;
+                self.jump_if(condition, when, "next")?;
+            }
+            Op::JumpOrPop(when) => {
+                self.stack.push(self.stack[self.below(1)?].clone());
+                let condition = self.pop_truth()?;
+                self.jump_if(condition, when, "next")?;
+                self.pop()?;
+            }
+            Op::JumpIfNone(when) => {
+                let condition = self.pop_is_none(true)?;
+                self.jump_if(condition, when, "next")?;
+            }
+            Op::Iterate => match self.pop()? {
+                Item::Range(range) => self.stack.push(Item::Counter(range)),
+                Item::Value(value, Kind::GENERATOR) => self.stack.push(Item::Running(value)),
+                item => return Err(self.misfit("`for` needs a range or a generator", &item)),
+            },
+            Op::Next => self.next()?,
+            Op::MakeFunction | Op::SetAttribute => self.define()?,
+            Op::Call => return self.call(),
+            Op::Return => return self.finish(),
+            Op::Raise => return Ok(self.raise()),
+            // What a generator is sent is always `None`.
+            Op::StartGenerator => self.push_number(0, Kind::NONE),
+            Op::Yield => match self.pop()? {
+                Item::Value(value, Kind::INT) if self.program.generators[self.code] => {
+                    self.ir.runtime("irstep.yield", Type::VOID, &[value]);
+                    self.push_number(0, Kind::NONE);
+                }
+                item => return Err(self.misfit("`yield` needs a generator and an integer", &item)),
+            },
+            Op::Unsupported(purpose) => return Err(step.unsupported(purpose)),
+        }
+        Ok(Flow::Continues)
+    }
+
+    pub fn misfit(&self, need: &str, item: &Item) -> crate::text::Diagnostic {
+        self.step.error(format!("{need}, but gets {}", item.describe()))
+    }
+
+    /// The index of the lowest of the top `count` items.
+    fn below(&self, count: usize) -> Outcome<usize> {
+        let message = "this takes more from the stack than is on it";
+        self.stack.len().checked_sub(count).ok_or_else(|| self.step.error(message))
+    }
+
+    pub fn pop_many(&mut self, count: usize) -> Outcome<Vec<Item<'t>>> {
+        Ok(self.stack.split_off(self.below(count)?))
+    }
+
+    pub fn pop(&mut self) -> Outcome<Item<'t>> {
+        Ok(self.stack.remove(self.below(1)?))
+    }
+
+    pub fn push(&mut self, value: Value, kind: Kind) {
+        self.stack.push(Item::Value(value, kind));
+    }
+
+    pub fn push_number(&mut self, number: i64, kind: Kind) {
+        let value = self.ir.number(number);
+        self.push(value, kind);
+    }
+
+    /// An integer or a bool, as an `i64`.
+    pub fn number(&mut self, item: &Item) -> Outcome<Value> {
+        match *item {
+            Item::Value(value, kind) if (Kind::INT | Kind::BOOL).contains(kind) => {
+                Ok(self.ir.widen(value))
+            }
+            _ => Err(self.misfit("this needs an integer", item)),
+        }
+    }
+
+    fn pop_number(&mut self) -> Outcome<(Value, Kind)> {
+        let item = self.pop()?;
+        Ok((self.number(&item)?, item.kind()))
+    }
+
+    pub fn pop_truth(&mut self) -> Outcome<Value> {
+        match self.pop()? {
+            Item::Value(value, kind) if !kind.contains(Kind::GENERATOR) => Ok(self.ir.truth(value)),
+            item => Err(self.misfit("a condition needs an integer or a bool", &item)),
+        }
+    }
+
+    fn pop_is_none(&mut self, wanted: bool) -> Outcome<Value> {
+        let kind = self.pop()?.kind();
+        if kind.contains(Kind::NONE) && kind != Kind::NONE {
+            return Err(self.step.error("this is `None` on only some paths, and an `i64` cannot tell which: use an integer such as -1 instead"));
+        }
+        Ok(self.ir.int(Type::I1, ((kind == Kind::NONE) == wanted).into()))
+    }
+
+    fn constant(&mut self, text: &'t str) -> Outcome<Item<'t>> {
+        let (number, kind) = match (text, text.parse()) {
+            (_, Ok(number)) => (number, Kind::INT),
+            ("None", _) => (0, Kind::NONE),
+            ("False", _) => (0, Kind::BOOL),
+            ("True", _) => (1, Kind::BOOL),
+            _ if text.starts_with(['\'', '"']) => return Ok(Item::Text(text)),
+            _ if text.starts_with("<code") => return Ok(Item::Code(text)),
+            _ => {
+                let inside = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+                let Some(inside) = inside.filter(|inside| !inside.contains('(')) else {
+                    return Err(self.step.error(format!("the constant `{text}` is not an integer of 64 bits")));
+                };
+                let parts = inside.split(',').map(str::trim).filter(|part| !part.is_empty());
+                return parts.map(|part| self.constant(part)).collect::<Outcome<_>>().map(Item::Tuple);
+            }
+        };
+        Ok(Item::Value(self.ir.number(number), kind))
+    }
+
+    fn binary(&mut self) -> Outcome {
+        let operator = self.step.detail.trim_end_matches('=');
+        let ((right, right_kind), (left, left_kind)) = (self.pop_number()?, self.pop_number()?);
+        let Some(result) = self.ir.operate(operator, left, right) else {
+            let hint = if operator == "/" { ": `//` is" } else { "" };
+            return Err(self.step.error(format!("`{operator}` is not an operator on integers alone{hint}")));
+        };
+        // A bit operator makes a bool of two bools.
+        let kind = match operator {
+            "&" | "|" | "^" => (left_kind & right_kind) | ((left_kind | right_kind) & Kind::INT),
+            _ => Kind::INT,
+        };
+        self.push(result, kind);
+        Ok(())
+    }
+
+    fn compare(&mut self) -> Outcome {
+        let predicate = match self.step.detail.trim_start_matches("bool(").trim_end_matches(')') {
+            "==" => Predicate::Eq,
+            "!=" => Predicate::Ne,
+            "<" => Predicate::Slt,
+            "<=" => Predicate::Sle,
+            ">" => Predicate::Sgt,
+            ">=" => Predicate::Sge,
+            _ => return Err(self.step.error("this comparison lacks its operator")),
+        };
+        let (right, left) = (self.pop()?, self.pop()?);
+        let answer = match (&left, &right, predicate) {
+            (Item::Text(a), Item::Text(b), Predicate::Eq | Predicate::Ne) => {
+                self.ir.int(Type::I1, ((a == b) == (predicate == Predicate::Eq)).into())
+            }
+            _ => {
+                let (left, right) = (self.number(&left)?, self.number(&right)?);
+                self.ir.compare(predicate, left, right)
+            }
+        };
+        self.push(answer, Kind::BOOL);
+        Ok(())
+    }
+
+    fn jump_if(&mut self, condition: Value, when: bool, rest: &str) -> Outcome {
+        let target = self.edge(self.step.target)?;
+        self.ir.leave_if(condition, when, target, rest);
+        Ok(())
+    }
+
+    /// One round of a `for` loop.
+    fn next(&mut self) -> Outcome {
+        let mut iterator = self.pop()?;
+        let (has_more, value) = match iterator {
+            Item::Running(generator) => {
+                self.ir.pair("irstep.next", [Type::I1, Type::I64], &[generator]).into()
+            }
+            Item::Counter(range) => (self.is_within(range), range.start),
+            _ => return Err(self.misfit("`for` needs an iterator", &iterator)),
+        };
+        // From 3.13 on, which has labels, a row of its own pops the spent iterator.
+        let depth = self.stack.len();
+        if self.step.detail.contains('L') {
+            self.stack.push(Item::Null);
+        }
+        self.jump_if(has_more, false, "body")?;
+        self.stack.truncate(depth);
+        if let Item::Counter(Range { start, stop, step }) = &mut iterator {
+            *start = if matches!(self.ir.known(*step), Some(1 | -1)) {
+                self.ir.binary(Opcode::Add, *start, *step)
+            } else {
+                // A step past the end of `i64` is past `stop` too.
+                let [next, overflowed] = self.ir.overflowing("add", *start, *step);
+                self.ir.select(overflowed, *stop, next)
+            };
+        }
+        self.stack.push(iterator);
+        self.push(value, Kind::INT);
+        Ok(())
+    }
+
+    fn is_within(&mut self, Range { start, stop, step }: Range) -> Value {
+        if let Some(step) = self.ir.known(step) {
+            return self.ir.compare(if step < 0 { Predicate::Sgt } else { Predicate::Slt }, start, stop);
+        }
+        let [above, below] = [Predicate::Sgt, Predicate::Slt].map(|p| self.ir.compare(p, start, stop));
+        let falls = self.ir.test(Predicate::Slt, step, 0);
+        self.ir.select(falls, above, below)
+    }
+
+    fn finish(&mut self) -> Outcome<Flow> {
+        let item = self.pop()?;
+        let Item::Value(value, kind) = item else {
+            return Err(self.misfit("`return` needs an integer or a generator", &item));
+        };
+        self.facts.widen(Key::Result(self.code), &[kind]);
+        let result = match self.ir.func.header().ret {
+            _ if self.code == MAIN => Some(self.ir.int(Type::I32, 0)),
+            Type::VOID => None,
+            _ if self.facts.read(Key::Result(self.code), 1, self.code)[0].is_mixed() => {
+                return Err(self.step.error("this function returns a generator on only some paths"));
+            }
+            _ => Some(self.ir.widen(value)),
+        };
+        self.ir.ret(result);
+        Ok(Flow::Ends)
+    }
+
+    /// Nothing catches an exception, so each is a trap.
+    pub fn raise(&mut self) -> Flow {
+        let trap = self.ir.trap_block();
+        self.ir.jump(trap);
+        Flow::Ends
+    }
+}
