@@ -39,6 +39,7 @@ readonly BUILD_TOOLS=(cc:gcc node:nodejs npm:npm)
 
 # conda-forge has no wasm32 library for Rust 1.95, and the two versions must be equal.
 readonly CONDA_PACKAGES=(rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 trunk binaryen)
+readonly PYTHONS=(3.11 3.12 3.13 3.14)
 readonly TRUNK_VERSION=0.21.14
 readonly CARGO_FUZZ_VERSION=0.13.2
 readonly WASM=wasm32-unknown-unknown
@@ -72,6 +73,23 @@ need_conda_toolchain() {
   has micromamba || die "no Rust for $WASM: install rustup (https://rustup.rs) or micromamba"
   say "installing Rust for $WASM, Trunk and wasm-opt into $CACHE/conda"
   micromamba create -y -q -p "$CACHE/conda" -c conda-forge "${CONDA_PACKAGES[@]}" >&2
+}
+
+# The tests of the bytecode front end look in the cache first, and then on the PATH.
+need_pythons() {
+  local version root missing=()
+  for version in "${PYTHONS[@]}"; do
+    root=$CACHE/python$version
+    if [[ -x $root/bin/python$version ]]; then
+      continue
+    elif has micromamba; then
+      say "installing Python $version into $root"
+      micromamba create -y -q -p "$root" -c conda-forge "python=$version" >&2
+    elif ! "python$version" --version &>/dev/null; then
+      missing+=("python$version")
+    fi
+  done
+  ((${#missing[@]} == 0)) || die "install micromamba, or put these on the PATH: ${missing[*]}"
 }
 
 # Builds a crate's program once for each version, and puts it on SITE_PATH.
@@ -148,6 +166,7 @@ task_e2e() {
 
 task_test() {
   need_packages "${ORACLES[@]}" "${BROWSER[@]}"
+  need_pythons
   task_lint
   say "Rust tests"
   cargo test --locked --workspace --no-fail-fast

@@ -101,7 +101,7 @@ const LANGUAGES: [Language; 7] = [
     },
     Language {
         starts: &["def ", "import ", "from ", "print("],
-        marks: &[],
+        marks: &[" in range(", "__name__"],
         message: "this is Python, not LLVM IR: `python -m dis prog.py` prints its bytecode, which irstep reads (CPython 3.11 to 3.14)",
     },
     Language {

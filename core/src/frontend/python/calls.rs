@@ -18,7 +18,9 @@ impl<'t> Frame<'_, 't> {
         if self.code != MAIN || step.arg & CLOSURE != 0 {
             return Err(step.unsupported("nested functions and generator expressions"));
         } else if step.arg & !ANNOTATIONS != 0 {
-            return Err(step.error("default values of parameters are not supported: pass every argument"));
+            return Err(
+                step.error("default values of parameters are not supported: pass every argument")
+            );
         }
         let function = match (step.op, self.pop()?) {
             (Op::MakeFunction, Item::Code(title)) => {
@@ -63,7 +65,9 @@ impl<'t> Frame<'_, 't> {
         let mut values = Vec::new();
         for item in args {
             let Item::Value(value, _) = *item else {
-                return Err(self.misfit(&format!("`{name}` can take integers and generators"), item));
+                return Err(
+                    self.misfit(&format!("`{name}` can take integers and generators"), item)
+                );
             };
             values.push(self.ir.widen(value));
         }
@@ -72,7 +76,8 @@ impl<'t> Frame<'_, 't> {
         if self.facts.read(Key::Arguments(code), count, self.code).iter().any(|k| k.is_mixed()) {
             return Err(self.step.error(format!("only some calls of `{name}` pass a generator")));
         }
-        self.facts.widen(Key::Environment(code), &self.variables.kinds[..self.program.globals.len()]);
+        self.facts
+            .widen(Key::Environment(code), &self.variables.kinds[..self.program.globals.len()]);
 
         let symbol = self.ir.module.symbol(&link_name(name));
         let callee = self.ir.module.constant(Type::PTR, ConstKind::Global(symbol));
@@ -87,7 +92,9 @@ impl<'t> Frame<'_, 't> {
         match self.facts.read(Key::Result(code), 1, self.code)[0] {
             kind if kind.is_empty() => return Ok(self.raise()),
             kind if kind.is_mixed() => {
-                return Err(self.step.error(format!("`{name}` returns a generator on only some paths")));
+                return Err(self
+                    .step
+                    .error(format!("`{name}` returns a generator on only some paths")));
             }
             Kind::NONE => self.push_number(0, Kind::NONE),
             kind => self.push(result.into(), kind),
@@ -133,7 +140,11 @@ impl<'t> Frame<'_, 't> {
                 });
                 Item::Value(best, args.iter().map(Item::kind).collect())
             }
-            _ => return Err(self.step.error(format!("`{name}` is not supported with this number of arguments"))),
+            _ => {
+                return Err(self
+                    .step
+                    .error(format!("`{name}` is not supported with this number of arguments")));
+            }
         };
         self.stack.push(item);
         Ok(())

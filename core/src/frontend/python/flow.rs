@@ -153,7 +153,9 @@ impl Frame<'_, '_> {
         let join = &self.joins[&target];
         let (here, there) = (self.stack.len(), join.stack.len());
         if here != there {
-            return Err(self.step.error(format!("the stack has depth {here} on this path to `{label}`, but depth {there} on another")));
+            return Err(self.step.error(format!(
+                "the stack has depth {here} on this path to `{label}`, but depth {there} on another"
+            )));
         }
         if let Some((a, b)) = self.stack.iter().zip(&join.stack).find(|(a, b)| !a.joins(b)) {
             let (a, b) = (a.describe(), b.describe());
@@ -173,7 +175,8 @@ impl Frame<'_, '_> {
         let (join, count) = (&self.joins[&at], self.variables.kinds.len());
         self.ir.enter(join.block);
         self.stack = join.stack.clone();
-        let mut kinds = self.facts.read(Key::Join(self.code, at), count + self.stack.len(), self.code);
+        let mut kinds =
+            self.facts.read(Key::Join(self.code, at), count + self.stack.len(), self.code);
         for (item, joined) in self.stack.iter_mut().zip(kinds.split_off(count)) {
             if joined.is_mixed() {
                 return Err(self.step.error("this value is a generator on only some paths"));
@@ -194,7 +197,8 @@ impl Frame<'_, '_> {
             let count = phis.len();
             phis.retain(|&(_, _, phi)| {
                 let values = self.ir.func.incoming(phi).map(|(value, _)| value);
-                let values: BTreeSet<_> = values.filter(|&value| value != Value::Inst(phi)).collect();
+                let values: BTreeSet<_> =
+                    values.filter(|&value| value != Value::Inst(phi)).collect();
                 let only = values.first().filter(|_| values.len() == 1);
                 only.map(|&only| self.ir.replace(phi, only)).is_none()
             });
@@ -204,8 +208,14 @@ impl Frame<'_, '_> {
         }
         let explain = |(join, place, phi): (&Join, usize, Inst)| {
             let (name, template) = match join.stack[place] {
-                Item::Counter(_) => ("counter", "{} is a phi because a range's iterator is on the operand stack, in slot {}, where paths join at {}."),
-                _ => ("stack", "{} is a phi because slot {} of the operand stack holds different values on the paths that join at {}."),
+                Item::Counter(_) => (
+                    "counter",
+                    "{} is a phi because a range's iterator is on the operand stack, in slot {}, where paths join at {}.",
+                ),
+                _ => (
+                    "stack",
+                    "{} is a phi because slot {} of the operand stack holds different values on the paths that join at {}.",
+                ),
             };
             self.ir.set_name(phi, name);
             let args = [phi.into(), Arg::Count(place as u64), join.block.into()];

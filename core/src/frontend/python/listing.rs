@@ -137,7 +137,17 @@ fn steps<'t>(rows: &[Row<'t>]) -> Result<Vec<Step<'t>>, Diagnostic> {
                     detail = names.find(|&name| name != "NULL").unwrap_or("NULL");
                 }
                 let (span, line_span) = (row.span.clone(), line_span.clone());
-                steps.push(Step { op, opcode, arg, detail, label, target: 0, span, line, line_span });
+                steps.push(Step {
+                    op,
+                    opcode,
+                    arg,
+                    detail,
+                    label,
+                    target: 0,
+                    span,
+                    line,
+                    line_span,
+                });
             }
         }
     }

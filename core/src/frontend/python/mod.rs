@@ -39,7 +39,9 @@ fn build(text: &str) -> Result<Compiled, Diagnostic> {
         compiled.remarks.insert(name, remarks);
         if let (Arity { count, line: None }, true) = (facts.arities[&code], code != MAIN) {
             let name = program.name(code);
-            let message = format!("nothing calls `{name}`, so its arity is taken from the locals that it reads before writing: {count}");
+            let message = format!(
+                "nothing calls `{name}`, so its arity is taken from the locals that it reads before writing: {count}"
+            );
             let span = program.codes[code].steps[0].span.clone();
             compiled.diagnostics.push(Diagnostic { severity: Severity::Note, span, message });
         }
@@ -59,7 +61,8 @@ fn infer(program: &Program) -> Result<Facts, Diagnostic> {
             return Err(error);
         }
         // Of the functions that nothing calls, those go first that may tell the arity of others.
-        let unreached = program.functions.values().filter(|&code| !facts.arities.contains_key(code));
+        let unreached =
+            program.functions.values().filter(|&code| !facts.arities.contains_key(code));
         let root = unreached.clone().find(|&&code| !program.is_mentioned(code));
         let Some(&code) = root.or(unreached.clone().next()) else { return Ok(facts) };
         let count = program.least_arity(code);

@@ -110,7 +110,8 @@ const TABLE: &[(&str, &[Op])] = &[
 pub fn meaning(opcode: &str) -> &'static [Op] {
     // Only 3.11 tells the direction of a conditional jump.
     let opcode = opcode.replace("_FORWARD_IF", "_IF").replace("_BACKWARD_IF", "_IF");
-    let fits = |name: &str| name.strip_suffix('*').map_or(name == opcode, |s| opcode.starts_with(s));
+    let fits =
+        |name: &str| name.strip_suffix('*').map_or(name == opcode, |s| opcode.starts_with(s));
     TABLE.iter().find(|(names, _)| names.split(' ').any(fits)).map_or(&[], |(_, ops)| ops)
 }
 

@@ -36,7 +36,8 @@ impl<'t> Program<'t> {
                 return Err(step.error("the listing lacks the disassembly of this code object"));
             };
             let mut later = steps[index + 1..].iter();
-            let user = later.find(|s| !matches!(s.op, Op::MakeFunction | Op::SetAttribute | Op::Nothing));
+            let user =
+                later.find(|s| !matches!(s.op, Op::MakeFunction | Op::SetAttribute | Op::Nothing));
             if let Some(store) = user.filter(|user| user.op == Op::StoreGlobal)
                 && functions.insert(store.detail, code).is_some_and(|earlier| earlier != code)
             {

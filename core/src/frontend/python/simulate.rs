@@ -46,7 +46,11 @@ impl<'t> Frame<'_, 't> {
                 Item::Tuple(items) if items.len() == step.arg => {
                     self.stack.extend(items.into_iter().rev());
                 }
-                _ => return Err(step.error("only a tuple of as many values, written right here, can be unpacked")),
+                _ => {
+                    return Err(step.error(
+                        "only a tuple of as many values, written right here, can be unpacked",
+                    ));
+                }
             },
             Op::Binary => self.binary()?,
             Op::Compare => self.compare()?,
@@ -186,10 +190,15 @@ impl<'t> Frame<'_, 't> {
             _ => {
                 let inside = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
                 let Some(inside) = inside.filter(|inside| !inside.contains('(')) else {
-                    return Err(self.step.error(format!("the constant `{text}` is not an integer of 64 bits")));
+                    return Err(self
+                        .step
+                        .error(format!("the constant `{text}` is not an integer of 64 bits")));
                 };
                 let parts = inside.split(',').map(str::trim).filter(|part| !part.is_empty());
-                return parts.map(|part| self.constant(part)).collect::<Outcome<_>>().map(Item::Tuple);
+                return parts
+                    .map(|part| self.constant(part))
+                    .collect::<Outcome<_>>()
+                    .map(Item::Tuple);
             }
         };
         Ok(Item::Value(self.ir.number(number), kind))
@@ -200,7 +209,9 @@ impl<'t> Frame<'_, 't> {
         let ((right, right_kind), (left, left_kind)) = (self.pop_number()?, self.pop_number()?);
         let Some(result) = self.ir.operate(operator, left, right) else {
             let hint = if operator == "/" { ": `//` is" } else { "" };
-            return Err(self.step.error(format!("`{operator}` is not an operator on integers alone{hint}")));
+            return Err(self
+                .step
+                .error(format!("`{operator}` is not an operator on integers alone{hint}")));
         };
         // A bit operator makes a bool of two bools.
         let kind = match operator {
@@ -274,9 +285,14 @@ impl<'t> Frame<'_, 't> {
 
     fn is_within(&mut self, Range { start, stop, step }: Range) -> Value {
         if let Some(step) = self.ir.known(step) {
-            return self.ir.compare(if step < 0 { Predicate::Sgt } else { Predicate::Slt }, start, stop);
+            return self.ir.compare(
+                if step < 0 { Predicate::Sgt } else { Predicate::Slt },
+                start,
+                stop,
+            );
         }
-        let [above, below] = [Predicate::Sgt, Predicate::Slt].map(|p| self.ir.compare(p, start, stop));
+        let [above, below] =
+            [Predicate::Sgt, Predicate::Slt].map(|p| self.ir.compare(p, start, stop));
         let falls = self.ir.test(Predicate::Slt, step, 0);
         self.ir.select(falls, above, below)
     }
@@ -291,7 +307,9 @@ impl<'t> Frame<'_, 't> {
             _ if self.code == MAIN => Some(self.ir.int(Type::I32, 0)),
             Type::VOID => None,
             _ if self.facts.read(Key::Result(self.code), 1, self.code)[0].is_mixed() => {
-                return Err(self.step.error("this function returns a generator on only some paths"));
+                return Err(self
+                    .step
+                    .error("this function returns a generator on only some paths"));
             }
             _ => Some(self.ir.widen(value)),
         };

@@ -77,7 +77,11 @@ impl<'t> Frame<'_, 't> {
         let suffix = if ty == Type::I1 { ".bound" } else { "" };
         let zero = self.ir.module.zero(ty);
         if let Some((name, _)) = self.program.globals.get_index(variable) {
-            return self.ir.global(&link_name(&format!("{name}{suffix}")), GlobalKind::Variable, zero);
+            return self.ir.global(
+                &link_name(&format!("{name}{suffix}")),
+                GlobalKind::Variable,
+                zero,
+            );
         }
         let Variables { locals, slots, last_slot, .. } = &mut self.variables;
         *slots.entry((variable, ty)).or_insert_with(|| {
@@ -121,15 +125,22 @@ impl<'t> Frame<'_, 't> {
         match (item, function) {
             (Item::Function(code), Some(&own)) if code == own => self.bind(variable, Kind::empty()),
             (_, Some(_)) => {
-                return Err(self.step.error(format!("`{name}` is both a function and a variable: rename one of them")));
+                return Err(self.step.error(format!(
+                    "`{name}` is both a function and a variable: rename one of them"
+                )));
             }
             (Item::Text(_), _) if name == "__doc__" && !is_global => {}
             (Item::Value(_, Kind::GENERATOR), _) if is_global => {
-                return Err(self.step.error(format!("functions cannot share the generator `{name}`: pass it as an argument")));
+                return Err(self.step.error(format!(
+                    "functions cannot share the generator `{name}`: pass it as an argument"
+                )));
             }
             (Item::Value(value, kind), _) => self.assign(variable, value, kind),
             (item, _) => {
-                return Err(self.step.error(format!("`{name}` can hold an integer or a generator, but not {}", item.describe())));
+                return Err(self.step.error(format!(
+                    "`{name}` can hold an integer or a generator, but not {}",
+                    item.describe()
+                )));
             }
         }
         Ok(())
@@ -143,7 +154,12 @@ impl<'t> Frame<'_, 't> {
                 _ if BUILTINS.contains(&name) || is_exception(name) => Item::Builtin(name),
                 // What annotations are likely to name. It is an error to do anything with them.
                 "float" | "str" | "object" => Item::Builtin(name),
-                _ => return Err(self.step.error(format!("`{name}` is not defined, and of the builtins only `{}` are supported", BUILTINS.join("`, `")))),
+                _ => {
+                    return Err(self.step.error(format!(
+                        "`{name}` is not defined, and of the builtins only `{}` are supported",
+                        BUILTINS.join("`, `")
+                    )));
+                }
             });
             return Ok(Flow::Continues);
         };
@@ -176,11 +192,17 @@ impl<'t> Frame<'_, 't> {
         let name = self.step.detail;
         if self.step.op == Op::LoadLocal {
             if !self.variables.locals[name] {
-                let (function, count) = (self.program.name(self.code), self.facts.arities[&self.code].count);
-                return Err(self.step.error(format!("`{name}` is parameter {} of `{function}`, but its calls pass {count}", self.step.arg + 1)));
+                let (function, count) =
+                    (self.program.name(self.code), self.facts.arities[&self.code].count);
+                return Err(self.step.error(format!(
+                    "`{name}` is parameter {} of `{function}`, but its calls pass {count}",
+                    self.step.arg + 1
+                )));
             }
         } else if BUILTINS.contains(&name) || name.starts_with("__") {
-            return Err(self.step.error(format!("`{name}` may still be Python's own here: give yours another name")));
+            return Err(self.step.error(format!(
+                "`{name}` may still be Python's own here: give yours another name"
+            )));
         }
         let key = self.flag_key(variable);
         self.facts.flagged.insert(key);
