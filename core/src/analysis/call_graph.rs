@@ -55,7 +55,8 @@ pub fn direct_callees(func: &Function, module: &Module) -> impl Iterator<Item = 
     calls.filter_map(|call| module.global_name(func.operands(call)[0]))
 }
 
-fn postorder(callees: &Map<Symbol, Vec<Symbol>>) -> Vec<Symbol> {
+/// The keys, each after those that it leads to, but for cycles.
+pub fn postorder(callees: &Map<Symbol, Vec<Symbol>>) -> Vec<Symbol> {
     let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
     let mut stack: Vec<_> = callees.keys().rev().map(|&name| (name, false)).collect();
     while let Some((name, is_done)) = stack.pop() {

@@ -16,6 +16,7 @@ mod inline;
 mod instcombine;
 mod journal;
 mod loops;
+mod lowering;
 pub(crate) mod mem2reg;
 mod reg2mem;
 mod sanitize_phis;
@@ -141,6 +142,26 @@ pub const PASSES: &[Pass] = &[
         barrier_opt::run,
     )
     .also_called(&["cj-barrier-opt"]),
+    Pass::on_module(
+        "insert-allocations",
+        "Gives each kernel a buffer from malloc, and frees it where it dies",
+        lowering::allocations::run,
+    ),
+    Pass::new(
+        "explicit-coercions",
+        "Converts each argument to the type of its parameter",
+        lowering::coercions::run,
+    ),
+    Pass::new(
+        "lower-getattr",
+        "Turns the lookup of an attribute into an address, or a call of the hook",
+        lowering::getattr::run,
+    ),
+    Pass::on_module(
+        "fuse-generators",
+        "Inlines a generator into the one loop that consumes it",
+        lowering::fusion::run,
+    ),
     Pass {
         repairs_phis: true,
         ..Pass::new(

@@ -36,6 +36,11 @@ pub const PRESETS: &[Preset] = &[
         fixpoint<10>(constfold,constprop,instcombine,gvn,dse,adce,simplifycfg),\
         globaldce,barrier-opt",
     },
+    Preset {
+        name: "lower",
+        summary: "Turns kernels, loose calls, attributes and generators into plain IR",
+        pipeline: "mem2reg,insert-allocations,explicit-coercions,lower-getattr,fuse-generators",
+    },
 ];
 
 /// A sequence of passes. It displays with its presets expanded and its aliases resolved.

@@ -33,7 +33,7 @@ impl Example {
     }
 }
 
-pub static EXAMPLES: [Example; 17] = [
+pub static EXAMPLES: [Example; 21] = [
     Example {
         title: "A loop with a dead branch",
         summary: "A block becomes unreachable, and two others merge.",
@@ -162,6 +162,38 @@ pub static EXAMPLES: [Example; 17] = [
         input: include_str!("../../../static/examples/swap.ll"),
         pass: "reg2mem",
         pipeline: "reg2mem",
+        ..USUAL
+    },
+    Example {
+        title: "Buffers for kernels",
+        summary: "Each buffer is freed where it dies, and the one that is returned is not.",
+        input: include_str!("../../../static/examples/kernels.ll"),
+        pass: "insert-allocations",
+        pipeline: "insert-allocations",
+        ..USUAL
+    },
+    Example {
+        title: "Implicit conversions",
+        summary: "A value is converted once for each type, however often it is passed.",
+        input: include_str!("../../../static/examples/coercions.ll"),
+        pass: "explicit-coercions",
+        pipeline: "explicit-coercions",
+        ..USUAL
+    },
+    Example {
+        title: "Attributes by name",
+        summary: "One name is a field and becomes an address. The other goes to a hook.",
+        input: include_str!("../../../static/examples/attributes.ll"),
+        pass: "lower-getattr",
+        pipeline: "lower-getattr",
+        ..USUAL
+    },
+    Example {
+        title: "Fusing a generator",
+        summary: "A generator and the loop that consumes it become one loop.",
+        input: include_str!("../../../static/examples/generator.ll"),
+        pass: "fuse-generators",
+        pipeline: "fuse-generators,simplifycfg",
         ..USUAL
     },
 ];

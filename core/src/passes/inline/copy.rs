@@ -21,7 +21,8 @@ pub fn inline(builder: &mut Builder, call: Inst, callee: &Function, next_node: &
     // The callee's entry has no predecessor, so its code can go where the call is.
     let is_straight = callee.blocks().nth(1).is_none()
         && callee.all_code().last().is_some_and(|last| callee[last].opcode == Opcode::Ret);
-    let rest = (!is_straight).then(|| split_at(builder, call, home, callee));
+    let label = format!("{}.exit", builder.module.unquoted(callee.name()));
+    let rest = (!is_straight).then(|| split_before(builder, call, home, &label));
     let (mut emitted, mut returns) = (Vec::new(), Vec::new());
     for block in callee.blocks() {
         let mut copy = home;
@@ -73,12 +74,9 @@ pub fn inline(builder: &mut Builder, call: Inst, callee: &Function, next_node: &
 }
 
 /// Moves `call` and what follows it to a new block, and leaves `block` without a terminator.
-fn split_at(builder: &mut Builder, call: Inst, block: Block, callee: &Function) -> Block {
+pub fn split_before(builder: &mut Builder, call: Inst, block: Block, label: &str) -> Block {
     let name = match builder.func.block_name(block) {
-        Name::Text(_) => {
-            let text = format!("{}.exit", builder.module.unquoted(callee.name()));
-            builder.fresh_name(&text)
-        }
+        Name::Text(_) => builder.fresh_name(label),
         _ => Name::None,
     };
     let rest = builder.new_block(name, builder.func.next_block(block));

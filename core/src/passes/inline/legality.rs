@@ -161,7 +161,13 @@ pub fn check(func: &Function, module: &Module, call: Inst, callee: &Callee) -> V
             };
         unless(is_special || !is_plain, "an argument is passed in a way that only a call can")?;
     }
-    let (outer, inner) = (func.header().attrs, header.attrs);
+    check_bodies(func, module, callee)
+}
+
+/// Whether the code of `callee` means the same when it stands in `func`.
+pub fn check_bodies(func: &Function, module: &Module, callee: &Callee) -> Verdict {
+    callee.verdict?;
+    let (outer, inner) = (func.header().attrs, callee.body.header().attrs);
     let differs = |name| module.attribute(outer, name) != module.attribute(inner, name);
     unless(differs("gc"), "the two do not have the same garbage collector")?;
     unless(

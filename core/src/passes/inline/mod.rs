@@ -10,19 +10,22 @@ mod copy;
 mod debug;
 mod legality;
 
+pub(super) use copy::{inline, split_before};
+pub(super) use debug::next_number;
+pub(super) use legality::{Callee, check_bodies, check_caller};
+
 use super::globaldce::is_discardable;
 use super::{ModuleContext, PassContext, args};
 use crate::analysis::{CallGraph, Mentions};
 use crate::ir::{Detail, Function, Inst, Module, Place, Symbol};
 use crate::trace::Arg;
-use legality::Callee;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 // Sizes, in instructions.
 const SMALL: usize = 30;
 const MAX_CALLEE: usize = 2_000;
-const MAX_CALLER: usize = 10_000;
+pub(super) const MAX_CALLER: usize = 10_000;
 
 // The bytes of stack that a callee may bring along. Recursion multiplies them.
 const MAX_FRAME: u64 = 65_536;
@@ -121,7 +124,7 @@ impl Inliner {
     }
 }
 
-fn count_uses(module: &Module) -> FxHashMap<Symbol, usize> {
+pub(super) fn count_uses(module: &Module) -> FxHashMap<Symbol, usize> {
     let in_code = module
         .functions
         .values()

@@ -10,7 +10,7 @@ mod promotable;
 
 use super::{Journal, PassContext, args};
 use crate::analysis::{Cfg, DomTree};
-use crate::ir::{Block, Function, Inst, InstData, Opcode, Position, Value};
+use crate::ir::{Block, Function, Inst, InstData, Module, Opcode, Position, Value};
 use crate::trace::Remark;
 use cranelift_entity::SecondaryMap;
 use promotable::Variable;
@@ -43,8 +43,22 @@ pub fn promote_noting(
     cx: &mut PassContext,
     journal: &mut Journal<Event>,
 ) -> Vec<Remark> {
-    let mut slots: Vec<Inst> =
-        func.all_code().filter(|&inst| func[inst].opcode == Opcode::Alloca).collect();
+    let slots = func.all_code().filter(|&inst| func[inst].opcode == Opcode::Alloca).collect();
+    promote_slots(func, cx, slots, journal)
+}
+
+/// Promotes slots that another pass has made for its own use, and says nothing.
+pub(super) fn promote_quietly(func: &mut Function, module: &mut Module, slots: Vec<Inst>) {
+    let mut cx = PassContext { module, remarks: Vec::new() };
+    promote_slots(func, &mut cx, slots, &mut Journal::off());
+}
+
+fn promote_slots(
+    func: &mut Function,
+    cx: &mut PassContext,
+    mut slots: Vec<Inst>,
+    journal: &mut Journal<Event>,
+) -> Vec<Remark> {
     if slots.is_empty() {
         return Vec::new();
     }

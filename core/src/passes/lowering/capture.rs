@@ -1,0 +1,163 @@
+//! What a use does with a pointer. A callee that has a body is looked into; any other keeps what it
+//! is given, unless it is of the library or promises not to.
+
+use super::getattr::{self, Attribute};
+use super::site;
+use crate::analysis::RuntimeCall;
+use crate::ir::{
+    AttrArg, AttrSet, Detail, Flags, Function, Module, Opcode, Symbol, Type, Use, Value,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Library functions that keep no pointer, although some give their first argument back.
+const BORROWERS: &str = "__fill_i32 __fill_rows_i32 getarray getfarray putarray putfarray putf \
+    memcmp memcpy memmove memset printf puts scanf snprintf sprintf strcmp strcpy strlen";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// The pointer is needed until the instruction is done.
+    Borrows,
+    /// The result may point into the same object.
+    Derives,
+    /// The object may be used later, or freed, in ways that cannot be followed.
+    Keeps,
+}
+
+/// A function, and the position of a parameter.
+type Parameter = (Symbol, usize);
+
+pub struct Captures {
+    invalid: FxHashSet<Symbol>,
+    is_kept: FxHashMap<Parameter, bool>,
+}
+
+impl Captures {
+    /// The bodies of the `invalid` functions are not relied on.
+    pub fn new(invalid: FxHashSet<Symbol>) -> Captures {
+        Captures { invalid, is_kept: FxHashMap::default() }
+    }
+
+    pub fn role(&mut self, func: &Function, module: &mut Module, used: Use) -> Role {
+        let mut passed = Vec::new();
+        let role = self.local_role(func, module, used, &mut passed);
+        if passed.into_iter().any(|to| self.keeps(module, to)) { Role::Keeps } else { role }
+    }
+
+    /// Whether anything keeps `pointer`, or a pointer that is derived from it.
+    pub fn escapes(&mut self, func: &Function, module: &mut Module, pointer: Value) -> bool {
+        let mut passed = Vec::new();
+        self.escapes_locally(func, module, pointer, &mut passed)
+            || passed.into_iter().any(|to| self.keeps(module, to))
+    }
+
+    fn keeps(&mut self, module: &mut Module, parameter: Parameter) -> bool {
+        if let Some(&known) = self.is_kept.get(&parameter) {
+            return known;
+        }
+        let (mut work, mut seen, mut is_kept) = (vec![parameter], FxHashSet::default(), false);
+        while let Some((name, index)) = work.pop().filter(|_| !is_kept) {
+            if seen.insert((name, index)) {
+                let body = module.functions[&name].unpack();
+                is_kept = self.escapes_locally(&body, module, Value::Arg(index as u32), &mut work);
+            }
+        }
+        self.is_kept.insert(parameter, is_kept);
+        is_kept
+    }
+
+    fn escapes_locally(
+        &self,
+        func: &Function,
+        module: &mut Module,
+        pointer: Value,
+        passed: &mut Vec<Parameter>,
+    ) -> bool {
+        let (mut work, mut seen) = (vec![pointer], FxHashSet::default());
+        while let Some(pointer) = work.pop() {
+            for used in func.uses(pointer) {
+                match self.local_role(func, module, used, passed) {
+                    Role::Keeps => return true,
+                    Role::Derives if seen.insert(used.user) => work.push(used.user.into()),
+                    _ => {}
+                }
+            }
+        }
+        false
+    }
+
+    /// The role, provided that the parameters which it adds to `passed` are not kept.
+    fn local_role(
+        &self,
+        func: &Function,
+        module: &mut Module,
+        used @ Use { user, index }: Use,
+        passed: &mut Vec<Parameter>,
+    ) -> Role {
+        match (func[user].opcode, index) {
+            (Opcode::Load | Opcode::ICmp, _)
+            | (Opcode::Store, 1)
+            | (Opcode::AtomicRmw | Opcode::CmpXchg, 0) => Role::Borrows,
+            (Opcode::GetElementPtr | Opcode::BitCast | Opcode::Phi | Opcode::Select, _)
+                if func[user].ty == Type::PTR =>
+            {
+                Role::Derives
+            }
+            _ if matches!(func[user].detail, Detail::Call(_)) => {
+                self.role_in_call(func, module, used, passed).unwrap_or(Role::Keeps)
+            }
+            _ => Role::Keeps,
+        }
+    }
+
+    /// None if the call may keep the pointer.
+    fn role_in_call(
+        &self,
+        func: &Function,
+        module: &mut Module,
+        Use { user, index }: Use,
+        passed: &mut Vec<Parameter>,
+    ) -> Option<Role> {
+        let position =
+            index.checked_sub(1).filter(|_| !func[user].flags.contains(Flags::MUSTTAIL))?;
+        let mut at_call = *site(func, module, user).arg_attrs.get(position)?;
+        let callee = match RuntimeCall::of(func, module, user) {
+            None => func.operands(user)[0],
+            Some(RuntimeCall::GetAttr) if position == 0 => {
+                at_call = AttrSet::EMPTY;
+                match getattr::resolve(func, module, user).ok()? {
+                    Attribute::Field(_) => return Some(Role::Derives),
+                    Attribute::Hook(hook) => hook.into(),
+                    Attribute::Missing => return Some(Role::Borrows),
+                }
+            }
+            Some(_) => return None,
+        };
+        let header = module.callee(callee);
+        let param = header.and_then(|header| header.params.get(position));
+        if let Some(header) = header {
+            let (name, is_declared) =
+                (header.name, module.functions[&header.name].is_declaration());
+            let text = &module[name];
+            if !is_declared && !module.is_replaceable(header.linkage) {
+                param.filter(|param| param.ty == Type::PTR && !self.invalid.contains(&name))?;
+                passed.push((name, position));
+                return Some(Role::Borrows);
+            } else if matches!(text, "free" | "realloc") || text.starts_with("_Zd") {
+                return None;
+            } else if text.starts_with("llvm.mem")
+                || (is_declared && BORROWERS.split(' ').any(|known| known == text))
+            {
+                let gives_it_back = func[user].ty == Type::PTR && position == 0;
+                let role = if gives_it_back { Role::Derives } else { Role::Borrows };
+                return (!gives_it_back || func[user].opcode == Opcode::Call).then_some(role);
+            }
+        }
+        let sets = [at_call, param.map_or(AttrSet::EMPTY, |param| param.attrs)];
+        let attrs = || sets.into_iter().flat_map(|set| module.attributes(set));
+        let is_lent = attrs().any(|attribute| match attribute {
+            ("captures", AttrArg::Parens(text)) => &module[text] == "none",
+            (name, _) => matches!(name, "nocapture" | "byval"),
+        });
+        (is_lent && attrs().all(|(name, _)| name != "allocptr")).then_some(Role::Borrows)
+    }
+}

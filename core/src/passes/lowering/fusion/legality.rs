@@ -1,0 +1,149 @@
+//! Which generators can be fused, and why the others cannot.
+
+use crate::analysis::{Cfg, RuntimeCall, direct_callees};
+use crate::ir::{Detail, Function, Inst, Module, Opcode, Symbol, Type, Value};
+use crate::passes::inline::{Callee, MAX_CALLER, check_bodies, check_caller, count_uses};
+use crate::passes::lowering::capture::Captures;
+use crate::passes::lowering::{Verdict, arguments, check_call, has_rigid_blocks, unless};
+use rustc_hash::FxHashSet;
+
+pub struct Candidate {
+    /// The call of `@irstep.generator`, and then the phis that only pass its result on.
+    pub handles: Vec<Inst>,
+    pub next: Option<Inst>,
+    pub callee: Callee,
+}
+
+pub struct Judge {
+    pub yielders: Yielders,
+    pub captures: Captures,
+    pub invalid: FxHashSet<Symbol>,
+}
+
+impl Judge {
+    pub fn candidate(
+        &mut self,
+        func: &Function,
+        module: &mut Module,
+        call: Inst,
+    ) -> Verdict<Candidate> {
+        check_call(func, module, call, RuntimeCall::Generator)?;
+        let (handles, next) = consumer(func, module, call)?;
+        let args = arguments(func, module, call);
+        let body = module.global_name(args[0]).and_then(|name| module.function(name));
+        let body =
+            body.filter(|body| !body.is_declaration() && !self.invalid.contains(&body.name()));
+        let body = body.ok_or("its function is not known, or has no valid body here")?;
+        unless(body.name() == func.name(), "it is a generator of the function that makes it")?;
+        let params = &body.header().params;
+        let types = args[1..].iter().map(|&arg| func.type_of(arg, module));
+        unless(!types.eq(params.iter().map(|param| param.ty)), "its function takes other types")?;
+        let is_special = |attrs| {
+            let mut words = module.attributes(attrs).map(|(word, _)| word);
+            words.any(|word| matches!(word, "byval" | "inalloca" | "preallocated" | "swifterror"))
+        };
+        unless(
+            params.iter().any(|param| is_special(param.attrs)),
+            "an argument is passed in memory",
+        )?;
+        let callee = Callee::new(body, module);
+        check_caller(func, module)?;
+        check_bodies(func, module, &callee)?;
+        unless(has_rigid_blocks(func), "the consumer has funclets or a `callbr`")?;
+        unless(
+            func.all_code().count() + callee.size > MAX_CALLER,
+            "the consumer would grow too large",
+        )?;
+        let reachable = Cfg::new(func).reverse_postorder();
+        let home = func.block_of(next.unwrap_or(call));
+        unless(!home.is_some_and(|home| reachable.contains(&home)), "nothing reaches its use")?;
+        self.check_body(&callee.body, module)?;
+        Ok(Candidate { handles, next, callee })
+    }
+
+    fn check_body(&mut self, body: &Function, module: &mut Module) -> Verdict {
+        for inst in body.all_code() {
+            let data = &body[inst];
+            let fits_in_slot = !data.opcode.is_terminator() && module.has_zero(data.ty);
+            unless(
+                data.ty != Type::VOID && !fits_in_slot,
+                "it has a token, or the result of an `invoke`",
+            )?;
+            match RuntimeCall::of(body, module, inst) {
+                Some(RuntimeCall::Yield) => check_call(body, module, inst, RuntimeCall::Yield)?,
+                _ => unless(
+                    self.yielders.may_yield(body, module, inst),
+                    "a function that it calls may yield",
+                )?,
+            }
+            // The slots of a generator that is left unfinished live on, and those of the copy do not.
+            let is_leaked =
+                data.opcode == Opcode::Alloca && self.captures.escapes(body, module, inst.into());
+            unless(is_leaked, "the address of one of its slots escapes")?;
+        }
+        Ok(())
+    }
+}
+
+/// The values that are the generator `call`, and the `next` that is their only other use.
+fn consumer(func: &Function, module: &Module, call: Inst) -> Verdict<(Vec<Inst>, Option<Inst>)> {
+    let (mut handles, mut next, mut done) = (vec![call], None, 0);
+    while let Some(&handle) = handles.get(done) {
+        done += 1;
+        for user in func.uses(handle).map(|used| used.user) {
+            if func[user].opcode != Opcode::Phi {
+                let is_next = RuntimeCall::of(func, module, user) == Some(RuntimeCall::Next);
+                unless(!is_next, "it escapes, so any code may resume it")?;
+                check_call(func, module, user, RuntimeCall::Next)?;
+                unless(next.replace(user).is_some(), "it has more than one consumer")?;
+            } else if !handles.contains(&user) {
+                handles.push(user);
+            }
+        }
+    }
+    let is_handle =
+        |(value, _): (Value, _)| value.as_inst().is_some_and(|at| handles.contains(&at));
+    let is_pure = handles[1..].iter().all(|&phi| func.incoming(phi).all(is_handle));
+    unless(!is_pure, "a phi merges it with another value")?;
+    Ok((handles, next))
+}
+
+/// The functions that may yield to the consumer of whoever calls them. One that the module only
+/// declares is taken not to, unless it may have been given one that does.
+pub struct Yielders {
+    names: FxHashSet<Symbol>,
+    /// Whether one of them is used other than by calling it or making a generator of it.
+    is_any_loose: bool,
+}
+
+impl Yielders {
+    pub fn new(module: &Module) -> Yielders {
+        let (mut calls, mut plain_uses) = (Vec::new(), Vec::new());
+        for name in module.definitions() {
+            let func = module.functions[&name].unpack();
+            calls.extend(direct_callees(&func, module).map(|callee| (name, callee)));
+            plain_uses.extend(super::generators_in(module, name));
+        }
+        plain_uses.extend(calls.iter().map(|&(_, callee)| callee));
+        let mut work = Vec::from_iter(module.find_function("irstep.yield"));
+        let mut names = FxHashSet::default();
+        while let Some(name) = work.pop() {
+            if names.insert(name) {
+                work.extend(calls.iter().filter(|call| call.1 == name).map(|call| call.0));
+            }
+        }
+        let uses = count_uses(module);
+        let all_uses: usize = names.iter().filter_map(|name| uses.get(name)).sum();
+        let is_any_loose = all_uses > plain_uses.iter().filter(|name| names.contains(name)).count();
+        Yielders { names, is_any_loose }
+    }
+
+    fn may_yield(&self, func: &Function, module: &Module, inst: Inst) -> bool {
+        let is_call = matches!(func[inst].detail, Detail::Call(_));
+        let is_yielder = |name| self.names.contains(&name);
+        is_call
+            && module.intrinsic(func, inst).is_none()
+            && (self.is_any_loose
+                || module.global_name(func.operands(inst)[0]).is_some_and(is_yielder))
+    }
+}

@@ -1,0 +1,36 @@
+; passes: fuse-generators
+declare ptr @irstep.generator(ptr, ...)
+declare { i1, i64 } @irstep.next(ptr)
+declare void @irstep.yield(i64)
+
+declare void @unknown(ptr)
+
+define internal void @one() {
+  call void @irstep.yield(i64 1)
+  ret void
+}
+
+define internal void @delegates() {
+  call void @one()
+  ret void
+}
+
+define internal void @lends() {
+  %slot = alloca i64
+  call void @unknown(ptr %slot)
+  ret void
+}
+
+define ptr @f(ptr %function) {
+  %twice = call ptr (ptr, ...) @irstep.generator(ptr @one)
+  %a = call { i1, i64 } @irstep.next(ptr %twice)
+  %b = call { i1, i64 } @irstep.next(ptr %twice)
+  %deep = call ptr (ptr, ...) @irstep.generator(ptr @delegates)
+  %c = call { i1, i64 } @irstep.next(ptr %deep)
+  %leaky = call ptr (ptr, ...) @irstep.generator(ptr @lends)
+  %d = call { i1, i64 } @irstep.next(ptr %leaky)
+  %any = call ptr (ptr, ...) @irstep.generator(ptr %function)
+  %e = call { i1, i64 } @irstep.next(ptr %any)
+  %returned = call ptr (ptr, ...) @irstep.generator(ptr @one)
+  ret ptr %returned
+}
