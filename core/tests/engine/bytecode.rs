@@ -226,7 +226,7 @@ fn a_damaged_listing_gives_an_error_or_valid_ir() {
                 _ => {
                     let mut row: Vec<_> = rows[at].split_whitespace().chain([""]).collect();
                     let place = dice.below(row.len());
-                    row[place] = dice.pick(&words);
+                    row[place] = words[dice.below(words.len())];
                     rows[at] = row.join(" ");
                 }
             }
