@@ -3,9 +3,10 @@
 use crate::lenses::{at, view, words};
 use crate::tools;
 use irstep::check::{Checker, Options, Verdict};
-use irstep::document::{Cursor, Document, Lens, Note, StepName, Tracer};
+use irstep::document::{Cursor, Document, Lens, Loader, Note, StepName, Tracer};
+use irstep::import::log::Part;
 use irstep::pipeline::Pipeline;
-use irstep::text::{parse, print_module};
+use irstep::text::print_module;
 use irstep::trace::{RemarkKind, Trace};
 use irstep::view::testing::{RunRequest, TestReply, TestRequest, Tester};
 use irstep::view::{Change, Side, show};
@@ -74,9 +75,10 @@ fn lessons() -> impl Iterator<Item = Lesson> {
         let (json, input) = (read(&format!("{name}.json")), read(&format!("{name}.ll")));
         let document = Document { input, ..serde_json::from_str(&json).expect(&name) };
         let claims = serde_json::from_str::<Claimed>(&json).expect(&name).notes;
-        let parsed = parse(&document.input);
-        assert!(parsed.diagnostics.is_empty(), "{name}: {:?}", parsed.diagnostics);
-        let mut trace = Trace::new(parsed.module.unwrap());
+        let mut loader = Loader::default();
+        let loaded = loader.finish(&document, |_| Part::All);
+        assert!(loader.diagnostics.is_empty(), "{name}: {:?}", loader.diagnostics);
+        let mut trace = loaded.unwrap();
         Tracer::run(&document, &Pipeline::parse(&document.pipeline).unwrap(), &mut trace);
         Lesson { name, document, claims, trace }
     })
