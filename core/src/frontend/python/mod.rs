@@ -9,6 +9,7 @@ mod emit;
 mod facts;
 mod flow;
 mod listing;
+mod loops;
 mod opcodes;
 mod program;
 mod simulate;
