@@ -4,6 +4,7 @@
 
 mod checking;
 mod reading;
+mod sysy;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/support/tools.rs"]
 mod tools;
@@ -67,12 +68,16 @@ fn read(path: &Path) -> String {
 
 fn main() -> ExitCode {
     let Some(folder) = std::env::args_os().nth(1).map(PathBuf::from) else {
-        eprintln!("usage: corpus DIR [--check-presets]");
+        eprintln!("usage: corpus DIR [--check-presets | --sysy]");
         return ExitCode::from(2);
     };
-    let rows: Vec<Row> = match std::env::args().any(|arg| arg == "--check-presets") {
-        true => vec![checking::preset_row(&folder)],
-        false => [reading::rows, checking::rows].iter().flat_map(|rows| rows(&folder)).collect(),
+    let rows: Vec<Row> = match std::env::args().nth(2).as_deref() {
+        Some("--check-presets") => vec![checking::preset_row(&folder)],
+        Some("--sysy") => sysy::slow_rows(&folder),
+        _ => [reading::rows, checking::rows, sysy::rows]
+            .iter()
+            .flat_map(|rows| rows(&folder))
+            .collect(),
     };
     println!("| Claim | Files | Share |\n|---|---|---|");
     let missed = rows.iter().filter(|row| !row.report()).count();

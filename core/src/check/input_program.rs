@@ -47,7 +47,8 @@ pub fn expectation(text: &str) -> Option<(Vec<&str>, i64)> {
     Some((lines, status))
 }
 
-fn mismatch(output: &str, status: u8, expected: &str) -> Option<String> {
+/// How a run differs from a `.out` file, if it does.
+pub fn mismatch(output: &str, status: u8, expected: &str) -> Option<String> {
     let (expected, wanted) = expectation(expected)?;
     let found: Vec<&str> = output.trim_end().lines().map(str::trim_end).collect();
     let show = |line: Option<&&str>| {

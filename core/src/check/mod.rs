@@ -17,6 +17,9 @@ mod trial;
 mod values;
 mod words;
 
+#[doc(hidden)]
+pub use input_program::mismatch;
+
 use crate::exec::{Ending, Limits};
 use crate::ir::Symbol;
 use crate::trace::Trace;

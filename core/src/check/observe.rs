@@ -182,13 +182,14 @@ impl Trial<'_> {
                 for origin in written.map(|object| object.extent.origin).collect::<Vec<_>>() {
                     // A callee cannot name an internal global, and a pass over the whole module may use one as it likes.
                     let sees_all = call.is_none() && !subject.is_module_wide;
-                    let is_visible = self.machines[side].program.name_of(origin).is_none()
-                        || sees_all
-                        || is_shared(&self.machines[side], origin);
-                    let known = self
-                        .counterpart(side, origin)
-                        .filter(|_| is_visible)
-                        .map(|other| [origin, other][side]);
+                    let is_unnamed = self.machines[side].program.name_of(origin).is_none();
+                    let known = self.counterpart(side, origin).filter(|&other| {
+                        let ends = [(side, origin), (1 - side, other)];
+                        is_unnamed
+                            || sees_all
+                            || ends.iter().all(|&(side, it)| is_shared(&self.machines[side], it))
+                    });
+                    let known = known.map(|other| [origin, other][side]);
                     work.extend(known.filter(|&origin| {
                         if call.is_some() {
                             !self.is_private(origin)

@@ -5,11 +5,12 @@ use super::values::Constants;
 use crate::Map;
 use crate::arith::float::Real;
 use crate::exec::{Gaps, Program, stream_named};
-use crate::ir::{AttrSet, ConstKind, GlobalKind, Header, Module, Opcode, Symbol};
+use crate::ir::{AttrSet, ConstKind, Declarations, GlobalKind, Header, Module, Opcode, Symbol};
 use crate::trace::Trace;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// Constants and globals are gathered from this many functions, the nearest first.
 const MAX_SURVEYED: usize = 12;
@@ -46,10 +47,23 @@ pub fn is_local(module: &Module, linkage: AttrSet) -> bool {
     module.attributes(linkage).any(|(word, _)| matches!(word, "private" | "internal"))
 }
 
+/// A front end's module names no target, so it is run on the target of what it is compared with.
+fn adopt_layout(module: &mut Module, other: &Module) {
+    let Declarations { preamble, structs, data_layout, .. } = &*module.decls;
+    // A named struct has been laid out already.
+    if preamble.is_empty() && structs.is_empty() && *data_layout != other.decls.data_layout {
+        Arc::make_mut(&mut module.decls).data_layout = other.decls.data_layout.clone();
+    }
+}
+
 impl StepPair {
     pub fn new(trace: &Trace, step: usize) -> StepPair {
-        let modules = [step - 1, step].map(|step| (step, trace.module_at(step)));
+        let mut modules = [step - 1, step].map(|step| (step, trace.module_at(step)));
         let is_partial = log::is_partial_around(trace, step);
+        if !is_partial {
+            let [(_, before), (_, after)] = &mut modules;
+            adopt_layout(before, after);
+        }
         let mut unplaced = FxHashSet::default();
         if is_partial && log::lacks_layout(trace, step - 1, &modules[0].1) {
             let module = &modules[0].1;
@@ -245,7 +259,12 @@ pub fn visible_entries(trace: &Trace, step: usize) -> Vec<Symbol> {
         }
     }
     let is_visible = |name: &Symbol| {
-        !is_local(&before, before.functions[name].header().linkage)
+        let is_hidden = |module: &Module| {
+            module.functions.get(name).is_some_and(|it| is_local(module, it.header().linkage))
+        };
+        // What makes a function internal knows all its callers.
+        !is_hidden(&before)
+            && (!is_hidden(&after) || &before[*name] == "main")
             && !is_dropped(trace, step, *name)
     };
     before.definitions().filter(|name| affected.contains(name) && is_visible(name)).collect()

@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use irstep::document::Loader;
+use irstep::frontend::Language;
 use irstep::import::log::Part;
 use irstep::{Document, Pipeline, Trace, parse, print_module};
 
@@ -77,4 +78,18 @@ pub fn log(text: &str) {
     for part in log.function(None).map(Part::Function).into_iter().chain([Part::State(last)]) {
         assert!(read(&mut Loader::of(log.clone(), part)).is_none_or(|steps| steps == last));
     }
+}
+
+/// C is refused at a place in its text, or gives valid IR of which [`ir`] holds.
+pub fn c(text: &str) {
+    _ = Language::of(text);
+    let compiled = Language::C.compile(text);
+    let spans = compiled.diagnostics.iter().map(|found| &found.span);
+    let mut spans = spans.chain(compiled.stretches.iter().map(|stretch| &stretch.span));
+    assert!(spans.all(|span| text.get(span.clone()).is_some()));
+    let Some(module) = compiled.module else { return assert_eq!(compiled.diagnostics.len(), 1) };
+    let printed = print_module(&module);
+    assert!(!Trace::new(module).has_errors(0), "this gives invalid IR:\n{text}");
+    assert!(parse(&printed).module.is_some(), "this gives unreadable IR:\n{text}");
+    ir(&printed);
 }

@@ -44,7 +44,9 @@ fn is_foreign(line: &[Token]) -> bool {
     let starts_so = match (text(0), text(1)) {
         // The headers of C++ have no `.h`.
         ("#", "include") => text(3) == "bits" || (text(2) == "<" && text(4) == ">"),
-        ("%" | "@", _) => line.iter().take(8).any(|token| token.text == "="),
+        ("%" | "@", _) => {
+            line.iter().take(8).find(|it| is_among("= ; , )", it)).is_some_and(|it| it.text == "=")
+        }
         (".", name) => matches!(name, "text" | "globl" | "global" | "section" | "file" | "data"),
         ("`", "`") | ("#", "[") | ("template", "<") | ("extern", "\"C\"") => true,
         ("~", "~") => text(2) == "~",

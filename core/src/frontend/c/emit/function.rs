@@ -1,6 +1,6 @@
 //! Prototypes and definitions of functions.
 
-use super::{Emitter, Entity, Scope, Signature, Typed};
+use super::{Emitter, Entity, Scope, Signature, Typed, shortened};
 use crate::frontend::c::ast::{Declaration, Stmt, Word};
 use crate::frontend::c::types::{Base, Layer};
 use crate::frontend::c::{Fallible, Span};
@@ -70,7 +70,7 @@ impl<'t> Emitter<'_, 't> {
             if param.name.text.is_empty() {
                 return param.name.span.error("this parameter needs a name");
             }
-            self.builder.set_name(Value::Arg(index), param.name.text);
+            self.builder.set_name(Value::Arg(index), shortened(param.name.text));
         }
         let entry = self.new_block("entry");
         self.enter(entry);

@@ -55,6 +55,11 @@ pub fn program<'t>(
 
 const MAX_WARNINGS: usize = 20;
 
+/// LLVM cuts the names of locals at 1,024 bytes, which would make two long ones the same.
+fn shortened(name: &str) -> &str {
+    &name[..name.floor_char_boundary(200)]
+}
+
 struct Emitter<'b, 't> {
     text: &'t str,
     line_starts: Vec<usize>,

@@ -1,7 +1,7 @@
 //! Variables, constants and their initialisers.
 
 use super::constant::Unknown;
-use super::{Emitter, Entity, Typed};
+use super::{Emitter, Entity, Typed, shortened};
 use crate::frontend::c::Fallible;
 use crate::frontend::c::ast::{Declaration, Expr, ExprKind, Initializer, Number, Word};
 use crate::frontend::c::types::{Base, Layer, Ty};
@@ -99,7 +99,7 @@ impl<'t> Emitter<'_, 't> {
 
     /// Emits an `alloca` behind the others, in the entry block.
     pub fn slot(&mut self, name: &str, ty: &Ty) -> Value {
-        let (lowered, name) = (self.lower(ty), self.builder.fresh_name(name));
+        let (lowered, name) = (self.lower(ty), self.builder.fresh_name(shortened(name)));
         let entry = self.builder.func.entry().expect("the function has been started");
         let data = InstData { name, ..InstData::new(Opcode::Alloca, Type::PTR) };
         let slot =

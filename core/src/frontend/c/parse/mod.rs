@@ -12,7 +12,7 @@ use crate::text::{Diagnostic, MAX_NESTING};
 const KEYWORDS: &str =
     "int float void const static extern inline if else while for do break continue return";
 
-/// Words of C that the subset lacks. SysY does not reserve them, so they may also be names.
+/// Words of C that the subset lacks.
 const OTHER_WORDS: &str = "struct union enum typedef char short long double signed unsigned bool \
     _Bool size_t switch case default goto sizeof volatile register restrict auto asm __attribute__";
 
@@ -80,9 +80,10 @@ impl<'p, 't> Parser<'p, 't> {
 
     fn name(&mut self, expected: &str) -> Fallible<Word<'t>> {
         let (token, after) = (self.peek(), self.ahead(1));
-        let is_keyword = is_among(KEYWORDS, token.text)
-            || is_among("switch sizeof struct char long double unsigned", token.text)
-            || (after.kind == Kind::Word && is_among(OTHER_WORDS, token.text));
+        // These are keywords only with a header or in some dialects.
+        let is_free = is_among("bool size_t asm", token.text) && after.kind != Kind::Word;
+        let is_keyword =
+            is_among(KEYWORDS, token.text) || (is_among(OTHER_WORDS, token.text) && !is_free);
         if token.kind == Kind::Word && !is_keyword {
             Ok(self.next())
         } else {
