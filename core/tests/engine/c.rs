@@ -118,7 +118,7 @@ fn verdicts(source: &str, ir: &str) -> Vec<Verdict> {
 #[test]
 fn another_compilers_output_is_checked_against_ours() {
     let source = "int getint(); void putint(int); int calls, seen[200] = {1};
-        int note(int x) { calls = calls + 1; seen[1] = x; return x; }
+        int note(int x) { if (x > 5) return x; calls = calls + 1; seen[1] = x; return x; }
         int main() { if (getint() > 0 && note(getint())) putint(1); return calls; }";
     let hidden =
         source.replace("int calls", "static int calls").replace("int note", "static int note");

@@ -28,7 +28,7 @@ impl<'t> Emitter<'_, 't> {
         let signature =
             Signature { result: declared.ty.clone(), params: types, is_variadic: false };
         let signature = Rc::new(signature);
-        let linkage = self.linkage(if declared.is_static { "internal" } else { "" });
+        let linkage = self.attributes(if declared.is_static { "internal" } else { "" });
         let mut header = self.announce(name, &signature)?;
         self.scope().insert(name.text, Entity::Function(signature.clone()));
         let Some((body, close)) = &declared.body else { return Ok(()) };
@@ -60,6 +60,9 @@ impl<'t> Emitter<'_, 't> {
         let mut header =
             Header::new(self.symbol(name.text), self.lower(&signature.result), &params);
         header.variadic = signature.is_variadic;
+        // As in C, no argument is uninitialised. Else the checker would fault clang for saying so.
+        let defined = self.attributes("noundef");
+        header.params.iter_mut().for_each(|param| param.attrs = defined);
         self.builder.module.declare(header.clone());
         Ok(header)
     }

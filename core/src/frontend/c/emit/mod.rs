@@ -145,7 +145,7 @@ impl<'t> Emitter<'_, 't> {
         ty.lower(self.builder.module)
     }
 
-    fn linkage(&mut self, words: &str) -> AttrSet {
+    fn attributes(&mut self, words: &str) -> AttrSet {
         let module = &mut *self.builder.module;
         let named = |word| Attribute::Named(module.symbol(word), AttrArg::None);
         let words: Vec<_> = words.split_whitespace().map(named).collect();

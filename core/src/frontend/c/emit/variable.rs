@@ -249,7 +249,7 @@ impl<'t> Emitter<'_, 't> {
         value: Const,
         align: u64,
     ) -> Const {
-        let (linkage, module) = (self.linkage(linkage), &mut *self.builder.module);
+        let (linkage, module) = (self.attributes(linkage), &mut *self.builder.module);
         let bytes = AttrArg::Spaced(module.symbol(&align.to_string()));
         let align = Attribute::Named(module.symbol("align"), bytes);
         let global = Global {
