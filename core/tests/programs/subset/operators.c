@@ -11,7 +11,7 @@ static int counter(void) {
 }
 
 int integers(int a, int b) {
-  printf("%d %d %d %d %d\n", a + b, a - b, a * b, a / (b | 2) / 3, a % 7);
+  printf("%d %d %d %d %d\n", a + b, a - b, a * b, a / (b & 63 | 2) / 3, a % 7);
   printf("%d %d %d %d %d %d\n", a & b, a | b ^ 5, ~a, a << (b & 31), a >> 3, - -a);
   printf("%d%d%d%d%d%d%d\n", a < b, a <= b, a > b, a >= b, a == b, a != b, (a < b) < 1 == !a);
   a += b; a -= 3; a *= 5; a /= 2; a %= 100003; a <<= 4; a >>= 1; a &= ~16; a |= 3; a ^= b;
