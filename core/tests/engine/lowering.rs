@@ -409,3 +409,21 @@ fn converted_arguments_have_the_values_that_c_gives_them() {
     );
     assert_eq!(tools::pipe("lli-22", &optimize(&ir, "lower")), "-1 -1\n255 255\n1 1\n-2 3\n");
 }
+
+#[test]
+fn the_checker_finds_no_difference_in_any_step_of_lowering() {
+    let (mut dice, count) = (Dice(9), 2);
+    let buffers: String = (0..count).map(|index| buffer_function(&mut dice, index)).collect();
+    let generators: String =
+        (0..count).map(|index| generator_functions(&mut dice, index)).collect();
+    for (code, pass) in
+        [(BUFFERS.to_owned() + &buffers, "insert-allocations"), (generators, "fuse-generators")]
+    {
+        let found = verdicts(&trace(&optimize(&program(&code, count), "mem2reg"), pass));
+        assert!(found.len() > count);
+        assert!(
+            found.iter().all(|verdict| matches!(verdict, Verdict::NoDifference { .. })),
+            "{found:?}"
+        );
+    }
+}
