@@ -12,10 +12,11 @@ mod loops;
 mod mentions;
 mod nest;
 mod post_dominators;
+mod runtime;
 
 pub use address::{Address, constant_offset, step_back};
 pub use alias::{Aliasing, Location, Transfer, escape};
-pub use call_graph::{CallGraph, direct_callees};
+pub use call_graph::{CallGraph, direct_callees, postorder};
 pub use cfg::{Adjacency, Cfg};
 pub use dataflow::{Problem, solve};
 pub use dominators::{DomTree, Dominance};
@@ -25,3 +26,4 @@ pub use loops::{Loop, LoopData, Loops};
 pub use mentions::Mentions;
 pub use nest::{LoopBody, Nest};
 pub use post_dominators::PostDomTree;
+pub use runtime::RuntimeCall;

@@ -2,6 +2,8 @@
 
 mod analyses;
 mod barriers;
+mod bytecode;
+mod c;
 mod checker;
 mod compilers;
 #[path = "../support/csmith.rs"]
@@ -12,9 +14,11 @@ mod interpreter;
 mod library;
 mod limits;
 mod loops;
+mod lowering;
 mod mutation;
 mod pastes;
 mod pipelines;
+#[allow(dead_code, reason = "the tests of views use the rest")]
 #[path = "../support/properties.rs"]
 mod properties;
 mod random_programs;

@@ -3,6 +3,7 @@
 use crate::text::{self, Diagnostic, SourceMap};
 use crate::trace::Trace;
 use crate::view::{Problem, Severity, TextRange};
+use memchr::memchr_iter;
 
 /// The verifier's findings on the input. One that is repaired by `step` is only a warning.
 pub fn input_diagnostics(trace: &Trace, source_map: &SourceMap, step: usize) -> Vec<Diagnostic> {
@@ -28,7 +29,7 @@ pub fn locate(text: &str, diagnostics: &[Diagnostic]) -> Vec<Problem> {
         let end = text.floor_char_boundary(diagnostic.span.end).max(start);
         let passed = &text[std::mem::replace(&mut offset, start)..start];
         let last_line = passed.rsplit('\n').next().unwrap_or_default();
-        let breaks = passed.matches('\n').count() as u32;
+        let breaks = memchr_iter(b'\n', passed.as_bytes()).count() as u32;
         range.start += editor_len(passed);
         range.end = range.start + editor_len(&text[start..end]);
         range.line += breaks;
@@ -43,8 +44,11 @@ pub fn locate(text: &str, diagnostics: &[Diagnostic]) -> Vec<Problem> {
     diagnostics.into_iter().map(problem).collect()
 }
 
+/// A warning may be at the end of a huge log, whose first diff waits for this.
 fn editor_len(text: &str) -> u32 {
-    (text.encode_utf16().count() - text.matches("\r\n").count()) as u32
+    let units = if text.is_ascii() { text.len() } else { text.encode_utf16().count() };
+    let returns = memchr_iter(b'\r', text.as_bytes());
+    (units - returns.filter(|&at| text[at..].starts_with("\r\n")).count()) as u32
 }
 
 #[cfg(test)]
