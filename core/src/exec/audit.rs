@@ -109,11 +109,14 @@ pub struct Audit {
     pub overrun: Option<(Origin, std::ops::Range<i64>)>,
     pub entered: FxHashSet<Symbol>,
     contracts: Vec<Contract>,
-    /// The accesses to each byte that had aliasing metadata, whether they wrote, and their function.
-    tagged: FxHashMap<(Origin, u64), Vec<(Attachments, bool, Symbol)>>,
+    /// The accesses to each byte that had aliasing metadata.
+    tagged: FxHashMap<(Origin, u64), Vec<TaggedAccess>>,
     /// Objects that `!invariant.load` says never change.
     invariant: Vec<Origin>,
 }
+
+/// Its metadata, whether it wrote, and its function.
+type TaggedAccess = (Attachments, bool, Symbol);
 
 /// What a running function has promised about memory that is older than it.
 #[derive(Clone)]
