@@ -9,7 +9,7 @@ const BYTES = 180_000_000;
 const RUNS = 5;
 const KINDS = {
   "-print-after-all": ["lvm.c", "lparser.c", "lcode.c", "lstrlib.c"],
-  "-print-changed -print-module-scope": ["lstrlib.c"],
+  "-print-changed -print-module-scope": ["lvm.c"],
 };
 
 /** The start of clang's log for these files of Lua as one unit. Making it takes a while, so it is kept. */

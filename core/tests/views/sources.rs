@@ -1,7 +1,7 @@
 //! Inputs that are compiled: their lines and instructions select each other, also in links.
 
 use crate::page::{Page, diff_text};
-use irstep::document::Document;
+use irstep::document::{Document, Hidden, View};
 use irstep::view::Request;
 
 const PROGRAM: &str = "int twice(int x) {\r\n  return x * 2;\r\n}\r\n\r\n\
@@ -39,6 +39,9 @@ fn an_instruction_selects_its_line_also_in_a_frozen_link() {
 #[test]
 fn a_frozen_link_does_not_depend_on_the_front_end() {
     let mut page = Page::on(PROGRAM, "basic");
+    // Only an input that is known as C has its lines hidden by itself.
+    let hidden = Hidden { debug_info: true, ..Hidden::default() };
+    page.ask(Request::SetView(View { hidden, ..View::default() }));
     let document = Document::from_link(&page.freeze()).unwrap();
     // A later release that compiles the text otherwise is like another text.
     for input in [PROGRAM.replace("x * 2", "x + x + 0"), "?".to_owned()] {
