@@ -180,8 +180,8 @@ task_bench() {
   cargo bench --locked -p irstep --bench peers
   BENCH=1 npx playwright test --config e2e --workers 1
   local bytes
-  # The worker that runs and checks is loaded once the first step shows.
-  bytes=$(find dist -type f ! -name 'tester*' -exec gzip -9 -n -c {} + | wc -c)
+  # The worker that runs and checks is loaded once the first step shows, and lessons when asked for.
+  bytes=$(find dist -type f ! -name 'tester*' ! -path '*/lessons/*' -exec gzip -9 -n -c {} + | wc -c)
   echo "site, gzipped: $((bytes / 1000)) kB of a budget of $((SITE_BUDGET_BYTES / 1000)) kB"
   bytes=$(gzip -9 -n -c dist/tester* | wc -c)
   echo "loaded after the first step, gzipped: $((bytes / 1000)) kB"
