@@ -211,6 +211,7 @@ task_fuzz() {
   need_crate cargo-fuzz cargo-fuzz "$CARGO_FUZZ_VERSION"
   local seeds=fuzz/seeds/$1
   [[ $1 != ir ]] || seeds=tests/files
+  [[ $1 != c ]] || seeds=../static/examples
   cd core
   mkdir -p "fuzz/corpus/$1"
   PATH=$SITE_PATH exec cargo fuzz run --sanitizer none "$1" "fuzz/corpus/$1" "$seeds" -- "${@:2}"

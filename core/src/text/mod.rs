@@ -13,6 +13,7 @@ pub use parse::{
     MAX_INPUT_BYTES, MAX_NESTING, Parsed, SourceMap, parse, parse_function, parse_into, parse_over,
 };
 pub(crate) use parse::{parse_dump, parse_loose_over};
+pub(crate) use print::DEFINING_LINKAGES;
 pub use print::{FunctionPrinter, Numbering, Printer, print_function_module, print_module};
 
 /// The text of a file: UTF-8, or UTF-16 if a byte-order mark says so.

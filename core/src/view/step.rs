@@ -40,19 +40,12 @@ pub enum Anchor {
 }
 
 impl Anchor {
-    pub(super) fn of(place: ir::Place) -> Anchor {
-        match place {
-            ir::Place::Header => Anchor::Header,
-            ir::Place::Block(block) => Anchor::Block(block.as_u32()),
-            ir::Place::Inst(inst) => Anchor::Inst(inst.as_u32()),
-        }
-    }
-
-    pub(super) fn place(self) -> ir::Place {
+    /// None for the one number that no id has.
+    pub(super) fn place(self) -> Option<ir::Place> {
         match self {
-            Anchor::Header => ir::Place::Header,
-            Anchor::Block(id) => ir::Place::Block(ir::Block::from_u32(id)),
-            Anchor::Inst(id) => ir::Place::Inst(ir::Inst::from_u32(id)),
+            Anchor::Header => Some(ir::Place::Header),
+            Anchor::Block(id) => (id < u32::MAX).then(|| ir::Place::Block(ir::Block::from_u32(id))),
+            Anchor::Inst(id) => (id < u32::MAX).then(|| ir::Place::Inst(ir::Inst::from_u32(id))),
         }
     }
 }

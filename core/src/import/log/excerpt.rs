@@ -1,20 +1,9 @@
 //! Cuts one function, and what it refers to, out of the text of a module without parsing it.
 
 use super::body::{Body, lines, name_at};
+use crate::text::DEFINING_LINKAGES;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
-
-/// What a definition may have and a declaration may not.
-const LINKAGES: [&str; 8] = [
-    "private",
-    "internal",
-    "available_externally",
-    "linkonce",
-    "linkonce_odr",
-    "weak",
-    "weak_odr",
-    "external",
-];
 
 /// A module with the function at `span` of `body`, in which all others are only declared.
 pub(super) fn excerpt(text: &str, body: &Body, span: Range<usize>) -> String {
@@ -77,7 +66,9 @@ fn declaration(header: &str) -> String {
     let name = defined_by(header).and_then(|name| Some(header.find(name)? + name.len()));
     let (front, rest) = header.split_at(name.unwrap_or(0));
     let front = front.trim_start().trim_start_matches("define").trim_start();
-    let linked = front.split_once(' ').filter(|(word, _)| LINKAGES.contains(word));
+    let linked = front
+        .split_once(' ')
+        .filter(|(word, _)| DEFINING_LINKAGES.contains(word) || *word == "external");
     let only_defined = [" section ", " comdat", " prefix ", " prologue ", " personality ", " !"];
     let ends = only_defined.iter().filter_map(|word| rest.find(word)).chain(rest.rfind('{'));
     let rest = &rest[..ends.min().unwrap_or(rest.len())];

@@ -117,24 +117,17 @@ fn reduce(module: &mut Module, name: Symbol) {
     Arc::make_mut(&mut module.decls).globals.insert(name, variable);
 }
 
+/// The linkages that a definition may have and a declaration may not.
+pub(crate) const DEFINING_LINKAGES: [&str; 7] =
+    ["private", "internal", "available_externally", "linkonce", "linkonce_odr", "weak", "weak_odr"];
+
 /// `set` without the words that only a definition may have.
 fn for_declaration(module: &mut Module, set: AttrSet) -> AttrSet {
-    const DEFINING: [&str; 11] = [
-        "private",
-        "internal",
-        "available_externally",
-        "linkonce",
-        "linkonce_odr",
-        "weak",
-        "weak_odr",
-        "comdat",
-        "personality",
-        "prefix",
-        "prologue",
-    ];
+    let is_defining = |word: &str| {
+        DEFINING_LINKAGES.contains(&word)
+            || ["comdat", "personality", "prefix", "prologue"].contains(&word)
+    };
     let mut words = module[set].to_vec();
-    words.retain(
-        |word| !matches!(*word, Attribute::Named(name, _) if DEFINING.contains(&&module[name])),
-    );
+    words.retain(|word| !matches!(*word, Attribute::Named(name, _) if is_defining(&module[name])));
     module.attr_set(&words)
 }

@@ -9,6 +9,7 @@ mod function;
 mod instruction;
 mod module;
 
+pub(crate) use excerpt::DEFINING_LINKAGES;
 pub use excerpt::print_function_module;
 pub use function::{FunctionPrinter, Numbering};
 pub use module::print_module;

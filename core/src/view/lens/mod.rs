@@ -12,7 +12,7 @@ use super::{Anchor, Overlay, Tone};
 use crate::document::{Cursor, Lens};
 use crate::trace::Trace;
 use serde::{Deserialize, Serialize};
-use shown::{Shown, place};
+use shown::Shown;
 
 /// A longer list is cut, and its last item says so.
 const MAX_ITEMS: usize = 300;
@@ -49,7 +49,7 @@ pub struct Moves {
 /// An analysis speaks of the function as it is after the step. [`Lens::Watch`] is the tester's to
 /// answer.
 pub fn show(trace: &Trace, cursor: Cursor, lens: &Lens, selected: Option<Anchor>) -> LensView {
-    let selected = selected.and_then(place);
+    let selected = selected.and_then(Anchor::place);
     let analysis = match *lens {
         Lens::None | Lens::Watch(_) => return LensView::default(),
         Lens::Inside { algorithm, moves } => {

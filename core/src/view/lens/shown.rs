@@ -5,7 +5,7 @@ use crate::analysis::Cfg;
 use crate::ir::{Block, Function, Inst, Module, Place, Symbol, Type, Value};
 use crate::trace::{Arg, Remark, RemarkKind, Trace};
 use crate::view::show::anchor;
-use crate::view::{Anchor, BlockMark, EdgeMark, LineMark, Tone};
+use crate::view::{BlockMark, EdgeMark, LineMark, Tone};
 
 /// How many names a sentence lists before it counts the rest.
 const MAX_NAMES: usize = 8;
@@ -98,14 +98,6 @@ impl Shown {
 
     fn words(&self, arg: Arg) -> String {
         Remark::new(RemarkKind::Applied, "{}", [arg]).text(&self.module, &self.func, &self.func)
-    }
-}
-
-pub fn place(anchor: Anchor) -> Option<Place> {
-    match anchor {
-        Anchor::Header => Some(Place::Header),
-        Anchor::Block(id) => (id < u32::MAX).then(|| Place::Block(Block::from_u32(id))),
-        Anchor::Inst(id) => (id < u32::MAX).then(|| Place::Inst(Inst::from_u32(id))),
     }
 }
 

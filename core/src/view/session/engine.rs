@@ -106,7 +106,7 @@ impl Engine {
     }
 
     /// Whether `outcome` has one function of a large log, and the others are read only on demand.
-    pub fn is_partial(&self) -> bool {
+    fn is_partial(&self) -> bool {
         let is_one = |outcome: &Outcome| matches!(outcome.extent, Extent::OneFunction(_));
         self.loader.is_some() && !self.is_busy() && self.outcome.as_ref().is_some_and(is_one)
     }

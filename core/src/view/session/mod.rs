@@ -192,11 +192,12 @@ impl Session {
     fn open_texts(&mut self, input: String, edits: Vec<Edit>) -> Vec<Reply> {
         let Document { view, notes, place, .. } = &mut self.document;
         (view.title, *notes, place.comparison, place.branch) = Default::default();
-        if is_log(&input) {
+        let is_log = is_log(&input);
+        if is_log {
             (*place, view.filter) = Default::default();
         }
         let pipeline = self.changing_texts(|session| {
-            let has_own_steps = !edits.is_empty() || is_log(&input);
+            let has_own_steps = !edits.is_empty() || is_log;
             session.set_edits(edits, None);
             let pipeline = session.set_input(input);
             has_own_steps.then(|| session.set_pipeline(String::new(), true)).or(pipeline)

@@ -7,7 +7,7 @@ use crate::ir::Place;
 use crate::text::Diagnostic;
 use crate::trace::Trace;
 use crate::view::origin::line_of;
-use crate::view::show::locate;
+use crate::view::show::{anchor, locate};
 use crate::view::{Anchor, TextRange};
 
 impl Session {
@@ -63,7 +63,7 @@ fn lines(trace: &Trace, cursor: Cursor) -> impl Iterator<Item = (Anchor, u32)> {
         let function = cursor.function.and_then(|name| trace.packed_at(step, name));
         let insts = function.into_iter().flat_map(|it| it.blocks()).flat_map(|it| it.insts());
         insts.filter_map(move |(inst, data, _)| {
-            Some((Anchor::of(Place::Inst(inst)), line_of(&module, data)?))
+            Some((anchor(Place::Inst(inst)), line_of(&module, data)?))
         })
     })
 }

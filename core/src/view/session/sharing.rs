@@ -19,7 +19,7 @@ impl Session {
             let cursor = Cursor::find(&state.place, trace);
             state.place = Place { branch: state.place.branch.take(), ..cursor.place(trace) };
             state.place.selected =
-                self.selected.and_then(|line| Selected::of(trace, cursor, line.place()));
+                self.selected.and_then(|line| Selected::of(trace, cursor, line.place()?));
             if freeze && is_log(&self.document.input) {
                 // A log holds its steps already.
                 all_steps = Some(LinkPart::of_steps(&FrozenSteps::default())?);

@@ -4,12 +4,13 @@ use super::engine::Extent;
 use super::{Session, program};
 use crate::document::{Cursor, Lens};
 use crate::trace::Trace;
-use crate::view::{Anchor, Reply, count_matches, lens, origin, show};
+use crate::view::{Reply, count_matches, lens, origin, show};
 use std::mem::take;
 
 impl Session {
     pub(super) fn show(&mut self) -> Vec<Reply> {
-        let (is_step_due, _) = (take(&mut self.due.step), take(&mut self.due.lens));
+        let is_step_due = take(&mut self.due.step);
+        self.due.lens = false;
         let Some(outcome) = &self.engine.outcome else { return Vec::new() };
         let (trace, mut replies) = (&outcome.trace, Vec::new());
         let cursor = Cursor::find(&self.document.place, trace);
@@ -30,7 +31,7 @@ impl Session {
         if let (Some(selected), Some(function)) =
             (self.document.place.selected.take(), cursor.function)
         {
-            self.selected = selected.find(trace, function).map(Anchor::of);
+            self.selected = selected.find(trace, function).map(show::anchor);
             replies.extend(self.selected.map(Reply::Selected));
         }
         if let Some(line) = self.wanted_line.take() {
