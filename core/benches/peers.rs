@@ -1,13 +1,104 @@
-//! Times the CLI beside LLVM on the same input, in one run.
+//! Times irstep beside LLVM and Graphviz on the same input, in one run, and prints a Markdown table.
 
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/support/tools.rs"]
 mod tools;
 
+use irstep::document::Cursor;
+use irstep::view::show;
+use irstep::{Trace, parse};
+use std::hint::black_box;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 const RUNS: usize = 9;
+const IRSTEP: &str = env!("CARGO_BIN_EXE_irstep");
+const UNOPTIMISED: &str = "-O0 -Xclang -disable-O0-optnone";
+
+fn main() {
+    let scratch = tempfile::tempdir().unwrap();
+    println!("| Work | irstep | Peer | Ratio | Target |\n|---|---|---|---|---|");
+    sqlite(scratch.path());
+    layout(scratch.path());
+    interpreter(scratch.path());
+}
+
+fn sqlite(scratch: &Path) {
+    let source = tools::crate_dir("libsqlite3-sys").join("sqlite3/sqlite3.c");
+    let file = &compile(&source, UNOPTIMISED, scratch);
+    compare(
+        "`irstep opt` on SQLite, beside `opt-22 -S -passes=verify`",
+        &[IRSTEP, "opt", file],
+        &["opt-22", "-S", "-passes=verify", file],
+        ["at most 0.33", ""],
+    );
+    compare(
+        "`irstep trace -p basic` on SQLite, beside LLVM's basic",
+        &[IRSTEP, "trace", file, "-p", "basic"],
+        &["opt-22", "-disable-output", tools::LLVM_BASIC, file],
+        ["at most 0.5", "at most 2"],
+    );
+}
+
+/// Ours is timed in this process, since the CLI would spend most of its time on reading Lua.
+fn layout(scratch: &Path) {
+    const NAME: &str = "luaV_execute";
+    let module = parse(&tools::lua_ir(UNOPTIMISED)).module.expect("Lua has no error");
+    let cursor = Cursor { function: module.find_function(NAME), step: 0, from: None };
+    let trace = Trace::new(module);
+    let graph = || show::step(&trace, cursor).graph;
+    let dot = scratch.join("graph.dot");
+    std::fs::write(&dot, graph().to_dot(NAME)).unwrap();
+    let runs = [(); RUNS].map(|()| {
+        let start = Instant::now();
+        black_box(graph().to_svg(NAME));
+        [start.elapsed().as_secs_f64(), measure(&["dot", "-Tsvg", dot.to_str().unwrap()])[0]]
+    });
+    let [ours, peer] = [0, 1].map(|side| median(runs.map(|run| run[side])));
+    println!(
+        "| Layout of `{NAME}`, {} blocks, to SVG, beside `dot -Tsvg` | {ours:.4} s | {peer:.3} s \
+         | {:.0} times as fast | at least 100 times |",
+        graph().blocks.len(),
+        peer / ours
+    );
+}
+
+fn interpreter(scratch: &Path) {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs/loops.c");
+    for level in ["-O0", "-O1"] {
+        let file = &compile(&source, &format!("{level} -fno-builtin"), scratch);
+        compare(
+            &format!("`irstep run` on loops from `clang {level}`, beside `lli-22`'s interpreter"),
+            &[IRSTEP, "run", file],
+            &["lli-22", "-force-interpreter", file],
+            ["", ""],
+        );
+    }
+}
+
+/// Compiles a C file to IR in `scratch`, and gives the path of that.
+fn compile(source: &Path, flags: &str, scratch: &Path) -> String {
+    let ir = scratch.join("input.ll");
+    let mut clang = Command::new("clang-22");
+    tools::output(
+        clang.args(flags.split(' ')).args(["-S", "-emit-llvm", "-o"]).args([&ir, source]),
+    );
+    ir.to_str().unwrap().to_owned()
+}
+
+/// Prints a row for time and one for memory. The two take turns, so that both meet the same load.
+fn compare(work: &str, ours: &[&str], peer: &[&str], targets: [&str; 2]) {
+    let runs = [(); RUNS].map(|()| [measure(ours), measure(peer)]);
+    let rows = [(work, "s", 3), ("Its peak memory", "MB", 0)];
+    for (quantity, (work, unit, digits)) in rows.into_iter().enumerate() {
+        let [ours, peer] = [0, 1].map(|side| median(runs.map(|run| run[side][quantity])));
+        let (ratio, target) = (ours / peer, targets[quantity]);
+        println!(
+            "| {work} | {ours:.digits$} {unit} | {peer:.digits$} {unit} | {ratio:.2} | {target} |"
+        );
+    }
+}
 
 /// Seconds and peak megabytes of one run.
 fn measure(command: &[&str]) -> [f64; 2] {
@@ -27,53 +118,7 @@ fn measure(command: &[&str]) -> [f64; 2] {
     ]
 }
 
-/// Prints a row for time and one for memory. The two take turns, so that both meet the same load.
-fn compare(work: &str, ours: &[&str], peer: &[&str]) {
-    let runs: Vec<_> = (0..RUNS).map(|_| [measure(ours), measure(peer)]).collect();
-    for (quantity, (unit, digits)) in [("s", 3), ("MB", 0)].into_iter().enumerate() {
-        let [ours, peer] = [0, 1].map(|side| {
-            let mut values: Vec<f64> = runs.iter().map(|run| run[side][quantity]).collect();
-            values.sort_by(f64::total_cmp);
-            values[RUNS / 2]
-        });
-        println!(
-            "| {work} | {ours:.digits$} {unit} | {peer:.digits$} {unit} | {:.2} |",
-            ours / peer
-        );
-    }
-}
-
-fn main() {
-    let scratch = tempfile::tempdir().unwrap();
-    let lua = scratch.path().join("lua.ll");
-    std::fs::write(&lua, tools::lua_ir("-O0 -Xclang -disable-O0-optnone")).unwrap();
-    let (irstep, lua) = (env!("CARGO_BIN_EXE_irstep"), lua.to_str().unwrap());
-    println!("| Work | irstep | LLVM 22 | Ratio |\n|---|---|---|---|");
-    compare(
-        "`trace -p basic` on Lua",
-        &[irstep, "trace", lua, "-p", "basic"],
-        &["opt-22", "-disable-output", tools::LLVM_BASIC, lua],
-    );
-    compare(
-        "Read, verify and print Lua",
-        &[irstep, "opt", lua],
-        &["opt-22", "-S", "-passes=verify", lua],
-    );
-    for level in ["-O0", "-O1"] {
-        let (source, loops) = (
-            concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs/loops.c"),
-            scratch.path().join("loops.ll"),
-        );
-        tools::output(
-            Command::new("clang-22")
-                .args([level, "-fno-builtin", "-S", "-emit-llvm", source, "-o"])
-                .arg(&loops),
-        );
-        let loops = loops.to_str().unwrap();
-        compare(
-            &format!("Interpret loops from `clang {level}`"),
-            &[irstep, "run", loops],
-            &["lli-22", "-force-interpreter", loops],
-        );
-    }
+fn median(mut values: [f64; RUNS]) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[RUNS / 2]
 }
