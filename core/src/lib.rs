@@ -10,53 +10,26 @@
 //! | see what each pass did | [`Trace`] |
 //! | make or open a permalink | [`Document`] |
 //!
+//! This is `examples/own_pass.rs`:
+//!
+#![doc = concat!("```\n", include_str!("../examples/own_pass.rs"), "```")]
+//!
+//! To start from text, and to read a trace yourself:
+//!
 //! ```
-//! use irstep::{Builder, Function, Header, Module, Name, Opcode, Position, Type, Value};
-//! use irstep::{Document, Pass, PassContext, Pipeline, Trace, parse, print_module};
+//! use irstep::{Pipeline, Trace, parse, print_module};
 //!
-//! // Build a function. Reading it from text gives the same.
-//! let mut module = Module::default();
-//! let mut func = Function::new(Header::new(module.symbol("twice"), Type::I32, &[Type::I32]));
-//! let mut builder = Builder::new(&mut func, &mut module);
-//! let entry = builder.new_block(Name::None, None);
-//! let sum = builder.at(Position::End(entry)).binary(Opcode::Add, Value::Arg(0), Value::Arg(0));
-//! builder.ret(Some(sum));
-//! module.set_function(&func);
-//!
-//! let text = "define i32 @twice(i32 %0) {\n  %2 = add i32 %0, %0\n  ret i32 %2\n}\n";
-//! assert_eq!(print_module(&module), text);
+//! let text = "define i32 @f(i32 %x) {\n  %unused = add i32 %x, 1\n  ret i32 %x\n}";
 //! let module = parse(text).module.expect("the text has no error");
-//!
-//! // A pass is a function.
-//! fn shift(func: &mut Function, cx: &mut PassContext) {
-//!     for inst in func.all_code().collect::<Vec<_>>() {
-//!         let (Opcode::Add, &[x, y]) = (func[inst].opcode, func.operands(inst)) else { continue };
-//!         if x == y && func[inst].ty == Type::I32 {
-//!             cx.applied("{} doubles {}, so it is a shift.", [inst.into(), x.into()]);
-//!             let mut builder = cx.builder(func);
-//!             let one = builder.int(Type::I32, 1);
-//!             let shifted = builder.at(Position::Before(inst)).binary(Opcode::Shl, x, one);
-//!             builder.replace(inst, shifted);
-//!         }
-//!     }
-//! }
-//!
-//! let name = module.find_function("twice").expect("the text defines it");
+//! let name = module.find_function("f").expect("the text defines it");
 //! let mut trace = Trace::new(module);
-//! let own = [Pass::new("shift", "Turns x + x into x << 1", shift)];
-//! Pipeline::parse_with("dce,shift", &own)?.run(&mut trace);
+//! Pipeline::parse("cse,dce")?.run(&mut trace);
 //!
 //! // Step 0 is the input.
 //! assert!(!trace.steps()[1].has_changes() && !trace.has_errors(trace.last()));
-//! assert_eq!(trace.remarks_at(2, name)[0].1, "`%2` doubles `%0`, so it is a shift.");
-//! let output = print_module(&trace.module_at(2));
-//! assert!(output.contains("%2 = shl i32 %0, 1"));
-//!
-//! // The playground knows only irstep's passes, so this link starts from the result of ours.
-//! let document = Document::new(output, Pipeline::parse("basic")?.to_string());
-//! let url = format!("http://127.0.0.1:8080/#{}", document.to_link()?);
-//! assert_eq!(Document::from_link(&url)?, document);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! assert!(trace.remarks_at(2, name)[0].1.contains("`%unused`"));
+//! assert!(!print_module(&trace.module_at(2)).contains("add"));
+//! # Ok::<(), irstep::PipelineError>(())
 //! ```
 
 #[doc(inline)]

@@ -2,6 +2,10 @@
 
 #![cfg(feature = "cli")]
 
+#[allow(dead_code)]
+#[path = "../examples/own_pass.rs"]
+mod own_pass;
+
 use expect_test::expect;
 use std::io::{Seek, Write};
 use std::process::{Command, Stdio};
@@ -89,14 +93,37 @@ fn cfg_marks_blocks_and_edges() {
 }
 
 #[test]
-fn names_stay_text_in_svg_and_dot() {
-    let input = "define void @\"<script>\"() {\n\"\\22];&amp;<script>\\\\\":\n ret void\n}";
+fn a_function_is_found_by_a_name_that_needs_quotes() {
+    let input = "define void @\"<script>\"() {\n ret void\n}";
     let svg = quietly(IRSTEP, &["cfg", "-", "--function", "<script>"], input);
-    assert!(
-        svg.contains(r#"data-block="\22];&amp;amp;&lt;script&gt;\\""#) && !svg.contains("<script")
-    );
-    let dot = quietly(IRSTEP, &["cfg", "-", "--function", "<script>", "--format", "dot"], input);
-    assert!(quietly("dot", &["-Tsvg"], &dot).contains(r">\22];&amp;amp;&lt;script&gt;\\</text>"));
+    assert!(svg.contains("<title>&lt;script&gt;</title>"));
+}
+
+#[test]
+fn the_link_of_the_library_example_has_its_own_pass_as_a_step() {
+    let link = own_pass::permalink().unwrap();
+    expect![[r#"
+        0  input      +0 -0
+        1  constfold  +1 -2    twice
+        2  shift      +2 -2    twice
+    "#]]
+    .assert_eq(&quietly(IRSTEP, &["trace", &link], ""));
+    let ir = quietly(IRSTEP, &["opt", &link], "");
+    assert!(quietly("opt-22", &["-S"], &ir).contains("%2 = shl i32 %0, 1"));
+}
+
+#[test]
+fn a_saved_file_has_the_steps_of_its_link() {
+    for name in ["fields", "log", "log-step", "c", "c-frozen", "files-frozen"] {
+        let [link, saved] = ["link", "json"].map(|extension| {
+            let path = format!("tests/views/fixtures/v1-{name}.{extension}");
+            let Output { status, stdout, .. } = run(IRSTEP, &["trace", &path, "-p", "dce"], "");
+            (status, stdout)
+        });
+        assert!(saved == link && saved.0 == 0 && saved.1.lines().count() > 2, "{name}: {saved:?}");
+    }
+    let cut = run(IRSTEP, &["trace", "-"], r#"{"version":1,"input":"def"#);
+    assert!(cut.status == 2 && cut.stderr.contains("this saved file is cut short"));
 }
 
 #[test]

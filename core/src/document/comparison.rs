@@ -1,13 +1,13 @@
 //! The other side of a comparison: another step, function, pipeline or input.
 
-use super::{Document, LinkError, StepName, is_default, is_link};
+use super::{Document, StepName, is_default};
 use serde::{Deserialize, Serialize};
 
 /// What is not set is the same as on the shown side.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Comparison {
-    /// Another input, or a link.
+    /// Another input, a link or a saved file.
     #[serde(skip_serializing_if = "is_default")]
     pub source: String,
     /// By default, that of the link in `source`.
@@ -27,11 +27,11 @@ impl Comparison {
     }
 
     /// What makes the other trace, given the input and the pipeline of the shown one.
-    pub(crate) fn document(&self, input: &str, pipeline: &str) -> Result<Document, LinkError> {
-        let other = match self.source.trim() {
-            "" => Document::new(input, pipeline),
-            link if is_link(link) => Document::from_link(link)?,
-            _ => Document::new(&self.source, pipeline),
+    pub(crate) fn document(&self, input: &str, pipeline: &str) -> Result<Document, String> {
+        let other = match Document::read(&self.source) {
+            Some(document) => document?,
+            None if self.source.trim().is_empty() => Document::new(input, pipeline),
+            None => Document::new(&self.source, pipeline),
         };
         Ok(match &self.pipeline {
             Some(pipeline) => Document::new(other.input, pipeline),

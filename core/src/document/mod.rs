@@ -1,6 +1,6 @@
 //! What a user keeps: an input, a pipeline and a place in its trace.
 //!
-//! Permalinks, drafts and examples are all a [`Document`]. `docs/links.md` describes the format.
+//! Permalinks, saved files, drafts and lessons are all a [`Document`]. `docs/links.md` describes the format.
 
 mod comparison;
 mod edit;
@@ -8,6 +8,7 @@ mod frozen;
 mod link;
 mod loader;
 mod place;
+mod saved;
 mod selected;
 mod tracer;
 mod view;
@@ -22,6 +23,7 @@ pub use link::{LinkError, MAX_LINK_BYTES, is_link};
 pub use loader::{LoadError, Loader, Loading, Program};
 #[doc(hidden)]
 pub use place::{Cursor, find_function, has_body};
+pub use saved::is_document;
 pub use selected::Selected;
 #[doc(hidden)]
 pub use tracer::{Applied, Tracer};

@@ -3,12 +3,16 @@
 use super::{Change, Graph};
 use std::fmt::{self, Display, Formatter, Write};
 
+/// Graphviz refuses a quoted string of 16 KiB, and an escaped character takes up to five bytes.
+const MAX_NAME_BYTES: usize = 3000;
+
 impl Graph {
     pub fn to_dot(&self, title: &str) -> String {
         fmt::from_fn(|f| self.write_dot(title, f)).to_string()
     }
 
     fn write_dot(&self, title: &str, f: &mut Formatter) -> fmt::Result {
+        let title = &title[..title.floor_char_boundary(MAX_NAME_BYTES)];
         writeln!(f, "digraph \"{}\" {{", escaped(title))?;
         writeln!(f, "  node [shape=box, fontname=monospace, fontsize=11];")?;
         writeln!(f, "  edge [fontname=monospace, fontsize=11];")?;

@@ -181,6 +181,10 @@ pub enum Export {
     Reproducer,
     Svg,
     Dot,
+    /// What a link holds, as a file of any size.
+    Saved {
+        frozen: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,26 +1,10 @@
 //! Listings of CPython's bytecode. Each version of CPython judges what we make of its own.
 
+use crate::python::{VERSIONS, python};
 use crate::{Dice, test_dir, tools};
 use irstep::exec::{EndingKind, Limits, Run};
 use irstep::frontend::{Compiled, Language};
 use irstep::{Pipeline, Severity, Trace, print_module};
-use std::path::PathBuf;
-use std::process::Command;
-
-const VERSIONS: [&str; 4] = ["3.11", "3.12", "3.13", "3.14"];
-
-/// Runs the Python that `./x test` installed, or else the one on the `PATH`, on `source`.
-fn python(version: &str, args: &[&str], source: &str) -> std::process::Output {
-    let variable = |name| std::env::var_os(name).filter(|v| !v.is_empty()).map(PathBuf::from);
-    let cache = variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
-    let name = format!("python{version}");
-    let installed = cache.map(|cache| cache.join("irstep").join(&name).join("bin").join(&name));
-    let program = installed.filter(|path| path.exists()).unwrap_or(name.into());
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("prog.py"), source).unwrap();
-    let output = Command::new(&program).args(args).arg("prog.py").current_dir(&folder).output();
-    output.unwrap_or_else(|error| panic!("{program:?}: {error}; `./x test` installs it"))
-}
 
 fn listing(version: &str, source: &str) -> String {
     let output = python(version, &["-m", "dis"], source);

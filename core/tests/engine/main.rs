@@ -21,6 +21,8 @@ mod pipelines;
 #[allow(dead_code, reason = "the tests of views use the rest")]
 #[path = "../support/properties.rs"]
 mod properties;
+#[path = "../support/python.rs"]
+mod python;
 mod random_programs;
 mod real_programs;
 #[path = "../support/tools.rs"]

@@ -1,41 +1,14 @@
+//! The links that a session makes and opens.
+
 use crate::SUM;
 use crate::diffs::between;
-use crate::page::{Page, diff_text, graph_text};
+use crate::formats::fixture;
+use crate::page::Page;
 use crate::programs::{programs, seeded, trace};
-use expect_test::expect_file;
-use irstep::document::{Camera, Document, FrozenSteps, StepName, TextMode, View};
+use irstep::document::{Camera, Document, FrozenSteps, TextMode, View};
 use irstep::text::print_module;
 use irstep::view::Request;
 use proptest::prelude::*;
-
-/// Links that the first release made. They are never regenerated.
-const LIVE_V1: &str = include_str!("fixtures/v1-live.link");
-const FROZEN_V1: &str = include_str!("fixtures/v1-frozen.link");
-
-#[test]
-fn a_live_link_of_version_1_opens_at_its_place() {
-    let document = Document::from_link(LIVE_V1).unwrap();
-    let step = StepName { pass: "simplifycfg".into(), occurrence: 1 };
-    assert_eq!((document.input.as_str(), document.place.step), (SUM, Some(step)));
-    let page = Page::at(LIVE_V1);
-    assert_eq!((page.step.function.as_deref(), page.pass()), (Some("sum"), "simplifycfg"));
-    assert_eq!(page.opened.unwrap().view.text, TextMode::SideBySide);
-}
-
-#[test]
-fn a_frozen_link_of_version_1_shows_what_it_showed() {
-    let mut page = Page::at(FROZEN_V1);
-    let mut shown = format!("opens at step {}\n", page.step.step);
-    for index in 0..page.outline.steps.len() {
-        page.ask(Request::ShowStep(index));
-        shown += &format!("== {index} {}\n", page.pass());
-        shown.extend(page.step.remarks.iter().map(|r| format!("{}: {}\n", r.kind.word(), r.text)));
-        if page.outline.steps[index].changed {
-            shown += &(diff_text(&page.step) + &graph_text(&page.step.graph));
-        }
-    }
-    expect_file!["fixtures/v1-frozen.txt"].assert_eq(&shown);
-}
 
 #[test]
 fn the_address_opens_the_same_view_with_presets_expanded() {
@@ -84,7 +57,7 @@ fn passes_follow_frozen_steps_and_an_edit_thaws_them() {
 fn a_cut_link_is_refused_and_changes_nothing() {
     let mut page = Page::on(SUM, "dce");
     let address = page.address.clone();
-    page.ask(Request::OpenLink(LIVE_V1[..200].into())).ask(Request::ShowStep(0));
+    page.ask(Request::OpenLink(fixture("v1-live.link")[..200].into())).ask(Request::ShowStep(0));
     assert!(page.failure.unwrap().starts_with("This link is cut short"));
     assert_eq!(page.address, address);
 }
@@ -118,7 +91,7 @@ proptest! {
         at in any::<usize>(),
         digits in prop::sample::select(&["0", "1", "7", "19", "4000000000", "4294967295"][..]),
     ) {
-        let document = Document::from_link(FROZEN_V1).unwrap();
+        let document = Document::from_link(&fixture("v1-frozen.link")).unwrap();
         let mut json = serde_json::to_string(&document.frozen).unwrap();
         let places: Vec<_> = json.match_indices(char::is_numeric).map(|(at, _)| at).collect();
         let at = places[at % places.len()];

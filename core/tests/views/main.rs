@@ -3,10 +3,13 @@
 mod compare;
 mod diffs;
 mod edits;
+mod escaping;
+mod formats;
 mod imports;
 mod inside;
 mod lenses;
 mod lessons;
+mod library;
 mod links;
 mod log_checks;
 mod log_session;
@@ -15,6 +18,8 @@ mod logs;
 mod numbering;
 mod page;
 mod programs;
+#[path = "../support/python.rs"]
+mod python;
 mod session;
 mod sources;
 mod testing;

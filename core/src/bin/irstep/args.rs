@@ -40,7 +40,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Source {
-    /// A file of LLVM IR, a compiler's pass log, a permalink, or - for standard input
+    /// A file of LLVM IR, C or bytecode, a pass log, a saved file, a permalink, or - for standard input
     pub file: PathBuf,
     /// Passes and presets to run after the file's own steps, as in 'mem2reg,fixpoint<10>(constfold,dce)'
     #[arg(short, long, value_name = "PIPELINE")]

@@ -21,8 +21,9 @@ use std::path::Path;
 /// How many of a module's functions a message lists.
 const MAX_LISTED: usize = 12;
 
-/// What messages call the text in a link.
+/// What messages call the text in a link, and in a saved file.
 const LINK: &str = "<link>";
+const SAVED: &str = "<saved file>";
 
 pub struct Loaded {
     /// Its pipeline includes the passes of `-p`.
@@ -51,8 +52,8 @@ pub fn load(source: &Source) -> Result<Loaded, Refused> {
 pub fn load_for(source: &Source, need: Need) -> Result<Loaded, Refused> {
     let added = pipeline("--passes", source.passes.as_deref().unwrap_or_default())?;
     let (name, mut document) = read(&source.file)?;
-    let own = pipeline(LINK, &document.pipeline)?;
-    if name == LINK && own.items.is_empty() && !added.items.is_empty() {
+    let own = pipeline(&name, &document.pipeline)?;
+    if [LINK, SAVED].contains(&&*name) && own.items.is_empty() && !added.items.is_empty() {
         keep_pair(&mut document);
     }
     let parts = [own, added].map(|part| part.to_string());
@@ -67,8 +68,10 @@ pub fn load_pair(before: &Path, after: &Path) -> Result<Loaded, Refused> {
         return Err(refuse("standard input can be only one of the two files"));
     }
     let ((name, mut document), (second_name, second)) = (read(before)?, read(after)?);
-    if name == LINK || second_name == LINK {
-        return Err(refuse("a link has its own steps, so it cannot be one of two files"));
+    if [LINK, SAVED].iter().any(|&kind| name == kind || second_name == kind) {
+        return Err(refuse(
+            "a link or a saved file has its own steps, so it cannot be one of two files",
+        ));
     }
     if is_log(&document.input) || is_log(&second.input) {
         let steps = |text: &str| text.matches("*** IR Dump ").count();
@@ -156,10 +159,10 @@ fn read(file: &Path) -> Result<(String, Document), Refused> {
         let unreadable = |error| refuse(format!("cannot read `{argument}`: {error}"));
         (argument.to_string(), File::open(file).and_then(read_text).map_err(unreadable)?)
     };
-    match is_link(&text) {
-        true => Ok((LINK.to_owned(), Document::from_link(&text).map_err(refuse)?)),
-        false => Ok((name, Document::new(text, ""))),
-    }
+    Ok(match Document::read(&text).transpose().map_err(refuse)? {
+        Some(document) => ((if is_link(&text) { LINK } else { SAVED }).to_owned(), document),
+        None => (name, Document::new(text, "")),
+    })
 }
 
 fn read_text(reader: impl Read) -> io::Result<String> {

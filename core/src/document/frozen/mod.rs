@@ -5,6 +5,7 @@
 
 mod script;
 mod thaw;
+mod whole;
 
 pub(crate) use thaw::Thaw;
 

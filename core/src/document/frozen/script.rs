@@ -37,6 +37,10 @@ impl Listing {
         Listing { longest: lines.len(), lines }
     }
 
+    pub fn is_like(&self, other: &Listing) -> bool {
+        self.lines.iter().eq(&other.lines)
+    }
+
     pub fn script_to(&self, after: &Listing) -> Vec<String> {
         let mut script = Vec::new();
         let (mut next, mut run) = (0, 0);

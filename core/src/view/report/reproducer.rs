@@ -66,7 +66,8 @@ pub fn reproducer(trace: &Trace, cursor: Cursor, link: &str) -> Result<String, S
     }
     parts.extend(compiler.map(|compiler| format!("Compiler: {}", code(&compiler))));
     if !link.is_empty() {
-        let link = link.replace('<', "%3C").replace('>', "%3E").replace(['\r', '\n'], "");
+        let link = link.replace('<', "%3C").replace('>', "%3E").replace('\\', "%5C");
+        let link = link.replace(['\r', '\n'], "");
         parts.push(format!("[Step through it in irstep](<{link}>)"));
     }
     Ok(parts.join("\n\n") + "\n")
@@ -144,8 +145,11 @@ fn backticks(text: &str, least: usize) -> String {
 }
 
 fn code(text: &str) -> String {
-    let (fence, space) = (backticks(text, 1), if text.contains('`') { " " } else { "" });
-    format!("{fence}{space}{}{space}{fence}", text.replace(['\r', '\n'], " "))
+    let text = text.replace(['\r', '\n'], " ");
+    // Fences must touch neither each other nor a backtick, and a reader drops one pair of spaces.
+    let is_padded = text.is_empty() || text.contains('`') || text.starts_with(' ');
+    let (fence, space) = (backticks(&text, 1), if is_padded { " " } else { "" });
+    format!("{fence}{space}{text}{space}{fence}")
 }
 
 fn fenced(language: &str, text: &str) -> String {

@@ -69,14 +69,18 @@ impl Session {
     }
 
     pub(super) fn answer(&mut self, request: &Request) -> Reply {
+        let freezes = matches!(
+            request,
+            Request::Share { frozen: true } | Request::Export(Export::Saved { frozen: true })
+        );
         let reply = match *request {
-            Request::Share { frozen: true } if self.current_trace().is_none() => {
+            _ if freezes && self.current_trace().is_none() => {
                 Err("the input has errors, so there are no steps to store".to_owned())
             }
-            Request::Share { frozen: true } if self.edit_problems().iter().any(|e| e.broken) => {
+            _ if freezes && self.edit_problems().iter().any(|e| e.broken) => {
                 Err("an edit does not parse, so its step cannot be stored".to_owned())
             }
-            Request::Share { frozen: true } if self.has_passes_after_log() => {
+            _ if freezes && self.has_passes_after_log() => {
                 Err("steps that follow a log can be stored only by sharing this step".to_owned())
             }
             Request::ShareStep => {
@@ -91,6 +95,7 @@ impl Session {
                 let shared = |fragment| Reply::Shared { fragment, frozen };
                 self.link(frozen).map(shared).map_err(|error| error.to_string())
             }
+            Request::Export(Export::Saved { frozen }) => Ok(Reply::Exported(self.saved(frozen))),
             Request::Export(export) => self.export(export, "").map(Reply::Exported),
             _ => unreachable!("no other request waits"),
         };
@@ -121,6 +126,7 @@ impl Session {
                     .ok_or(nothing)?;
                 ("ll", "text/plain", print_function_module(&trace.module_at(step), name))
             }
+            Export::Saved { .. } => unreachable!("it needs no step, so it is answered before"),
             Export::Pair => ("ll", "text/plain", alive_pair(trace, cursor)?),
             Export::Reproducer => ("md", "text/markdown", reproducer(trace, cursor, link)?),
             Export::Svg => {

@@ -12,7 +12,7 @@ mod showing;
 use super::show::locate;
 use super::{Anchor, MAX_EDITABLE_BYTES, Opened, PipelineView, Reply, Request};
 use crate::document::{
-    Cursor, Document, Edit, LinkError, LinkPart, Place, StepName, VERSION, is_link,
+    Cursor, Document, Edit, LinkError, LinkPart, Place, StepName, VERSION, is_document,
 };
 use crate::import::log::is_log;
 use crate::pipeline::Pipeline;
@@ -102,7 +102,9 @@ impl Session {
         match request {
             Request::Catalog => return vec![Reply::Catalog(picker::catalog())],
             Request::Open(document) => return self.open(Ok(*document)),
-            Request::OpenLink(link) => return self.open(Document::from_link(&link)),
+            Request::OpenLink(link) => {
+                return self.open(Document::from_link(&link).map_err(|error| error.to_string()));
+            }
             Request::SetInput(text) => {
                 return self
                     .changing_texts(|session| session.set_input(text))
@@ -171,18 +173,19 @@ impl Session {
         Vec::new()
     }
 
-    /// Opens a file's text: IR, under the present pipeline, or a link.
+    /// Opens a file's text: an input, under the present pipeline, a link or a saved file.
     pub fn open_file(&mut self, text: String) -> Vec<Reply> {
-        if is_link(&text) {
-            return self.open(Document::from_link(&text));
+        match Document::read(&text) {
+            Some(document) => self.open(document),
+            None => self.open_texts(text, Vec::new()),
         }
-        self.open_texts(text, Vec::new())
     }
 
     /// Opens two files of IR as one step, from the first to the second.
     pub fn open_two_files(&mut self, before: String, after: String) -> Vec<Reply> {
-        if is_link(&before) || is_link(&after) {
-            let reason = "a link has its own steps, so it cannot be one of two files";
+        if is_document(&before) || is_document(&after) {
+            let reason =
+                "a link or a saved file has its own steps, so it cannot be one of two files";
             return vec![Reply::Failed(sentence(reason))];
         }
         self.document.place = Place::default();
@@ -232,7 +235,7 @@ impl Session {
         }
     }
 
-    fn open(&mut self, document: Result<Document, LinkError>) -> Vec<Reply> {
+    fn open(&mut self, document: Result<Document, String>) -> Vec<Reply> {
         let mut document = match document {
             Ok(document) if document.version <= VERSION => document,
             Ok(document) => {

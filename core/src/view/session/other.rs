@@ -70,7 +70,7 @@ impl Session {
         let Some(Ok(other)) = &mut self.other else {
             let wanted = self.document.place.comparison.as_ref()?;
             let document = wanted.document(&self.document.input, &self.whole_pipeline());
-            self.other = Some(document.map_err(|error| error.to_string()).and_then(Other::start));
+            self.other = Some(document.and_then(Other::start));
             return None;
         };
         match other.engine.advance(&other.document, &other.pipeline) {

@@ -1,39 +1,61 @@
-//! The links that a session makes.
+//! The links and the saved files that a session makes.
 
 use super::Session;
 use crate::document::{Cursor, Document, FrozenSteps, LinkError, LinkPart, Place, Selected, View};
 use crate::import::log::is_log;
-use crate::view::excerpt;
+use crate::view::{Export, Exported, excerpt};
 
 impl Session {
-    /// The link to what is shown. With `freeze`, it stores all steps.
-    pub(super) fn link(&mut self, freeze: bool) -> Result<String, LinkError> {
+    /// What is shown, without the texts that may be large. With `freeze`, it stores all steps.
+    fn state(&self, freeze: bool) -> Document {
         let mut state = Document {
             place: Place { comparison: None, ..self.document.place.clone() },
             view: self.document.view.clone(),
             notes: self.document.notes.clone(),
             ..Document::new("", self.pipeline.to_string())
         };
-        let mut all_steps = None;
-        if let Some(trace) = self.current_trace() {
-            let cursor = Cursor::find(&state.place, trace);
-            state.place = Place { branch: state.place.branch.take(), ..cursor.place(trace) };
-            state.place.selected =
-                self.selected.and_then(|line| Selected::of(trace, cursor, line.place()?));
-            if freeze && is_log(&self.document.input) {
-                // A log holds its steps already.
-                all_steps = Some(LinkPart::of_steps(&FrozenSteps::default())?);
-            } else if freeze {
-                (state.pipeline, state.place.branch) = Default::default();
-                let mut steps = FrozenSteps::of(trace, &self.whole_pipeline());
-                if self.engine.program.is_some() {
-                    steps = steps.with_input(trace);
-                }
-                all_steps = Some(LinkPart::of_steps(&steps)?);
-            } else {
-                state.shown = Some(cursor.hash(trace));
+        let Some(trace) = self.current_trace() else { return state };
+        let cursor = Cursor::find(&state.place, trace);
+        state.place = Place { branch: state.place.branch.take(), ..cursor.place(trace) };
+        state.place.selected =
+            self.selected.and_then(|line| Selected::of(trace, cursor, line.place()?));
+        if freeze && is_log(&self.document.input) {
+            // A log holds its steps already.
+            state.frozen = Some(Box::default());
+        } else if freeze {
+            (state.pipeline, state.place.branch) = Default::default();
+            let mut steps = FrozenSteps::of(trace, &self.whole_pipeline());
+            if self.engine.program.is_some() {
+                steps = steps.with_input(trace);
             }
+            state.frozen = Some(Box::new(steps));
+        } else {
+            state.shown = Some(cursor.hash(trace));
         }
+        state
+    }
+
+    /// What the link holds, as a file. An input with errors is saved too.
+    pub(super) fn saved(&self, frozen: bool) -> Exported {
+        let mut document = self.state(frozen);
+        let Document { input, edits, run, .. } = &self.document;
+        if document.frozen.is_none() {
+            (document.frozen, document.edits) = (self.document.frozen.clone(), edits.clone());
+        }
+        (document.input, document.run) = (input.clone(), run.clone());
+        document.place.comparison = self.stored_comparison();
+        Exported {
+            export: Export::Saved { frozen },
+            file_name: "irstep.json".to_owned(),
+            media_type: "application/json".to_owned(),
+            text: document.to_saved(),
+        }
+    }
+
+    /// The link to what is shown. With `freeze`, it stores all steps.
+    pub(super) fn link(&mut self, freeze: bool) -> Result<String, LinkError> {
+        let mut state = self.state(freeze);
+        let all_steps = state.frozen.take().map(|steps| LinkPart::of_steps(&steps)).transpose()?;
         let comparison = self.stored_comparison();
         let Document { input, frozen, edits, run, .. } = &self.document;
         // Edits that are among the stored steps must not be made again.

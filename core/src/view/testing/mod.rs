@@ -22,8 +22,8 @@ pub const MAX_OUTPUT_BYTES: usize = 128 << 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum TestRequest {
-    /// IR, or a link with its `#`, from which the next document takes its input and its stored steps. The page
-    /// holds neither for a large file or a frozen link.
+    /// An input, a saved file or a link with its `#`, from which the next document takes its input
+    /// and its stored steps. The page holds neither for a large file or a frozen link.
     Origin(String),
     /// Starts to check all steps of this document.
     Open(Box<Document>),

@@ -5,7 +5,7 @@ use super::tally::Tally;
 use super::watcher::Watcher;
 use super::{RunView, TestReply, TestRequest, WatchRequest, expected};
 use crate::check::{Checker, Options, replay};
-use crate::document::{Document, LoadError, Loader, RunSetup, Tracer, is_link};
+use crate::document::{Document, LoadError, Loader, RunSetup, Tracer};
 use crate::import::log::{Log, Part};
 use crate::pipeline::Pipeline;
 use crate::trace::Trace;
@@ -131,13 +131,11 @@ impl Tester {
 
 impl Subject {
     fn of(mut document: Document, origin: Option<String>) -> Result<Subject, String> {
-        match origin {
-            Some(link) if is_link(&link) => {
-                let linked = Document::from_link(&link).map_err(|error| error.to_string())?;
-                (document.input, document.frozen) = (linked.input, linked.frozen);
+        if let Some(text) = origin {
+            match Document::read(&text).transpose()? {
+                Some(read) => (document.input, document.frozen) = (read.input, read.frozen),
+                None => document.input = text,
             }
-            Some(text) => document.input = text,
-            None => {}
         }
         Subject::load(document, Loader::default())
     }
