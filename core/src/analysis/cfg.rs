@@ -1,7 +1,7 @@
 //! The control-flow graph, as flat lists.
 
 use crate::ir::{Block, Function};
-use cranelift_entity::{EntityRef, EntitySet};
+use cranelift_entity::EntityRef;
 use std::ops::Index;
 
 /// A list of blocks for each block.
@@ -39,6 +39,7 @@ impl Adjacency {
 impl Index<Block> for Adjacency {
     type Output = [Block];
 
+    #[inline]
     fn index(&self, block: Block) -> &[Block] {
         &self.targets[self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize]
     }
@@ -55,8 +56,16 @@ pub struct Cfg {
 
 impl Cfg {
     pub fn new(func: &Function) -> Cfg {
-        let edges = func.blocks().flat_map(|from| func.successors(from).map(move |to| (from, to)));
-        Cfg::from_edges(func.block_bound(), func.entry(), &edges.collect::<Vec<_>>())
+        Cfg::from_edges(func.block_bound(), func.entry(), &Cfg::edges(func))
+    }
+
+    /// In the order of the text.
+    pub(super) fn edges(func: &Function) -> Vec<(Block, Block)> {
+        let mut edges = Vec::with_capacity(2 * func.block_bound());
+        for from in func.blocks() {
+            func.successors(from).for_each(|to| edges.push((from, to)));
+        }
+        edges
     }
 
     pub fn from_edges(bound: usize, entry: Option<Block>, edges: &[(Block, Block)]) -> Cfg {
@@ -71,13 +80,15 @@ impl Cfg {
     /// from; `leave` is told when all below a block is done.
     pub fn walk(&self, mut enter: impl FnMut(Block, Option<Block>), mut leave: impl FnMut(Block)) {
         let Some(entry) = self.entry else { return };
-        let mut seen = EntitySet::with_capacity(self.successors.bound());
-        let mut stack = vec![(entry, self.successors[entry].iter())];
-        seen.insert(entry);
+        let mut seen = vec![false; self.successors.bound()];
+        let mut is_new = |block: Block| !std::mem::replace(&mut seen[block.index()], true);
+        let mut stack = Vec::with_capacity(self.successors.bound());
+        stack.push((entry, self.successors[entry].iter()));
+        is_new(entry);
         enter(entry, None);
         while let Some((block, rest)) = stack.last_mut() {
             // Last successor first, so that reverse postorder follows the order of the text.
-            if let Some(&next) = rest.rfind(|&&next| seen.insert(next)) {
+            if let Some(&next) = rest.rfind(|&&next| is_new(next)) {
                 enter(next, Some(*block));
                 stack.push((next, self.successors[next].iter()));
             } else {
@@ -89,7 +100,7 @@ impl Cfg {
 
     /// The reachable blocks, each before its successors but for loops.
     pub fn reverse_postorder(&self) -> Vec<Block> {
-        let mut order = Vec::new();
+        let mut order = Vec::with_capacity(self.successors.bound());
         self.walk(|_, _| {}, |block| order.push(block));
         order.reverse();
         order

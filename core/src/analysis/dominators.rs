@@ -5,6 +5,7 @@ use super::{Adjacency, Cfg};
 use crate::ir::{Block, Function, Inst, Opcode, Use, Value};
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
 use std::collections::BinaryHeap;
 
 const NONE: u32 = u32::MAX;
@@ -28,8 +29,10 @@ struct Node {
 
 impl DomTree {
     pub fn new(cfg: &Cfg) -> DomTree {
-        let mut number = SecondaryMap::with_default(NONE);
-        let (mut blocks, mut parents, mut postorder) = (Vec::new(), Vec::new(), Vec::new());
+        let (bound, mut number) = (cfg.successors.bound(), SecondaryMap::with_default(NONE));
+        number.resize(bound);
+        let (mut blocks, mut postorder) = (Vec::with_capacity(bound), Vec::with_capacity(bound));
+        let mut parents = Vec::with_capacity(bound);
         let enter = |block, from: Option<Block>| {
             parents.push(from.map_or(0, |from| number[from]));
             number[block] = blocks.len() as u32;
@@ -41,12 +44,12 @@ impl DomTree {
         let idoms = immediate_dominators(&parents, predecessors);
 
         let mut nodes = SecondaryMap::<Block, Node>::new();
-        nodes.resize(cfg.successors.bound());
+        nodes.resize(bound);
         // Reverse postorder puts a block after its dominators and, but for loops, its predecessors.
         let idom = |block: Block| blocks[idoms[number[block] as usize] as usize];
         let edges: Vec<_> =
             postorder.iter().rev().skip(1).map(|&block| (idom(block), block)).collect();
-        let children = Adjacency::new(cfg.successors.bound(), edges.iter().copied());
+        let children = Adjacency::new(bound, edges.iter().copied());
         let (mut preorder, mut stack) =
             (Vec::with_capacity(blocks.len()), Vec::from_iter(cfg.entry));
         while let Some(block) = stack.pop() {
@@ -65,6 +68,7 @@ impl DomTree {
         DomTree { nodes, children, preorder }
     }
 
+    #[inline]
     pub fn is_reachable(&self, block: Block) -> bool {
         self.nodes[block].end > 0
     }
@@ -92,7 +96,13 @@ impl DomTree {
         self.nodes[block].start
     }
 
+    /// The index in [`DomTree::preorder`] after all that a reachable block dominates.
+    pub(super) fn preorder_end(&self, block: Block) -> u32 {
+        self.nodes[block].end
+    }
+
     /// A block dominates itself, and any block dominates an unreachable one.
+    #[inline]
     pub fn dominates(&self, a: Block, b: Block) -> bool {
         !self.is_reachable(b)
             || (self.nodes[a].start..self.nodes[a].end).contains(&self.nodes[b].start)
@@ -207,15 +217,16 @@ pub struct Dominance<'a> {
     func: &'a Function,
     cfg: &'a Cfg,
     tree: &'a DomTree,
-    position: SecondaryMap<Inst, u32>,
+    positions: OnceCell<SecondaryMap<Inst, u32>>,
 }
 
 impl<'a> Dominance<'a> {
     pub fn new(func: &'a Function, cfg: &'a Cfg, tree: &'a DomTree) -> Dominance<'a> {
-        let mut position = SecondaryMap::new();
-        position.resize(func.inst_bound());
-        func.all_code().zip(0..).for_each(|(inst, index)| position[inst] = index);
-        Dominance { func, cfg, tree, position }
+        Dominance { func, cfg, tree, positions: OnceCell::new() }
+    }
+
+    fn position(&self, inst: Inst) -> u32 {
+        self.positions.get_or_init(|| self.func.all_code().zip(0..).collect())[inst]
     }
 
     /// Whether `value` has been computed on every path to `used`. A phi uses an entry at the end
@@ -238,7 +249,7 @@ impl<'a> Dominance<'a> {
                 || self.edge_dominates(home, normal, block);
         }
         match home == block {
-            true => phi_block.is_some() || self.position[def] < self.position[used.user],
+            true => phi_block.is_some() || self.position(def) < self.position(used.user),
             false => self.tree.dominates(home, block),
         }
     }

@@ -1,4 +1,4 @@
-//! Facts about a function that passes and views share. Each is computed afresh when it is needed.
+//! Facts about a function that passes and views share.
 
 mod address;
 mod alias;
@@ -6,6 +6,8 @@ mod call_graph;
 mod cfg;
 mod dataflow;
 mod dominators;
+mod flow;
+mod frontiers;
 mod induction;
 mod liveness;
 mod loops;
@@ -20,6 +22,8 @@ pub use call_graph::{CallGraph, direct_callees, postorder};
 pub use cfg::{Adjacency, Cfg};
 pub use dataflow::{Problem, solve};
 pub use dominators::{DomTree, Dominance};
+pub use flow::{Flow, FlowCache};
+pub use frontiers::Frontiers;
 pub use induction::{Counter, Induction, constant, edge_test, element_size, no_wrap};
 pub use liveness::Liveness;
 pub use loops::{Loop, LoopData, Loops};

@@ -65,12 +65,12 @@ impl Module {
 
     fn call_effects(&self, site: &CallSiteData, callee: Value) -> Effects {
         // Bundles and inline assembly can do more than the attributes say.
-        if !site.bundles.is_empty() || self.callee(callee).is_none() {
+        let Some(header) = self.callee(callee).filter(|_| site.bundles.is_empty()) else {
             return Effects::UNKNOWN;
-        }
+        };
         let mut effects = Effects::READS | Effects::WRITES | Effects::TRAPS;
         let (mut returns, mut never_unwinds) = (false, false);
-        for (name, arg) in self.call_attributes(site, callee) {
+        for (name, arg) in self.attributes(site.attrs).chain(self.attributes(header.attrs)) {
             match (name, arg) {
                 ("readnone", _) => effects -= Effects::READS | Effects::WRITES,
                 ("readonly", _) => effects -= Effects::WRITES,
@@ -93,7 +93,7 @@ impl Module {
             }
         }
         // The copy that `byval` makes is the caller's work, so the callee's attributes omit it.
-        let params = self.callee(callee).into_iter().flat_map(|header| &header.params);
+        let params = header.params.iter();
         let mut sets = site.arg_attrs.iter().copied().chain(params.map(|param| param.attrs));
         if !effects.contains(Effects::READS) && sets.any(|set| self.has_attribute(set, "byval")) {
             effects |= Effects::READS;

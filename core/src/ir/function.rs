@@ -160,6 +160,7 @@ pub(super) struct UseLink {
 impl Index<Inst> for Function {
     type Output = InstData;
 
+    #[inline]
     fn index(&self, inst: Inst) -> &InstData {
         &self.insts[inst].data
     }
@@ -218,10 +219,12 @@ impl Function {
         successors(self.entry(), |&block| self.next_block(block))
     }
 
+    #[inline]
     pub fn next_block(&self, block: Block) -> Option<Block> {
         self.blocks[block].next.expand()
     }
 
+    #[inline]
     pub fn has_block(&self, block: Block) -> bool {
         self.blocks.get(block).is_some_and(|node| node.placed)
     }
@@ -258,6 +261,7 @@ impl Function {
         self.code(block).find(|&inst| self[inst].opcode != Opcode::Phi)
     }
 
+    #[inline]
     pub fn next_inst(&self, inst: Inst) -> Option<Inst> {
         self.insts[inst].next.expand()
     }
@@ -266,15 +270,18 @@ impl Function {
         self.insts[inst].prev.expand()
     }
 
+    #[inline]
     pub fn last_inst(&self, block: Block) -> Option<Inst> {
         self.blocks[block].last.expand()
     }
 
+    #[inline]
     pub fn terminator(&self, block: Block) -> Option<Inst> {
         self.last_inst(block).filter(|&inst| self[inst].opcode.is_terminator())
     }
 
     /// The block that holds `inst`; none if this state of the function does not have it.
+    #[inline]
     pub fn block_of(&self, inst: Inst) -> Option<Block> {
         self.insts.get(inst)?.block.expand()
     }
@@ -288,10 +295,12 @@ impl Function {
         block.expect("a use is in a block")
     }
 
+    #[inline]
     pub fn has_inst(&self, inst: Inst) -> bool {
         self.block_of(inst).is_some()
     }
 
+    #[inline]
     pub fn operands(&self, inst: Inst) -> &[Value] {
         let range = &self.insts[inst].operands;
         &self.operands[range.start as usize..range.end as usize]
@@ -362,6 +371,7 @@ impl Function {
         value.as_inst().map(|inst| (&self[inst], self.operands(inst)))
     }
 
+    #[inline]
     pub fn type_of(&self, value: Value, pool: &Pool) -> Type {
         match value {
             Value::Inst(inst) => self[inst].ty,
@@ -371,6 +381,7 @@ impl Function {
         }
     }
 
+    #[inline]
     pub fn name_of(&self, value: Value) -> Name {
         match value {
             Value::Inst(inst) => self[inst].name,

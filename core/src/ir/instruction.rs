@@ -96,30 +96,40 @@ bitflags::bitflags! {
     }
 }
 
+macro_rules! flag_keywords {
+    ($($word:literal = $flag:expr,)*) => {
+        /// The flags that follow an opcode, in the order in which they are printed.
+        pub const KEYWORDS: [(&'static str, Flags); [$($word),*].len()] = [$(($word, $flag),)*];
+
+        pub fn from_keyword(word: &str) -> Option<Flags> {
+            match word { $($word => Some($flag),)* _ => None }
+        }
+    };
+}
+
 impl Flags {
-    /// The flags that follow an opcode, in the order in which they are printed.
-    pub const KEYWORDS: [(&'static str, Flags); 20] = [
-        ("inbounds", Flags::INBOUNDS.union(Flags::NUSW)),
-        ("nusw", Flags::NUSW),
-        ("nuw", Flags::NUW),
-        ("nsw", Flags::NSW),
-        ("exact", Flags::EXACT),
-        ("disjoint", Flags::DISJOINT),
-        ("nneg", Flags::NNEG),
-        ("samesign", Flags::SAMESIGN),
-        ("fast", Flags::FAST),
-        ("reassoc", Flags::REASSOC),
-        ("nnan", Flags::NNAN),
-        ("ninf", Flags::NINF),
-        ("nsz", Flags::NSZ),
-        ("arcp", Flags::ARCP),
-        ("contract", Flags::CONTRACT),
-        ("afn", Flags::AFN),
-        ("weak", Flags::WEAK),
-        ("volatile", Flags::VOLATILE),
-        ("inalloca", Flags::INALLOCA),
-        ("swifterror", Flags::SWIFTERROR),
-    ];
+    flag_keywords! {
+        "inbounds" = Flags::INBOUNDS.union(Flags::NUSW),
+        "nusw" = Flags::NUSW,
+        "nuw" = Flags::NUW,
+        "nsw" = Flags::NSW,
+        "exact" = Flags::EXACT,
+        "disjoint" = Flags::DISJOINT,
+        "nneg" = Flags::NNEG,
+        "samesign" = Flags::SAMESIGN,
+        "fast" = Flags::FAST,
+        "reassoc" = Flags::REASSOC,
+        "nnan" = Flags::NNAN,
+        "ninf" = Flags::NINF,
+        "nsz" = Flags::NSZ,
+        "arcp" = Flags::ARCP,
+        "contract" = Flags::CONTRACT,
+        "afn" = Flags::AFN,
+        "weak" = Flags::WEAK,
+        "volatile" = Flags::VOLATILE,
+        "inalloca" = Flags::INALLOCA,
+        "swifterror" = Flags::SWIFTERROR,
+    }
 
     /// The flags that come before `call`.
     pub const TAIL_KEYWORDS: [(&'static str, Flags); 3] =

@@ -4,6 +4,7 @@ use super::function::{BlockNode, InstNode, Slot, UseLink};
 use super::{Block, Function, Header, Inst, InstData, Name, Value};
 use cranelift_entity::EntityRef;
 use cranelift_entity::packed_option::PackedOption;
+use std::mem::replace;
 use std::sync::Arc;
 
 impl InstNode {
@@ -50,10 +51,6 @@ impl Function {
         }
     }
 
-    pub(crate) fn retype(&mut self, inst: Inst, ty: super::Type) {
-        self.insts[inst].data.ty = ty;
-    }
-
     pub(crate) fn mark_address_taken(&mut self, block: Block) {
         self.blocks[block].address_taken = true;
     }
@@ -68,7 +65,7 @@ impl Function {
 
     pub(super) fn place_block(&mut self, block: Block, before: Option<Block>) {
         let back = before.map_or(&mut self.last_block, |next| &mut self.blocks[next].prev);
-        let prev = std::mem::replace(back, block.into());
+        let prev = replace(back, block.into());
         *prev.expand().map_or(&mut self.first_block, |prev| &mut self.blocks[prev].next) =
             block.into();
         let node = &mut self.blocks[block];
@@ -100,7 +97,7 @@ impl Function {
     pub(super) fn place_inst(&mut self, inst: Inst, block: Block, before: Option<Inst>) {
         let owner = &mut self.blocks[block];
         let back = before.map_or(&mut owner.last, |next| &mut self.insts[next].prev);
-        let prev = std::mem::replace(back, inst.into());
+        let prev = replace(back, inst.into());
         *prev.expand().map_or(&mut owner.first, |prev| &mut self.insts[prev].next) = inst.into();
         let node = &mut self.insts[inst];
         (node.prev, node.next, node.block) = (prev, before.into(), block.into());
@@ -115,14 +112,21 @@ impl Function {
     }
 
     /// Gives `inst`, which has no operands, these.
-    pub(super) fn append_operands(&mut self, inst: Inst, operands: &[Value]) {
+    fn append_operands(&mut self, inst: Inst, operands: &[Value]) {
         let start = self.operands.len() as u32;
         self.insts[inst].operands = start..start + operands.len() as u32;
         self.operands.extend_from_slice(operands);
-        for &value in operands {
-            let slot =
-                self.links.push(UseLink { user: inst, prev: None.into(), next: None.into() });
-            self.link_use(slot, value);
+        operands.iter().for_each(|&value| self.push_use(inst, value));
+    }
+
+    /// Links the first operand that has no link yet, which is `value`.
+    #[inline]
+    pub(super) fn push_use(&mut self, user: Inst, value: Value) {
+        let slot = self.links.next_key();
+        let next = self.first_use_mut(value).and_then(|first| replace(first, slot.into()).expand());
+        self.links.push(UseLink { user, prev: None.into(), next: next.into() });
+        if let Some(next) = next {
+            self.links[next].prev = slot.into();
         }
     }
 
@@ -147,6 +151,7 @@ impl Function {
         self.link_use(slot, value);
     }
 
+    #[inline]
     fn first_use_mut(&mut self, value: Value) -> Option<&mut PackedOption<Slot>> {
         match value {
             Value::Inst(inst) => Some(&mut self.insts[inst].first_use),
@@ -158,7 +163,7 @@ impl Function {
 
     fn link_use(&mut self, slot: Slot, value: Value) {
         let Some(first) = self.first_use_mut(value) else { return };
-        let next = std::mem::replace(first, slot.into());
+        let next = replace(first, slot.into());
         (self.links[slot].prev, self.links[slot].next) = (None.into(), next);
         if let Some(next) = next.expand() {
             self.links[next].prev = slot.into();

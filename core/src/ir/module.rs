@@ -76,6 +76,7 @@ super::keywords! {
 impl Deref for Module {
     type Target = Pool;
 
+    #[inline]
     fn deref(&self) -> &Pool {
         &self.pool
     }

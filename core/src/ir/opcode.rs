@@ -20,6 +20,7 @@ macro_rules! opcodes {
         }
 
         impl Opcode {
+            #[inline]
             pub fn class(self) -> Class {
                 match self { $(Self::$variant => Class::$class,)* }
             }
@@ -110,6 +111,7 @@ opcodes! {
 }
 
 impl Opcode {
+    #[inline]
     pub fn is_terminator(self) -> bool {
         self.class() == Class::Terminator
     }
@@ -136,6 +138,7 @@ impl Opcode {
     }
 
     /// Whether it starts a block that only unwinding may enter.
+    #[inline]
     pub fn is_pad(self) -> bool {
         matches!(self, Self::LandingPad | Self::CatchPad | Self::CleanupPad | Self::CatchSwitch)
     }

@@ -10,14 +10,14 @@ use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct PackedFunction {
-    header: Arc<Header>,
-    blocks: Box<[Arc<PackedBlock>]>,
+    pub(super) header: Arc<Header>,
+    pub(super) blocks: Box<[Arc<PackedBlock>]>,
     // Where new ids and numbers start, so that later states reuse none.
-    inst_bound: u32,
-    block_bound: u32,
-    next_number: u32,
+    pub(super) inst_bound: u32,
+    pub(super) block_bound: u32,
+    pub(super) next_number: u32,
     /// Set once the function has a state from another text, whose numbers mean other things.
-    gists: OnceLock<Arc<Gists>>,
+    pub(super) gists: OnceLock<Arc<Gists>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,15 +25,15 @@ pub struct PackedBlock {
     pub id: Block,
     pub name: Name,
     pub address_taken: bool,
-    insts: Box<[PackedInst]>,
-    operands: Box<[Value]>,
+    pub(super) insts: Box<[PackedInst]>,
+    pub(super) operands: Box<[Value]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct PackedInst {
-    id: Inst,
-    data: InstData,
-    operand_count: u32,
+pub(super) struct PackedInst {
+    pub(super) id: Inst,
+    pub(super) data: InstData,
+    pub(super) operand_count: u32,
 }
 
 impl PackedBlock {
@@ -60,6 +60,11 @@ impl PackedFunction {
     /// The blocks in order. Two states that hold the same `Arc` agree on that block.
     pub fn blocks(&self) -> &[Arc<PackedBlock>] {
         &self.blocks
+    }
+
+    /// One more than the highest index that an instruction, and a block, has had.
+    pub(crate) fn bounds(&self) -> (usize, usize) {
+        (self.inst_bound as usize, self.block_bound as usize)
     }
 
     /// How many instructions it has, debug records aside.
@@ -96,23 +101,43 @@ impl PackedFunction {
     }
 
     pub fn unpack(&self) -> Function {
+        let mut function = self.unpack_without_uses();
+        function.links.reserve(function.operands.len());
+        for block in &self.blocks {
+            for (inst, _, operands) in block.insts() {
+                operands.iter().for_each(|&value| function.push_use(inst, value));
+            }
+        }
+        function
+    }
+
+    /// For printing and verifying only: the result lists no uses, and must not be edited.
+    pub(crate) fn unpack_without_uses(&self) -> Function {
         let mut function = Function::new(self.header.clone());
         function.next_number = self.next_number;
         let dead = InstNode::detached(InstData::new(Opcode::Unreachable, super::Type::VOID));
         function.insts = vec![dead; self.inst_bound as usize].into();
         function.blocks = vec![BlockNode::default(); self.block_bound as usize].into();
-        let operand_count = self.blocks.iter().map(|block| block.operands.len()).sum();
-        function.operands.reserve(operand_count);
-        function.links.reserve(operand_count);
+        function.operands.reserve(self.blocks.iter().map(|block| block.operands.len()).sum());
         for block in &self.blocks {
+            let (mut start, mut prev) = (function.operands.len() as u32, None);
+            function.operands.extend_from_slice(&block.operands);
+            for (index, inst) in block.insts.iter().enumerate() {
+                function.insts[inst.id] = InstNode {
+                    data: inst.data,
+                    operands: start..start + inst.operand_count,
+                    block: block.id.into(),
+                    prev: prev.replace(inst.id).into(),
+                    next: block.insts.get(index + 1).map(|next| next.id).into(),
+                    first_use: None.into(),
+                };
+                start += inst.operand_count;
+            }
             let node = &mut function.blocks[block.id];
             (node.name, node.address_taken) = (block.name, block.address_taken);
+            node.first = block.insts.first().map(|first| first.id).into();
+            node.last = prev.into();
             function.place_block(block.id, None);
-            for (inst, data, operands) in block.insts() {
-                function.insts[inst].data = *data;
-                function.append_operands(inst, operands);
-                function.place_inst(inst, block.id, None);
-            }
         }
         function
     }
@@ -153,39 +178,60 @@ impl PackedFunction {
 }
 
 impl Function {
+    /// Whether it is still just what unpacking `origin` gave.
+    pub(crate) fn is_untouched_since(&self, origin: &PackedFunction) -> bool {
+        !self.edited
+            && self.suffixes.is_empty()
+            && self.next_number == origin.next_number
+            && Arc::ptr_eq(&self.header, &origin.header)
+    }
+
     /// The stored form, sharing what it can with an `earlier` state of this function.
     pub fn pack(&self, earlier: Option<&PackedFunction>) -> PackedFunction {
         let mut shared = SecondaryMap::<Block, Option<&Arc<PackedBlock>>>::new();
+        shared.resize(self.block_bound());
         for block in earlier.map_or(&[][..], |earlier| &earlier.blocks) {
             shared[block.id] = Some(block);
         }
-        let (mut insts, mut operands) = (Vec::new(), Vec::new());
+        let (mut insts, mut operands) = (Vec::with_capacity(32), Vec::with_capacity(64));
         let pack_block = |id: Block| {
+            if let Some(old) = shared[id].filter(|old| self.holds(old)) {
+                return old.clone();
+            }
             insts.clear();
             operands.clear();
             for inst in self.insts(id) {
-                let operand_count = self.operands(inst).len() as u32;
-                insts.push(PackedInst { id: inst, data: self[inst], operand_count });
-                operands.extend_from_slice(self.operands(inst));
+                let own = self.operands(inst);
+                insts.push(PackedInst {
+                    id: inst,
+                    data: self[inst],
+                    operand_count: own.len() as u32,
+                });
+                operands.extend_from_slice(own);
             }
             let BlockNode { name, address_taken, .. } = self.blocks[id];
-            let is_same = |old: &&Arc<PackedBlock>| {
-                (old.name, old.address_taken) == (name, address_taken)
-                    && *old.operands == *operands
-                    && *old.insts == *insts
-            };
-            shared[id].filter(is_same).cloned().unwrap_or_else(|| {
-                let (insts, operands) = (insts[..].into(), operands[..].into());
-                Arc::new(PackedBlock { id, name, address_taken, insts, operands })
-            })
+            let (insts, operands) = (insts[..].into(), operands[..].into());
+            Arc::new(PackedBlock { id, name, address_taken, insts, operands })
         };
+        let mut blocks = Vec::with_capacity(self.block_bound());
+        blocks.extend(self.blocks().map(pack_block));
         PackedFunction {
             header: self.header.clone(),
-            blocks: self.blocks().map(pack_block).collect(),
+            blocks: blocks.into(),
             inst_bound: self.insts.next_key().index() as u32,
             block_bound: self.blocks.next_key().index() as u32,
             next_number: self.next_number,
             gists: OnceLock::new(),
         }
+    }
+
+    /// Whether its block of that id is just like `old`.
+    fn holds(&self, old: &PackedBlock) -> bool {
+        let (node, mut insts) = (&self.blocks[old.id], self.insts(old.id));
+        (old.name, old.address_taken) == (node.name, node.address_taken)
+            && old.insts().all(|(inst, data, operands)| {
+                insts.next() == Some(inst) && self.operands(inst) == operands && self[inst] == *data
+            })
+            && insts.next().is_none()
     }
 }

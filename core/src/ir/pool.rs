@@ -109,6 +109,7 @@ macro_rules! index_by {
         impl Index<$id> for Pool {
             type Output = $data;
 
+            #[inline]
             fn index(&self, id: $id) -> &$data {
                 &self.$table[id.index()]
             }

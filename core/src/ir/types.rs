@@ -149,6 +149,7 @@ impl Pool {
     }
 
     /// A function type's result, its parameters, and whether it takes more.
+    #[inline]
     pub fn signature(&self, ty: Type) -> Option<(Type, &[Type], bool)> {
         match &self[ty] {
             TypeData::Function { ret, params, variadic } => Some((*ret, params, *variadic)),

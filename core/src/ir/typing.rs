@@ -230,7 +230,8 @@ impl Typing<'_> {
             if position < 2 {
                 continue;
             }
-            let field = match &pool[ty] {
+            let body = self.decls.resolve(pool, ty);
+            let field = match &pool[body] {
                 TypeData::Named(name) if !self.decls.structs.contains_key(name) => return Ok(()),
                 TypeData::Struct { .. } | TypeData::Named(_) => {
                     let field =
@@ -239,7 +240,7 @@ impl Typing<'_> {
                 }
                 _ => 0,
             };
-            let inner = self.decls.element_type(pool, ty, field);
+            let inner = self.decls.element_type(pool, body, field);
             ty = inner.ok_or(TypeFault::Needs("a field or an element for each index", ty))?;
         }
         Ok(())

@@ -5,7 +5,6 @@
 //! that is undefined, such as a division by zero, stays where it is.
 
 use super::{PassContext, args};
-use crate::analysis::Cfg;
 use crate::fold::{self, Environment, Folded, Refusal};
 use crate::ir::{Const, Function, Inst, Value};
 use crate::trace::Arg;
@@ -14,9 +13,11 @@ use smallvec::SmallVec;
 pub fn run(func: &mut Function, cx: &mut PassContext) {
     let env = Environment::of(func, cx.module);
     // In this order an instruction's operands are folded before it is.
-    let blocks = Cfg::new(func).reverse_postorder();
-    let code = blocks.iter().flat_map(|&block| func.code(block));
-    for inst in code.filter(|&inst| fold::is_foldable(&func[inst])).collect::<Vec<_>>() {
+    let mut foldable = Vec::with_capacity(func.inst_bound());
+    for &block in cx.flow(func).reverse_postorder() {
+        foldable.extend(func.insts(block).filter(|&inst| fold::is_foldable(&func[inst])));
+    }
+    for inst in foldable {
         match simplify(func, cx, env, inst) {
             Ok(value) => cx.builder(func).replace(inst, value),
             Err(Refusal::NoRule) => {}
@@ -40,11 +41,12 @@ pub(super) fn simplify(
     env: Environment,
     inst: Inst,
 ) -> Result<Value, Refusal> {
-    let constants: Option<SmallVec<[Const; 4]>> =
-        func.operands(inst).iter().map(|operand| operand.as_const()).collect();
-    let evaluated = constants
-        .ok_or(Refusal::NoRule)
-        .and_then(|constants| fold::evaluate(cx.module, env, &func[inst], &constants));
+    let constants = func.operands(inst).iter().map(|operand| operand.as_const());
+    let mut evaluated = Err(Refusal::NoRule);
+    if constants.clone().all(|constant| constant.is_some()) {
+        let constants: SmallVec<[Const; 4]> = constants.flatten().collect();
+        evaluated = fold::evaluate(cx.module, env, &func[inst], &constants);
+    }
     match evaluated {
         Ok(Folded { value, poison: None }) => {
             cx.applied(

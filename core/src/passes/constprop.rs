@@ -142,6 +142,8 @@ impl Solver<'_> {
             journal,
         };
         solver.known.values.resize(func.inst_bound());
+        solver.known.edges.reserve(2 * func.block_bound());
+        solver.known.blocks = EntitySet::with_capacity(func.block_bound());
         loop {
             if let Some(inst) = solver.lowered.pop() {
                 solver.journal.note(|| Event::Spread(inst));

@@ -1,9 +1,11 @@
 //! What a pass is, and what it is given to work with.
 
 use crate::Map;
+use crate::analysis::{Flow, FlowCache};
 use crate::ir::{Builder, Function, Lineage, Module, Symbol};
 use crate::trace::{Arg, Remark, RemarkKind};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
 
 /// A row of the pass table.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +30,8 @@ impl Pass {
     /// A pass that runs on each valid function that has a body.
     ///
     /// What it does may depend only on that function and the module's declarations: it is not run
-    /// again on a function that it has left as it was.
+    /// again on a function that it has left as it was, and may run on one function before earlier
+    /// passes have run on others.
     pub const fn new(
         name: &'static str,
         summary: &'static str,
@@ -77,9 +80,19 @@ pub struct PassContext<'a> {
     /// For facts about other functions and globals, new constants and new declarations.
     pub module: &'a mut Module,
     pub(crate) remarks: Vec<Remark>,
+    pub(crate) flows: FlowCache,
 }
 
 impl PassContext<'_> {
+    pub(crate) fn new(module: &mut Module) -> PassContext<'_> {
+        PassContext { module, remarks: Vec::new(), flows: FlowCache::default() }
+    }
+
+    /// The control-flow graph of `func` as it is now, and its dominator tree.
+    pub(crate) fn flow(&mut self, func: &Function) -> Arc<Flow> {
+        self.flows.of(func)
+    }
+
     pub fn builder<'b>(&'b mut self, func: &'b mut Function) -> Builder<'b> {
         Builder::new(func, self.module)
     }
@@ -111,7 +124,7 @@ pub(crate) struct ModuleContext<'a> {
 impl ModuleContext<'_> {
     /// Files the remarks that `work` makes under the function `name`.
     pub fn about(&mut self, name: Symbol, work: impl FnOnce(&mut PassContext)) {
-        let mut cx = PassContext { module: self.module, remarks: Vec::new() };
+        let mut cx = PassContext::new(self.module);
         work(&mut cx);
         if !cx.remarks.is_empty() {
             self.remarks.entry(name).or_default().extend(cx.remarks);

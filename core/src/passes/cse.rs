@@ -5,7 +5,6 @@
 //! in between. There is no alias analysis here: any write counts, and so does any join of paths.
 
 use super::{PassContext, args};
-use crate::analysis::{Cfg, DomTree};
 use crate::ir::{
     Block, Detail, Effects, Flags, Function, Inst, Module, Opcode, Place, Type, Value,
 };
@@ -33,13 +32,14 @@ struct Available {
 }
 
 pub fn run(func: &mut Function, cx: &mut PassContext) {
-    let cfg = Cfg::new(func);
-    let tree = DomTree::new(&cfg);
+    let flow = cx.flow(func);
+    let (cfg, tree) = (&flow.cfg, flow.tree());
     let mut table = FxHashMap::<Expression, SmallVec<[Available; 1]>>::default();
-    table.reserve(func.all_code().count());
+    table.reserve(func.blocks().map(|block| func.insts(block).count()).sum());
     // Memory is named after the instruction that last wrote it, or the block where paths joined.
     let mut memory_after = SecondaryMap::<Block, _>::with_default(Place::Header);
-    let mut code = Vec::new();
+    memory_after.resize(func.block_bound());
+    let mut code = Vec::with_capacity(32);
     for &block in tree.preorder() {
         let mut memory = match &cfg.predecessors[block] {
             [first, rest @ ..] if rest.iter().all(|other| other == first) => memory_after[*first],
@@ -102,6 +102,9 @@ pub(super) fn expression(
     effects: Effects,
 ) -> Option<Expression> {
     let data = &func[inst];
+    if data.opcode.is_terminator() {
+        return None;
+    }
     let mut operands = SmallVec::from_slice(func.operands(inst));
     let (mut opcode, mut ty, mut detail) = (data.opcode, data.ty, data.detail);
     match (opcode, detail) {

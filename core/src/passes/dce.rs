@@ -7,7 +7,10 @@ use crate::ir::{Effects, Flags, Function, Inst, Module, Opcode, Type};
 use crate::trace::Arg;
 
 pub fn run(func: &mut Function, cx: &mut PassContext) {
-    let mut work: Vec<Inst> = func.all_code().filter(|&inst| is_unused(func, inst)).collect();
+    let mut work = Vec::new();
+    for block in func.blocks() {
+        work.extend(func.insts(block).filter(|&inst| is_unused(func, inst)));
+    }
     work.reverse();
     while let Some(inst) = work.pop() {
         if let Some(reason) = reason_to_stay(func, inst, cx.module) {

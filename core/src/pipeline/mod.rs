@@ -1,6 +1,8 @@
 //! Pipelines: which passes run in what order, and the manager that runs them.
 
+mod ahead;
 mod module_step;
+mod outcome;
 mod runner;
 mod syntax;
 

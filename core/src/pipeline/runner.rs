@@ -1,11 +1,11 @@
 //! The pass manager. It runs each pass on each function, verifies what changed, and records a step.
 
-use super::{Item, Pipeline, blame, module_step, with_needs};
-use crate::ir::{Describer, Module, PackedFunction, Symbol};
-use crate::passes::{Pass, PassContext, Run};
-use crate::trace::{Change, FixpointEnd, Remark, RemarkKind, Round, State, Step, Trace};
-use crate::verify::verify;
-use rustc_hash::FxHashMap;
+use super::ahead::LookAhead;
+use super::outcome::{Outcome, Outcomes, Surroundings, Workpiece};
+use super::{Item, Pipeline, module_step, with_needs};
+use crate::ir::{Module, Symbol};
+use crate::passes::{Pass, Run};
+use crate::trace::{Change, FixpointEnd, Remark, RemarkKind, Round, Step, Trace};
 use std::sync::Arc;
 
 /// Runs a pipeline a slice at a time, so that a page can show progress and cancel.
@@ -16,11 +16,8 @@ pub struct Runner {
     frames: Vec<Frame>,
     current: Option<Running>,
     only: Option<Symbol>,
-    /// The state in which a pass last left a function alone, and what it said.
-    settled: FxHashMap<(&'static str, Symbol), Settled>,
+    outcomes: Outcomes,
 }
-
-type Settled = (Arc<PackedFunction>, Option<Arc<[Remark]>>);
 
 struct Frame {
     items: Vec<Item>,
@@ -66,7 +63,7 @@ impl Runner {
             frames: vec![whole],
             current: None,
             only: None,
-            settled: FxHashMap::default(),
+            outcomes: Outcomes::default(),
         }
     }
 
@@ -99,7 +96,7 @@ impl Runner {
     /// Goes on from a step that was added to `trace` while the runner waited.
     pub fn catch_up(&mut self, trace: &Trace) {
         self.module = Module { pool: Arc::default(), ..trace.module_at(trace.last()) };
-        self.settled.clear();
+        self.outcomes = Outcomes::default();
         // A round that had not begun will see the step whole, so that is no change of its own.
         for frame in self.frames.iter_mut().filter(|frame| frame.first_step == trace.last()) {
             frame.first_step += 1;
@@ -121,7 +118,9 @@ impl Runner {
         budget: usize,
         must_wait: &dyn Fn(&Trace) -> bool,
     ) -> Option<Progress> {
-        let mut spent = 0usize;
+        // Looking ahead makes the whole run faster but its first steps late, and a caller that
+        // sets a budget shows each step as it comes.
+        let (mut spent, may_look_ahead) = (0usize, budget == usize::MAX);
         loop {
             let mut running = self.current.take().or_else(|| self.next_step(trace, module))?;
             while let Some(&name) = running.functions.get(running.done) {
@@ -136,13 +135,13 @@ impl Runner {
                     self.current = Some(running);
                     return Some(progress);
                 }
-                spent += self.run_on(name, &mut running, trace, module);
+                spent += self.run_on(name, &mut running, trace, module, may_look_ahead);
                 running.done += 1;
             }
             if let Run::Module(run) = running.pass.run {
                 module_step::run(run, &mut running.step, trace, module);
                 if running.step.has_changes() {
-                    self.settled.clear();
+                    self.outcomes = Outcomes::default();
                 }
             }
             trace.push(running.step);
@@ -202,9 +201,13 @@ impl Runner {
         running: &mut Running,
         trace: &Trace,
         module: &mut Module,
+        may_look_ahead: bool,
     ) -> usize {
         let (pass, step) = (running.pass, &mut running.step);
-        let before = module.functions[&name].clone();
+        if let Some(known) = self.outcomes.take(pass, &module.functions[&name]) {
+            record(name, known, step, module);
+            return 1;
+        }
         let findings = trace.findings_at(trace.last(), name);
         if let Some(fault) =
             findings.iter().find(|finding| !(finding.is_phi_mismatch && pass.repairs_phis))
@@ -215,43 +218,41 @@ impl Runner {
                 .insert(name, [Remark::from_text(RemarkKind::Missed, text, [fault.place])].into());
             return 1;
         }
-        let Run::EachFunction(run) = pass.run else { return 1 };
-        if let Some((_, remarks)) =
-            self.settled.get(&(pass.name, name)).filter(|(state, _)| Arc::ptr_eq(state, &before))
-        {
-            step.remarks.extend(remarks.clone().map(|remarks| (name, remarks)));
-            return 1;
+        let (surroundings, mut piece) =
+            (Surroundings::of(module), Workpiece::new(module.functions[&name].clone()));
+        let Some(outcome) = piece.apply(pass, module) else { return 1 };
+        let (work, is_alone) = (piece.work, surroundings.hold(module, &outcome));
+        let is_valid = findings.is_empty() && !outcome.is_invalid();
+        if !is_alone {
+            self.outcomes = Outcomes::default();
+        } else if outcome.change.is_none() {
+            self.outcomes.insert(pass, outcome.clone());
         }
-
-        let (declared, decls) = (module.functions.len(), module.decls.clone());
-        let mut function = before.unpack();
-        let mut cx = PassContext { module, remarks: Vec::new() };
-        run(&mut function, &mut cx);
-        let mut remarks = cx.remarks;
-        let edits = function.take_edits().map(|lineage| (function.pack(Some(&before)), lineage));
-        let change =
-            edits.filter(|(after, _)| !after.same_text(&before)).map(|(after, lineage)| {
-                if before.gists().is_some() {
-                    after.describe(&mut Describer::new(module));
-                }
-                let after = Arc::new(after);
-                module.functions.insert(name, after.clone());
-                Change { state: State::Parsed(after), findings: verify(&function, module), lineage }
-            });
-        remarks.extend(change.iter().flat_map(|change| blame(pass.name, change)));
-        let remarks: Option<Arc<[Remark]>> = (!remarks.is_empty()).then(|| remarks.into());
-        step.remarks.extend(remarks.clone().map(|remarks| (name, remarks)));
-        match change {
-            Some(change) => _ = step.changes.insert(name, change),
-            None => _ = self.settled.insert((pass.name, name), (before, remarks)),
-        }
-        for (&new, declaration) in &module.functions[declared..] {
+        record(name, outcome, step, module);
+        for (&new, declaration) in &module.functions[surroundings.function_count..] {
             step.changes.insert(new, Change::verified(declaration.clone(), module));
         }
-        if !Arc::ptr_eq(&decls, &module.decls) {
+        if !Arc::ptr_eq(&surroundings.decls, &module.decls) {
             step.decls = Some(module.decls.clone());
-            self.settled.clear();
         }
-        function.inst_bound()
+        if may_look_ahead && is_alone && is_valid {
+            let mut ahead = LookAhead { piece, module, outcomes: &mut self.outcomes };
+            self.frames.iter().rev().try_for_each(|frame| {
+                ahead.items(&frame.items[frame.next..])?;
+                ahead.rounds(
+                    &frame.items,
+                    frame.cap.map_or(0, |cap| cap.saturating_sub(frame.round)),
+                )
+            });
+        }
+        work
+    }
+}
+
+fn record(name: Symbol, outcome: Outcome, step: &mut Step, module: &mut Module) {
+    step.remarks.extend(outcome.remarks.map(|remarks| (name, remarks)));
+    if let Some(change) = outcome.change {
+        module.functions.extend(change.function().map(|after| (name, after.clone())));
+        step.changes.insert(name, change);
     }
 }

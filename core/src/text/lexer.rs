@@ -92,5 +92,105 @@ fn block_comment(lexer: &mut Lexer<Token>) -> FilterResult<(), ()> {
 
 /// The tokens of `text`, with their byte ranges.
 pub fn tokens(text: &str) -> impl Iterator<Item = (Token, Range<usize>)> + '_ {
-    Token::lexer(text).spanned().map(|(token, span)| (token.unwrap_or(Token::Unknown), span))
+    let mut offset = 0;
+    std::iter::from_fn(move || {
+        let (token, span) = token_at(text, offset);
+        offset = span.end;
+        (token != Token::End).then_some((token, span))
+    })
+}
+
+/// The first token at or after `offset`, which is not inside one.
+#[inline]
+pub(super) fn token_at(text: &str, offset: usize) -> (Token, Range<usize>) {
+    common_token(text.as_bytes(), offset).unwrap_or_else(|| any_token(text, offset))
+}
+
+#[inline(never)]
+fn any_token(text: &str, offset: usize) -> (Token, Range<usize>) {
+    let mut lexer = Token::lexer(text);
+    lexer.bump(offset);
+    match lexer.next() {
+        Some(token) => (token.unwrap_or(Token::Unknown), lexer.span()),
+        None => (Token::End, text.len()..text.len()),
+    }
+}
+
+const DIGIT: u8 = 1;
+const LETTER: u8 = 2;
+const MARK: u8 = 4;
+
+/// What each byte is in a name; 0 if it ends one.
+static IN_NAME: [u8; 256] = {
+    let (mut table, mut byte) = ([0; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] = match byte {
+            b'0'..=b'9' => DIGIT,
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => LETTER,
+            b'-' | b'$' | b'.' => MARK,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    table
+};
+
+/// A shortcut past the general lexer, for the tokens that make up nearly all of a function.
+#[inline]
+fn common_token(text: &[u8], mut start: usize) -> Option<(Token, Range<usize>)> {
+    let first = loop {
+        match *text.get(start)? {
+            b' ' | b'\n' | b'\r' => start += 1,
+            b';' => start += memchr::memchr2(b'\n', b'\r', &text[start..])?,
+            first => break first,
+        }
+    };
+    let mut kinds = IN_NAME[usize::from(first)];
+    if kinds == 0 && first != b'%' {
+        let token = match first {
+            b',' => Token::Comma,
+            b'=' => Token::Equals,
+            b'(' => Token::OpenParen,
+            b')' => Token::CloseParen,
+            _ => return None,
+        };
+        return Some((token, start..start + 1));
+    }
+    let mut end = start + 1;
+    while let kind @ 1.. = IN_NAME[usize::from(*text.get(end)?)] {
+        kinds |= kind;
+        end += 1;
+    }
+    let token = match text[end] {
+        b'"' => return None,
+        _ if first == b'%' => (kinds != 0).then_some(Token::Local)?,
+        b':' => return Some((Token::Label, start..end + 1)),
+        _ if kinds == DIGIT => Token::Int,
+        // The second byte tells a word from `u0x1F`.
+        _ if kinds & MARK == 0 && !first.is_ascii_digit() && text[start + 1] != b'0' => Token::Word,
+        _ => return None,
+    };
+    Some((token, start..end))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shortcut_agrees_with_the_general_lexer_on_every_short_text() {
+        let pieces = " |\n|;|,|=|(|)|%|:|\"|.|-|+|$|0|1|0x|u|c|e|_|é".split('|');
+        let (mut texts, mut taken) = (vec![String::new()], 0);
+        for _ in 0..4 {
+            let longer = |text| pieces.clone().map(move |piece| format!("{text}{piece}"));
+            texts = texts.iter().flat_map(longer).collect();
+        }
+        for text in texts.into_iter().map(|text| text + " \"") {
+            if let Some(found) = common_token(text.as_bytes(), 0) {
+                assert_eq!(found, any_token(&text, 0), "{text:?}");
+                taken += 1;
+            }
+        }
+        assert!(taken > 50_000);
+    }
 }

@@ -1,11 +1,13 @@
 //! Finds the IR in a Markdown text, such as a post or a bug report.
 
+use memchr::memmem;
 use std::ops::Range;
 
 /// The lines of `text` that are neither fences nor in a fenced block with a line that `is_ir`.
 /// Blank lines are left out, and so is everything if there is no such block.
 pub fn prose(text: &str, is_ir: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
-    if !text.contains("```") && !text.contains("~~~") {
+    if ["```", "~~~"].iter().all(|fence| memmem::find(text.as_bytes(), fence.as_bytes()).is_none())
+    {
         return Vec::new();
     }
     let (mut prose, mut has_block, mut start) = (Vec::new(), false, 0);

@@ -14,7 +14,10 @@ pub use parse::{
 };
 pub(crate) use parse::{parse_dump, parse_loose_over};
 pub(crate) use print::DEFINING_LINKAGES;
-pub use print::{FunctionPrinter, Numbering, Printer, print_function_module, print_module};
+pub use print::{
+    FunctionPrinter, Numbering, Printer, print_function_module, print_module,
+    print_module_in_pieces,
+};
 
 /// The text of a file: UTF-8, or UTF-16 if a byte-order mark says so.
 pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {

@@ -89,7 +89,7 @@ impl From<State> for Change {
 impl Change {
     /// The change to `function`, which is verified as a part of `module`.
     pub fn verified(function: Arc<PackedFunction>, module: &Module) -> Change {
-        let findings = verify(&function.unpack(), module);
+        let findings = verify(&function.unpack_without_uses(), module);
         Change { state: State::Parsed(function), findings, lineage: Vec::new() }
     }
 

@@ -37,7 +37,7 @@ impl Verifier<'_> {
         if !data.opcode.is_terminator() {
             return;
         }
-        for (index, target) in func.successors(block).enumerate() {
+        for (index, &target) in self.cfg.successors[block].iter().enumerate() {
             let unwinds = match data.opcode {
                 Opcode::Invoke => index == 1,
                 opcode => matches!(opcode, Opcode::CatchSwitch | Opcode::CleanupRet),

@@ -1,7 +1,7 @@
 //! Each clever algorithm against the slow definition, on random graphs, irreducible ones too.
 
 use crate::seeded;
-use irstep::analysis::{CallGraph, Cfg, DomTree, Loops, PostDomTree};
+use irstep::analysis::{CallGraph, Cfg, DomTree, Frontiers, Loops, PostDomTree};
 use irstep::ir::Block;
 use proptest::prelude::*;
 use std::collections::BTreeSet;
@@ -138,6 +138,9 @@ proptest! {
         prop_assert_eq!(&frontier(&graph.reachable()), &whole);
         let live = closure(graph.subset(loads & loads >> 1), &graph.reversed(), |block| stores.contains(&block));
         prop_assert_eq!(frontier(&live), &whole & &live);
+        let [setters, readers] = [stores.clone(), graph.subset(loads & loads >> 1)].map(Vec::from_iter);
+        let joins = Frontiers::new(&cfg, &tree).unwrap().live_joins(&setters, &readers);
+        prop_assert_eq!(Blocks::from_iter(joins), &whole & &live);
     }
 
     #[test]

@@ -18,6 +18,36 @@ fn a_chain_of_100_000_blocks_becomes_one() {
 }
 
 #[test]
+fn a_chain_of_20_000_slots_that_hold_each_other_is_promoted() {
+    let slots =
+        repeat(20_000, |i| format!("%s{} = alloca ptr\n store ptr %s{i}, ptr %s{0}\n", i + 1));
+    let loads = repeat(20_000, |i| format!("%p{} = load ptr, ptr %p{i}\n", i + 1));
+    let ir = format!(
+        "define ptr @f(ptr %s0) {{\n{slots}%top = alloca ptr\n store ptr %s20000, ptr %top\n\
+        %p0 = load ptr, ptr %top\n{loads}ret ptr %p20000\n}}"
+    );
+    assert_eq!(optimize(&ir, "mem2reg"), "define ptr @f(ptr %s0) {\n  ret ptr %s0\n}\n");
+}
+
+#[test]
+fn each_of_10_000_long_lived_slots_gets_its_one_phi() {
+    let slots = repeat(10_000, |i| format!("%s{i} = alloca i32\n"));
+    let sets = repeat(10_000, |i| {
+        format!(
+            "br i1 %c, label %a{i}, label %b{i}\na{i}:\n store i32 {i}, ptr %s{i}\n br label %b{i}\nb{i}:\n"
+        )
+    });
+    let reads = repeat(10_000, |i| format!("%v{i} = load i32, ptr %s{i}\n"));
+    let ir = format!("define i32 @f(i1 %c) {{\n{slots}{sets}{reads}ret i32 %v9999\n}}");
+    let output = optimize(&ir, "mem2reg");
+    assert_eq!(output.matches(" = phi ").count(), 10_000);
+    assert!(
+        output
+            .contains("%s9999.0 = phi i32 [ undef, %b9998 ], [ 9999, %a9999 ]\n  ret i32 %s9999.0")
+    );
+}
+
+#[test]
 fn a_switch_of_10_000_ways_keeps_every_value() {
     let cases = repeat(10_000, |i| format!("i32 {i}, label %b{i}\n"));
     let blocks = repeat(10_000, |i| format!("b{i}:\n store i32 {i}, ptr %x\n br label %end\n"));

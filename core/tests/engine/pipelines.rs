@@ -1,10 +1,12 @@
 //! Pipeline syntax, rounds, and what a trace stores.
 
 use crate::{random_programs, trace};
+use irstep::diff::{Correspondence, Summary};
 use irstep::passes::PASSES;
 use irstep::pipeline::{PRESETS, Pipeline, Runner};
 use irstep::text::print_module;
 use irstep::trace::{FixpointEnd, Round};
+use irstep::{Arg, Function, Header, Pass, PassContext, Type};
 use std::sync::Arc;
 
 const TWO_ROUNDS: &str = "define i32 @f() {
@@ -76,15 +78,62 @@ fn a_step_shares_the_blocks_that_it_did_not_change() {
     assert_eq!(shared, [true, true, false]);
 }
 
-#[test]
-fn running_in_slices_gives_the_same_steps() {
-    let ir = random_programs::program(3, 10);
-    let (whole, mut sliced) = (trace(&ir, "basic"), trace(&ir, ""));
-    let mut runner = Runner::new(&Pipeline::parse("basic").unwrap(), &sliced);
-    assert!(std::iter::from_fn(|| runner.advance(&mut sliced, 50)).count() > 20);
+/// Runs `pipeline` in slices, which go step by step, and at once, which looks ahead.
+fn assert_slices_change_nothing(ir: &str, pipeline: &Pipeline) -> usize {
+    let (mut whole, mut sliced) = (trace(ir, ""), trace(ir, ""));
+    pipeline.run(&mut whole);
+    let mut runner = Runner::new(pipeline, &sliced);
+    let slices = std::iter::from_fn(|| runner.advance(&mut sliced, 50)).count();
     assert_eq!(sliced.last(), whole.last());
     for step in 0..=whole.last() {
-        assert_eq!(print_module(&sliced.module_at(step)), print_module(&whole.module_at(step)));
+        let [sliced, whole] = [&sliced, &whole].map(|trace| {
+            let remarks = trace.function_names().flat_map(|name| trace.remarks_at(step, name));
+            (print_module(&trace.module_at(step)), Vec::from_iter(remarks.map(|(_, text)| text)))
+        });
+        assert_eq!(sliced, whole);
+    }
+    slices
+}
+
+#[test]
+fn running_in_slices_gives_the_same_steps() {
+    for pipeline in ["basic", "full", "mem2reg,fixpoint<2>(fixpoint<1>(cse,dce),simplifycfg),dce"] {
+        let ir = random_programs::program(3, 10);
+        assert!(assert_slices_change_nothing(&ir, &Pipeline::parse(pipeline).unwrap()) > 20);
+    }
+}
+
+#[test]
+fn a_pass_sees_what_was_declared_before_its_turn_and_nothing_later() {
+    fn declare(func: &mut Function, cx: &mut PassContext) {
+        let name = format!("{}.{}", &cx.module[func.name()], cx.module.functions.len());
+        let name = cx.module.symbol(&name);
+        cx.module.declare(Header::new(name, Type::VOID, &[]));
+    }
+    fn count(_: &mut Function, cx: &mut PassContext) {
+        cx.missed("There are {} functions.", [Arg::Count(cx.module.functions.len() as u64)]);
+    }
+    let own = [Pass::new("declare", "", declare), Pass::new("count", "", count)];
+    let pipeline = Pipeline::parse_with("constfold,count,declare,dce,count,declare", &own).unwrap();
+    assert_slices_change_nothing(CALLS, &pipeline);
+    let mut trace = trace(CALLS, "");
+    pipeline.run(&mut trace);
+    let one = trace.function_names().next().unwrap();
+    assert_eq!(trace.remarks_at(5, one)[0].1, "There are 4 functions.");
+}
+
+#[test]
+fn the_summary_counts_the_lines_of_the_diff() {
+    for seed in 0..6 {
+        let trace = trace(&random_programs::program(seed, 10), "basic,reg2mem,full");
+        let summary = Summary::of(&trace);
+        for step in 1..=trace.last() {
+            for (&name, &counts) in summary.functions(step) {
+                let [old, new] =
+                    [step - 1, step].map(|at| trace.packed_at(at, name).map(|it| &**it));
+                assert_eq!(counts, Correspondence::by_id(old, new).counts(), "{seed}, {step}");
+            }
+        }
     }
 }
 

@@ -2,11 +2,11 @@
 
 use crate::args::{CfgArgs, Format, LinkArgs, OptArgs, TraceArgs};
 use crate::load::{Need, listed, load, load_for};
-use crate::report::{output, refuse};
+use crate::report::{output, output_in_pieces, refuse};
 use crate::{Refused, Verdict};
 use irstep::diff::Summary;
 use irstep::document::{Cursor, Document, Place};
-use irstep::text::{print_function_module, print_module};
+use irstep::text::{print_function_module, print_module_in_pieces};
 use irstep::trace::{FixpointEnd, ListingKind, Step, Unit};
 use irstep::view::{excerpt, show};
 use serde::Serialize;
@@ -20,18 +20,19 @@ pub fn opt(args: OptArgs) -> Result<Verdict, Refused> {
     let step = loaded.step(args.step.or(loaded.is_bare_pair().then_some(0)))?;
     let module = loaded.trace.module_at(step);
     let function = args.function.as_deref().map(|wanted| loaded.function(wanted)).transpose()?;
-    let text = match function.zip(args.function) {
-        None => print_module(&module),
-        Some((name, _)) if module.functions.contains_key(&name) => {
-            print_function_module(&module, name)
-        }
-        Some((_, wanted)) => {
-            return Err(refuse(format!("`{wanted}` does not exist after step {step}")));
-        }
-    };
+    if let Some((name, wanted)) = function.zip(args.function)
+        && !module.functions.contains_key(&name)
+    {
+        return Err(refuse(format!("`{wanted}` does not exist after step {step}")));
+    }
     loaded.warn_if_partial(step, function);
     let verdict = loaded.judge(step);
-    output(args.output.as_deref(), &text).map(|()| verdict)
+    let written = output_in_pieces(args.output.as_deref(), |write| match function {
+        Some(name) => write(&print_function_module(&module, name)),
+        None => print_module_in_pieces(&module, write),
+    });
+    loaded.abandon();
+    written.map(|()| verdict)
 }
 
 /// A step in `trace --json`.
@@ -97,8 +98,7 @@ pub fn trace(args: TraceArgs) -> Result<Verdict, Refused> {
         false => table(&steps, trace.steps()),
     };
     let verdict = loaded.judge(trace.last());
-    // Freeing a large trace piece by piece takes a noticeable part of the command's time.
-    std::mem::forget(loaded);
+    loaded.abandon();
     output(None, &text).map(|()| verdict)
 }
 

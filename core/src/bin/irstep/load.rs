@@ -154,10 +154,12 @@ fn read(file: &Path) -> Result<(String, Document), Refused> {
         (String::new(), argument.into_owned())
     } else if argument == "-" {
         let unreadable = |error| refuse(format!("cannot read standard input: {error}"));
-        ("<stdin>".to_owned(), read_text(io::stdin()).map_err(unreadable)?)
+        ("<stdin>".to_owned(), read_text(io::stdin(), 0).map_err(unreadable)?)
     } else {
         let unreadable = |error| refuse(format!("cannot read `{argument}`: {error}"));
-        (argument.to_string(), File::open(file).and_then(read_text).map_err(unreadable)?)
+        let size = file.metadata().map_or(0, |metadata| metadata.len());
+        let text = File::open(file).and_then(|file| read_text(file, size));
+        (argument.to_string(), text.map_err(unreadable)?)
     };
     Ok(match Document::read(&text).transpose().map_err(refuse)? {
         Some(document) => ((if is_link(&text) { LINK } else { SAVED }).to_owned(), document),
@@ -165,9 +167,10 @@ fn read(file: &Path) -> Result<(String, Document), Refused> {
     })
 }
 
-fn read_text(reader: impl Read) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    reader.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+fn read_text(reader: impl Read, likely_size: u64) -> io::Result<String> {
+    let most = MAX_INPUT_BYTES as u64 + 1;
+    let mut bytes = Vec::with_capacity(likely_size.min(most) as usize);
+    reader.take(most).read_to_end(&mut bytes)?;
     if bytes.len() > MAX_INPUT_BYTES {
         return Err(io::Error::other("it is larger than the limit of 256 MiB"));
     }
@@ -180,6 +183,11 @@ fn read_text(reader: impl Read) -> io::Result<String> {
 }
 
 impl Loaded {
+    /// Leaves the memory to the end of the process: freeing a large trace takes noticeable time.
+    pub fn abandon(self) {
+        std::mem::forget(self);
+    }
+
     /// Whether the one step is the one from `@src` to `@tgt`.
     pub fn is_bare_pair(&self) -> bool {
         matches!(self.trace.steps(), [_, only] if only.pass() == PAIR_PASS)

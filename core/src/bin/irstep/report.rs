@@ -4,17 +4,34 @@ use crate::Refused;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use irstep::text::{Diagnostic, LineIndex, Severity};
 use std::fmt::Display;
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
 /// Writes a result to `file`, or to standard output.
 pub fn output(file: Option<&Path>, text: &str) -> Result<(), Refused> {
+    output_in_pieces(file, |write| write(text))
+}
+
+/// Like [`output`], for the text that `print` hands over bit by bit.
+pub fn output_in_pieces(
+    file: Option<&Path>,
+    print: impl FnOnce(&mut dyn FnMut(&str)),
+) -> Result<(), Refused> {
+    let write_to = |sink: &mut dyn Write| {
+        let mut result = Ok(());
+        print(&mut |piece| {
+            if result.is_ok() {
+                result = sink.write_all(piece.as_bytes());
+            }
+        });
+        result.and_then(|()| sink.flush())
+    };
     if let Some(file) = file.filter(|&file| file != "-") {
         let unwritable = |error| refuse(format!("cannot write `{}`: {error}", file.display()));
-        return std::fs::write(file, text).map_err(unwritable);
+        return File::create(file).and_then(|mut file| write_to(&mut file)).map_err(unwritable);
     }
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    match write_to(&mut io::stdout().lock()) {
         // A reader such as `head` has all that it wants.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(refuse(format!("cannot write to standard output: {error}")))

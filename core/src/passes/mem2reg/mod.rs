@@ -6,16 +6,20 @@
 //! it. A slot whose address is used for anything but whole loads and stores stays in memory.
 
 mod debug;
+mod joins;
 mod promotable;
 
 use super::{Journal, PassContext, args};
-use crate::analysis::{Cfg, DomTree};
+use crate::analysis::{Cfg, DomTree, Flow};
 use crate::ir::{Block, Function, Inst, InstData, Module, Opcode, Position, Value};
 use crate::trace::Remark;
 use cranelift_entity::SecondaryMap;
+use indexmap::IndexSet;
+use joins::Joins;
 use promotable::Variable;
-use rustc_hash::FxHashSet;
-use std::cell::LazyCell;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+use std::collections::BTreeSet;
 
 /// A move of the algorithm. A variable is named by its `alloca`.
 pub enum Event {
@@ -49,39 +53,54 @@ pub fn promote_noting(
 
 /// Promotes slots that another pass has made for its own use, and says nothing.
 pub(super) fn promote_quietly(func: &mut Function, module: &mut Module, slots: Vec<Inst>) {
-    let mut cx = PassContext { module, remarks: Vec::new() };
-    promote_slots(func, &mut cx, slots, &mut Journal::off());
+    promote_slots(func, &mut PassContext::new(module), slots, &mut Journal::off());
 }
 
 fn promote_slots(
     func: &mut Function,
     cx: &mut PassContext,
-    mut slots: Vec<Inst>,
+    slots: Vec<Inst>,
     journal: &mut Journal<Event>,
 ) -> Vec<Remark> {
     if slots.is_empty() {
         return Vec::new();
     }
-    let cfg = Cfg::new(func);
-    let tree = DomTree::new(&cfg);
-    // Promoting a slot that held another's address can make that one promotable.
+    let flow = cx.flow(func);
+    let joins = Joins::new(&flow);
+    // Where each instruction comes in a walk of the dominator tree; 0 if it is unreachable.
+    let (mut ranks, mut count) = (SecondaryMap::new(), 0);
+    ranks.resize(func.inst_bound());
+    for inst in flow.tree().preorder().iter().flat_map(|&block| func.insts(block)) {
+        count += 1;
+        ranks[inst] = count;
+    }
+    let slots: IndexSet<Inst, FxBuildHasher> = slots.into_iter().collect();
+    let (mut variables, mut refusals) = (Vec::new(), Vec::new());
     loop {
-        let (mut variables, mut refusals) = (Vec::new(), Vec::new());
-        for &slot in &slots {
-            match promotable::variable(func, cx.module, slot) {
-                Ok(variable) => variables.push(variable),
-                Err(missed) => refusals.push(missed),
+        if variables.is_empty() {
+            refusals.clear();
+            for &slot in slots.iter().filter(|&&slot| func.has_inst(slot)) {
+                match promotable::variable(func, cx.module, slot) {
+                    Ok(variable) => variables.push(variable),
+                    Err(missed) => refusals.push(missed),
+                }
+            }
+            if variables.is_empty() {
+                return refusals;
             }
         }
-        if variables.is_empty() {
-            return refusals;
-        }
-        let mut promotion = Promotion::new(func, &cfg, &tree, &variables);
-        promotion.place_phis(func, cx, journal);
+        // Promoting a slot that held another's address can make that one promotable.
+        let stored = variables.iter().flat_map(|variable| variable.stored_values(func));
+        let held: BTreeSet<_> =
+            stored.filter_map(|it| slots.get_index_of(&it.as_inst()?)).collect();
+        let mut promotion = Promotion::new(func, &flow, &ranks, &variables);
+        promotion.place_phis(func, cx, &joins, journal);
         promotion.rename(func, cx, journal);
         promotion.finish(func, cx);
         journal.note(|| Event::Removed);
-        slots.retain(|&slot| func.has_inst(slot));
+        let held = held.into_iter().map(|index| slots[index]).filter(|&slot| func.has_inst(slot));
+        variables =
+            held.filter_map(|slot| promotable::variable(func, cx.module, slot).ok()).collect();
     }
 }
 
@@ -89,9 +108,18 @@ struct Promotion<'a> {
     cfg: &'a Cfg,
     tree: &'a DomTree,
     variables: &'a [Variable],
-    /// The variable that an instruction reads or sets.
-    variable_of: SecondaryMap<Inst, Option<u32>>,
+    /// The reachable ones, in the order of a walk of the dominator tree.
+    accesses: Vec<Access>,
     phis: SecondaryMap<Block, Vec<NewPhi>>,
+}
+
+/// An instruction that reads or sets a variable.
+#[derive(Clone, Copy)]
+struct Access {
+    rank: u32,
+    inst: Inst,
+    block: Block,
+    variable: usize,
 }
 
 #[derive(Clone)]
@@ -104,39 +132,38 @@ struct NewPhi {
 impl<'a> Promotion<'a> {
     fn new(
         func: &Function,
-        cfg: &'a Cfg,
-        tree: &'a DomTree,
+        flow: &'a Flow,
+        ranks: &SecondaryMap<Inst, u32>,
         variables: &'a [Variable],
     ) -> Promotion<'a> {
-        let mut variable_of = SecondaryMap::new();
-        variable_of.resize(func.inst_bound());
-        for (variable, index) in variables.iter().zip(0..) {
-            variable.accesses.iter().for_each(|&access| variable_of[access] = Some(index));
+        let mut accesses = Vec::with_capacity(variables.iter().map(|it| it.accesses.len()).sum());
+        for (variable, Variable { accesses: own, .. }) in variables.iter().enumerate() {
+            for &inst in own {
+                if let (rank @ 1.., Some(block)) = (ranks[inst], func.block_of(inst)) {
+                    accesses.push(Access { rank, inst, block, variable });
+                }
+            }
         }
-        Promotion { cfg, tree, variables, variable_of, phis: SecondaryMap::new() }
-    }
-
-    fn accesses(&self, func: &Function, block: Block) -> Vec<(Inst, usize)> {
-        func.code(block).filter_map(|inst| Some((inst, self.variable_of[inst]? as usize))).collect()
+        accesses.sort_unstable_by_key(|access| access.rank);
+        let (cfg, tree) = (&flow.cfg, flow.tree());
+        Promotion { cfg, tree, variables, accesses, phis: SecondaryMap::new() }
     }
 
     fn place_phis(
         &mut self,
         func: &mut Function,
         cx: &mut PassContext,
+        joins: &Joins,
         journal: &mut Journal<Event>,
     ) {
         // For each variable: the blocks that set it, and those that read it before they set it.
-        let mut setters = vec![Vec::new(); self.variables.len()];
+        let mut setters = vec![SmallVec::<[Block; 4]>::new(); self.variables.len()];
         let mut readers = setters.clone();
-        for &block in self.tree.preorder() {
-            for (access, variable) in self.accesses(func, block) {
-                let is_set_here = setters[variable].last() == Some(&block);
-                let list =
-                    if func[access].opcode == Opcode::Load { &mut readers } else { &mut setters };
-                if !is_set_here && list[variable].last() != Some(&block) {
-                    list[variable].push(block);
-                }
+        for &Access { inst, block, variable, .. } in &self.accesses {
+            let is_set_here = setters[variable].last() == Some(&block);
+            let list = if func[inst].opcode == Opcode::Load { &mut readers } else { &mut setters };
+            if !is_set_here && list[variable].last() != Some(&block) {
+                list[variable].push(block);
             }
         }
         let mut first_of = SecondaryMap::<Block, Option<Inst>>::new();
@@ -145,13 +172,8 @@ impl<'a> Promotion<'a> {
         {
             let slot = variable.slot;
             cx.applied("Promoted {} to SSA values: it is only loaded and stored, so nothing else can see it.", args![slot]);
-            journal.note(|| Event::Chosen { slot, setters: setters.clone() });
-            // The entry has no frontier, so a slot that is set only there needs no search.
-            let sources = setters.iter().copied().filter(|&block| Some(block) != func.entry());
-            let live = LazyCell::new(|| self.live_in_blocks(setters, readers));
-            let joins =
-                self.tree.iterated_frontier(self.cfg, sources, |block| live.contains(&block));
-            drop(live);
+            journal.note(|| Event::Chosen { slot, setters: setters.to_vec() });
+            let joins = joins.of(setters, &readers);
             journal.note(|| Event::Frontier { slot, live_joins: joins.clone() });
             for block in joins {
                 let first = *first_of[block].get_or_insert_with(|| {
@@ -169,21 +191,6 @@ impl<'a> Promotion<'a> {
         }
     }
 
-    /// The blocks from whose start a path leads to a read, without a store on the way.
-    fn live_in_blocks(&self, setters: &[Block], mut work: Vec<Block>) -> FxHashSet<Block> {
-        let mut live = FxHashSet::default();
-        let setters: FxHashSet<Block> =
-            setters.iter().copied().filter(|_| !work.is_empty()).collect();
-        while let Some(block) = work.pop() {
-            if live.insert(block) {
-                work.extend(
-                    self.cfg.predecessors[block].iter().filter(|from| !setters.contains(from)),
-                );
-            }
-        }
-        live
-    }
-
     fn rename(&mut self, func: &mut Function, cx: &mut PassContext, journal: &mut Journal<Event>) {
         // For each variable, the values that it was given in the dominators of the current block.
         let mut stacks: Vec<Vec<(Block, Value)>> = vec![Vec::new(); self.variables.len()];
@@ -192,6 +199,7 @@ impl<'a> Promotion<'a> {
             while stack.pop_if(|(origin, _)| !tree.dominates(*origin, block)).is_some() {}
             stack.last().expect("the alloca itself dominates every access").1
         };
+        let mut accesses = self.accesses.iter().peekable();
         for &block in tree.preorder() {
             journal.note(|| Event::Entered(block));
             let mut builder = cx.builder(func);
@@ -202,7 +210,8 @@ impl<'a> Promotion<'a> {
                 journal.note(|| Event::Set { slot: variable.slot, by: phi.inst, value });
                 debug::describe(&mut builder, variable, value, block);
             }
-            for (access, index) in self.accesses(builder.func, block) {
+            while let Some(next) = accesses.next_if(|access| access.block == block) {
+                let (access, index) = (next.inst, next.variable);
                 let variable = &self.variables[index];
                 let slot = variable.slot;
                 let value = match builder.func[access].opcode {
@@ -225,7 +234,7 @@ impl<'a> Promotion<'a> {
                 journal.note(|| Event::Set { slot, by: access, value });
             }
             for &to in &self.cfg.successors[block] {
-                for phi in &mut self.phis[to] {
+                for phi in self.phis.get_mut(to).into_iter().flatten() {
                     let slot = self.variables[phi.variable].slot;
                     let value = current(&mut stacks[phi.variable], block);
                     phi.incoming.push((value, block));

@@ -1,18 +1,19 @@
 //! Which stack slots can be promoted, and why the others cannot.
 
 use super::debug;
-use crate::ir::{Detail, Flags, Function, Inst, Module, Opcode, Type, TypeData, Use};
+use crate::ir::{Detail, Flags, Function, Inst, Module, Opcode, Type, TypeData, Use, Value};
 use crate::passes::args;
 use crate::trace::{Arg, Remark, RemarkKind};
+use smallvec::{SmallVec, smallvec};
 
 /// A slot that is only loaded and stored as a whole.
 pub struct Variable {
     pub slot: Inst,
     pub ty: Type,
     /// What reads or sets it: the alloca, which comes first, loads, stores and lifetime starts.
-    pub accesses: Vec<Inst>,
+    pub accesses: SmallVec<[Inst; 8]>,
     /// What only goes away with it: lifetime ends, and casts that lead to lifetime markers.
-    pub markers: Vec<Inst>,
+    pub markers: SmallVec<[Inst; 8]>,
     /// The debug records that say which source variable lives in it.
     pub declarations: Vec<Inst>,
 }
@@ -20,7 +21,7 @@ pub struct Variable {
 pub fn variable(func: &Function, module: &Module, slot: Inst) -> Result<Variable, Remark> {
     let stays = |template, args: &[Arg]| Err(Remark::new(RemarkKind::Missed, template, args));
     let Detail::Alloca { ty, .. } = func[slot].detail else { unreachable!("an alloca has a type") };
-    let is_one = |count: &crate::ir::Value| {
+    let is_one = |count: &Value| {
         count.as_const().and_then(|count| module.as_int(count)).is_some_and(|count| count.is_one())
     };
     if !func.operands(slot).iter().all(is_one) {
@@ -32,8 +33,8 @@ pub fn variable(func: &Function, module: &Module, slot: Inst) -> Result<Variable
     let mut variable = Variable {
         slot,
         ty,
-        accesses: vec![slot],
-        markers: Vec::new(),
+        accesses: smallvec![slot],
+        markers: SmallVec::new(),
         declarations: debug::declarations(func, module, slot),
     };
     // The first use in the text makes the best remark, and use lists run backwards.
@@ -70,6 +71,11 @@ pub fn variable(func: &Function, module: &Module, slot: Inst) -> Result<Variable
 }
 
 impl Variable {
+    pub fn stored_values<'a>(&'a self, func: &'a Function) -> impl Iterator<Item = Value> + 'a {
+        let stores = self.accesses.iter().filter(|&&access| func[access].opcode == Opcode::Store);
+        stores.map(|&store| func.operands(store)[0])
+    }
+
     /// Takes note of a use of the slot, unless it is one that needs memory.
     fn absorb(&mut self, func: &Function, module: &Module, Use { user, index }: Use) -> bool {
         let (data, operands) = (&func[user], func.operands(user));

@@ -7,7 +7,6 @@
 mod bypass;
 
 use super::{PassContext, args};
-use crate::analysis::Cfg;
 use crate::ir::{Block, ConstKind, Function, Inst, InstData, Opcode, Position, Type, Value};
 use crate::trace::{Remark, RemarkKind};
 use cranelift_entity::{EntitySet, SecondaryMap};
@@ -18,12 +17,14 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
     loop {
         let mut round = Round { func, cx, has_changed: false, missed: Vec::new() };
         round.fold_branches();
-        let blocks = Cfg::new(round.func).reverse_postorder();
-        round.remove_unreachable(&blocks);
-        round.remove_trivial_phis(&blocks);
+        let flow = round.cx.flow(round.func);
+        let blocks = flow.reverse_postorder();
+        round.remove_unreachable(blocks);
+        round.remove_trivial_phis(blocks);
         blocks.iter().for_each(|&block| round.merge_into_predecessor(block));
         // From the back, so that a chain of empty blocks hands its edges straight to its end.
         let mut order = SecondaryMap::new();
+        order.resize(round.func.block_bound());
         blocks.iter().zip(0..).for_each(|(&block, position)| order[block] = position);
         blocks.iter().rev().for_each(|&block| round.bypass_empty_predecessors(block, &order));
         if !round.has_changed {
@@ -82,7 +83,10 @@ impl Round<'_, '_> {
     }
 
     fn remove_unreachable(&mut self, reachable: &[Block]) {
-        let mut is_reached = EntitySet::new();
+        if reachable.len() == self.func.blocks().count() {
+            return;
+        }
+        let mut is_reached = EntitySet::with_capacity(self.func.block_bound());
         is_reached.extend(reachable.iter().copied());
         let unreachable = self.func.blocks().filter(|&block| !is_reached.contains(block));
         let (named, doomed): (Vec<_>, Vec<_>) =

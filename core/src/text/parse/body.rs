@@ -1,29 +1,33 @@
 //! A function's blocks, and the names of its values.
 
+use super::locals::Locals;
 use super::recover::Line;
 use super::{FunctionSpans, Parse, Parser, Reported};
 use crate::ir::{
-    Block, ConstKind, Detail, Function, Header, Inst, Metadata, Name, Opcode, Type, TypeData, Value,
+    Const, ConstKind, Detail, Draft, Header, Inst, Metadata, Name, Opcode, PackedFunction, Pool,
+    Type, TypeData, Value,
 };
 use crate::text::Token;
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 use std::ops::Range;
 
 /// A function while it is read.
 pub(super) struct Body {
-    func: Function,
+    header: Header,
+    draft: Draft,
     /// The operands of the instruction that is being read, and their types.
-    pub operands: SmallVec<[Value; 8]>,
-    pub types: SmallVec<[Type; 8]>,
+    pub operands: Vec<Value>,
+    pub types: Vec<Type>,
     /// What the text defines by name or number.
-    named: FxHashMap<Name, Value>,
+    named: Locals,
     /// What the text leaves unnamed, by the number that LLVM gives it. A value that the text
     /// numbers the same, as students' compilers do, takes precedence.
     unnamed: Vec<(u32, Value)>,
     next_number: u32,
     /// Uses of names that are not defined yet.
     pending: Vec<Pending>,
+    /// What such a use is until then.
+    placeholder: Const,
     /// The names of instructions that had an error, whose uses should not be errors too.
     failed: FxHashSet<Name>,
     /// Each `extractvalue` whose type only a use can tell, and the struct that it reads.
@@ -31,8 +35,8 @@ pub(super) struct Body {
 }
 
 struct Pending {
-    user: Inst,
-    index: usize,
+    /// An index of the draft's operands.
+    slot: usize,
     name: Name,
     ty: Type,
     span: Range<usize>,
@@ -40,14 +44,14 @@ struct Pending {
 
 impl Body {
     pub fn is_variadic(&self) -> bool {
-        self.func.header().variadic
+        self.header.variadic
     }
 
     /// Takes constants out of the instruction that is being read.
     pub fn remove_operands(&mut self, range: Range<usize>) {
-        let user = Inst::from_u32(self.func.inst_bound() as u32);
-        for pending in self.pending.iter_mut().rev().take_while(|pending| pending.user == user) {
-            pending.index -= if pending.index >= range.end { range.len() } else { 0 };
+        let end = self.draft.operands.len() + range.end;
+        for pending in self.pending.iter_mut().rev().take_while(|pending| pending.slot >= end) {
+            pending.slot -= range.len();
         }
         self.operands.drain(range.clone());
         self.types.drain(range);
@@ -57,6 +61,33 @@ impl Body {
         self.operands.push(value.into());
         self.types.push(ty);
     }
+
+    #[inline]
+    fn type_of(&self, value: Value, pool: &Pool) -> Type {
+        match value {
+            Value::Inst(inst) => self.draft[inst].ty,
+            Value::Arg(index) => self.header.params[index as usize].ty,
+            Value::Const(constant) => pool[constant].ty,
+            Value::Block(_) => Type::LABEL,
+        }
+    }
+
+    /// Names what the text left unnamed, and gives the first number that is still free.
+    fn number_unnamed(&mut self) -> u32 {
+        let mut free = self.next_number.max(1);
+        for &(number, value) in &self.unnamed {
+            let is_taken = self.named.get(Name::Number(number)).is_some();
+            let name = Name::Number(if is_taken { free } else { number });
+            free += u32::from(is_taken);
+            match value {
+                Value::Inst(inst) => self.draft[inst].name = name,
+                Value::Block(block) => self.draft.rename_block(block, name),
+                Value::Arg(index) => self.header.params[index as usize].name = name,
+                Value::Const(_) => {}
+            }
+        }
+        free
+    }
 }
 
 impl Parser<'_> {
@@ -65,13 +96,15 @@ impl Parser<'_> {
         header: Header,
         params: &[Range<usize>],
         spans: &mut FunctionSpans,
-    ) -> Parse<Function> {
+    ) -> Parse<PackedFunction> {
         let errors = self.errors;
         let mut body = Body {
-            func: Function::new(header),
-            operands: SmallVec::new(),
-            types: SmallVec::new(),
-            named: FxHashMap::default(),
+            header,
+            draft: std::mem::take(&mut self.draft),
+            operands: Vec::with_capacity(8),
+            types: Vec::with_capacity(8),
+            named: Locals::default(),
+            placeholder: self.pool.poison(Type::VOID),
             unnamed: Vec::new(),
             next_number: 0,
             pending: Vec::new(),
@@ -79,12 +112,10 @@ impl Parser<'_> {
             untold: Vec::new(),
         };
         for (index, span) in params.iter().enumerate() {
-            let value = Value::Arg(index as u32);
-            let name = body.func.name_of(value);
-            self.define(&mut body, name, value, span.clone());
+            let name = body.header.params[index].name;
+            self.define(&mut body, name, Value::Arg(index as u32), span.clone());
         }
         self.expect(Token::OpenBrace, "an attribute or `{`")?;
-        let mut current = None;
         while !self.eat(Token::CloseBrace) {
             let start = self.span.start;
             if self.token == Token::End
@@ -94,14 +125,14 @@ impl Parser<'_> {
                 self.error(header, "this function has no closing `}`");
                 break;
             }
-            if self.statement(&mut body, &mut current, spans).is_err() {
+            if self.statement(&mut body, spans).is_err() {
                 self.recover_in_body(start);
                 if self.token != Token::End && self.line_kind() == Line::Entity {
                     break;
                 }
             }
         }
-        if body.func.is_declaration() && self.errors == errors {
+        if body.draft.is_empty() && self.errors == errors {
             self.error(
                 self.last_end - 1..self.last_end,
                 "a function needs a block, with at least a `ret` in it",
@@ -111,33 +142,25 @@ impl Parser<'_> {
             self.settle_untold_types(&mut body);
         }
         self.resolve_names(&mut body);
-        Ok(body.func)
+        let next_number = body.number_unnamed();
+        self.draft = body.draft;
+        Ok(self.draft.finish(body.header, next_number))
     }
 
     /// Reads a label or an instruction.
-    fn statement(
-        &mut self,
-        body: &mut Body,
-        current: &mut Option<Block>,
-        spans: &mut FunctionSpans,
-    ) -> Parse<()> {
+    fn statement(&mut self, body: &mut Body, spans: &mut FunctionSpans) -> Parse<()> {
         let span = self.span.clone();
         if self.word() == "uselistorder" {
             return self.use_list_order();
         }
         let is_label = self.token == Token::Label;
         // An instruction after a terminator starts a block too.
-        let block =
-            match current.filter(|&block| !is_label && body.func.terminator(block).is_none()) {
-                Some(block) => block,
-                None => {
-                    let name = if is_label { self.local_name()? } else { Name::None };
-                    let block = body.func.push_block(name, None);
-                    self.define(body, name, block.into(), span.clone());
-                    spans.blocks.push(span.start as u32..span.end as u32);
-                    *current.insert(block)
-                }
-            };
+        if is_label || !body.draft.is_open() {
+            let name = if is_label { self.local_name()? } else { Name::None };
+            let block = body.draft.push_block(name);
+            self.define(body, name, block.into(), span.clone());
+            spans.blocks.push(span.start as u32..span.end as u32);
+        }
         if is_label {
             return Ok(());
         }
@@ -160,7 +183,7 @@ impl Parser<'_> {
         } else {
             self.error(span.clone(), "this instruction has no result, so it cannot have a name");
         }
-        let inst = body.func.push_inst(data, &body.operands, block, None);
+        let inst = body.draft.push_inst(data, &body.operands);
         if data.opcode == Opcode::ExtractValue && data.ty == self.untold_type() {
             body.untold.push((inst, body.types[0]));
         }
@@ -177,7 +200,7 @@ impl Parser<'_> {
             body.next_number += 1;
             return;
         }
-        if body.named.insert(name, value).is_some() {
+        if !body.named.insert(name, value) {
             let written = self.text[span.clone()].trim_end_matches(':');
             let message = format!(
                 "`{written}` is defined twice: each value and block needs a name of its own"
@@ -205,18 +228,18 @@ impl Parser<'_> {
             body.push(constant, ty);
             return Ok(());
         }
-        if self.lexer.remainder().trim_start_matches(' ').starts_with('=') {
+        if self.text.as_bytes()[self.span.end..].iter().find(|&&byte| byte != b' ') == Some(&b'=') {
             // This name starts the next instruction.
             return self.expected("a value");
         }
         let span = self.span.clone();
         let name = self.local_name()?;
-        let value = match body.named.get(&name) {
-            Some(&value) if body.func.type_of(value, &self.pool) == ty => value,
+        let value = match body.named.get(name) {
+            Some(value) if body.type_of(value, &self.pool) == ty => value,
             _ => {
-                let user = Inst::from_u32(body.func.inst_bound() as u32);
-                body.pending.push(Pending { user, index: body.operands.len(), name, ty, span });
-                self.pool.poison(Type::VOID).into()
+                let slot = body.draft.operands.len() + body.operands.len();
+                body.pending.push(Pending { slot, name, ty, span });
+                body.placeholder.into()
             }
         };
         body.push(value, ty);
@@ -224,6 +247,7 @@ impl Parser<'_> {
     }
 
     /// A local that is passed as metadata is an operand like any other.
+    #[inline(never)]
     fn metadata_operand(&mut self, body: &mut Body) -> Parse<()> {
         let metadata = if self.at_metadata() {
             self.metadata()?
@@ -252,7 +276,7 @@ impl Parser<'_> {
 
     /// The type before an operand. A name before a comma is a value whose type was left out.
     pub(super) fn operand_type(&mut self) -> Parse<Type> {
-        if self.token == Token::Local && self.peek().0 == Token::Comma {
+        if self.token == Token::Local && self.peek() == Token::Comma {
             return self.expected("a type before the value");
         }
         self.value_type()
@@ -280,28 +304,27 @@ impl Parser<'_> {
         let used_as: FxHashMap<Name, Type> = uses.map(|used| (used.name, used.ty)).collect();
         let mut members = std::mem::take(&mut body.untold);
         // An unused one comes last, so that it agrees with the others.
-        members.sort_by_key(|&(inst, _)| !used_as.contains_key(&body.func[inst].name));
+        members.sort_by_key(|&(inst, _)| !used_as.contains_key(&body.draft[inst].name));
         for (inst, aggregate) in members {
-            let Detail::Indices(indices) = body.func[inst].detail else { continue };
+            let Detail::Indices(indices) = body.draft[inst].detail else { continue };
             let &[field] = &self.pool[indices] else { continue };
-            let told = used_as.get(&body.func[inst].name).copied().unwrap_or(Type::I64);
+            let told = used_as.get(&body.draft[inst].name).copied().unwrap_or(Type::I64);
             let member = self.infer_member(aggregate, &[field], Some(told));
-            body.func.retype(inst, member.unwrap_or(told));
+            body.draft[inst].ty = member.unwrap_or(told);
         }
     }
 
     fn resolve_names(&mut self, body: &mut Body) {
         let unnamed: FxHashMap<Name, Value> =
             body.unnamed.iter().map(|&(n, value)| (Name::Number(n), value)).collect();
-        for Pending { user, index, name, ty, span } in std::mem::take(&mut body.pending) {
-            let candidates =
-                || body.named.get(&name).into_iter().chain(unnamed.get(&name)).copied();
+        for Pending { slot, name, ty, span } in std::mem::take(&mut body.pending) {
+            let candidates = || body.named.get(name).into_iter().chain(unnamed.get(&name).copied());
             let written = &self.text[span.clone()];
-            let type_of = |value| body.func.type_of(value, &self.pool);
+            let type_of = |value| body.type_of(value, &self.pool);
             let message =
                 match (candidates().find(|&value| type_of(value) == ty), candidates().next()) {
                     (Some(value), _) => {
-                        body.func.assign_operand(user, index, value);
+                        body.draft.operands[slot] = value;
                         continue;
                     }
                     _ if body.failed.contains(&name) => continue,
@@ -325,12 +348,6 @@ impl Parser<'_> {
                     (_, None) => format!("`{written}` is not defined in this function"),
                 };
             self.error(span, message);
-        }
-        body.func.reserve_number(Name::Number(body.next_number.saturating_sub(1)));
-        for &(number, value) in &body.unnamed {
-            let name = Name::Number(number);
-            let name = if body.named.contains_key(&name) { body.func.fresh_number() } else { name };
-            body.func.rename(value, name);
         }
     }
 }

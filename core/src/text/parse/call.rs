@@ -8,6 +8,7 @@ use crate::ir::{
     InstData, Opcode, Type, TypeData,
 };
 use crate::text::Token;
+use smallvec::SmallVec;
 
 impl Parser<'_> {
     pub(super) fn call(&mut self, body: &mut Body, data: &mut InstData) -> Parse<()> {
@@ -30,7 +31,8 @@ impl Parser<'_> {
             if space == 0 { Type::PTR } else { self.pool.intern_type(TypeData::Ptr(space)) };
         self.operand(body, pointer)?;
 
-        let (mut params, mut arg_attrs, mut forwards_varargs) = (Vec::new(), Vec::new(), false);
+        let (mut params, mut arg_attrs) = (SmallVec::<[_; 8]>::new(), SmallVec::<[_; 8]>::new());
+        let mut forwards_varargs = false;
         self.open(Token::OpenParen)?;
         self.list(Token::CloseParen, |parser| {
             forwards_varargs = parser.eat(Token::Ellipsis);
@@ -51,7 +53,7 @@ impl Parser<'_> {
                 data.ty = written;
                 self.pool.intern_type(TypeData::Function {
                     ret: written,
-                    params: params.into(),
+                    params: params[..].into(),
                     variadic: false,
                 })
             }
@@ -76,7 +78,7 @@ impl Parser<'_> {
                 Ok(())
             })?;
         }
-        let (arg_attrs, bundles) = (arg_attrs.into(), bundles.into());
+        let (arg_attrs, bundles) = (arg_attrs[..].into(), bundles.into());
         let mut site =
             CallSiteData { ty, convention, ret_attrs, arg_attrs, attrs, bundles, forwards_varargs };
         if data.opcode != Opcode::Call {

@@ -14,6 +14,17 @@ impl Parser<'_> {
     }
 
     pub(super) fn constant(&mut self, ty: Type) -> Parse<Const> {
+        let key = (ty, self.slice());
+        if !matches!(self.token, Token::Int | Token::Global) {
+            return self.any_constant(ty);
+        } else if let Some(&known) = self.literals.get(&key) {
+            self.advance();
+            return Ok(known);
+        }
+        self.any_constant(ty).inspect(|&constant| _ = self.literals.insert(key, constant))
+    }
+
+    fn any_constant(&mut self, ty: Type) -> Parse<Const> {
         let is_pointer = matches!(self.pool[ty], TypeData::Ptr(_));
         let is_data = !matches!(ty, Type::LABEL | Type::METADATA);
         let kind = match (self.token, &self.pool[ty]) {
@@ -80,7 +91,7 @@ impl Parser<'_> {
 
     fn aggregate(&mut self, ty: Type) -> Parse<ConstKind> {
         let start = self.span.start;
-        let is_packed = self.token == Token::OpenAngle && self.peek().0 == Token::OpenBrace;
+        let is_packed = self.token == Token::OpenAngle && self.peek() == Token::OpenBrace;
         let (close, is_known) = match (self.token, &self.pool[self.decls.resolve(&self.pool, ty)]) {
             (Token::OpenBracket, TypeData::Array { .. }) => (Token::CloseBracket, true),
             (Token::OpenAngle, TypeData::Vector { scalable: false, .. }) => {

@@ -1,78 +1,86 @@
-//! Stepping over tokens, and reporting what is wrong with them.
+//! Stepping over tokens.
 
-use super::{MAX_ERRORS, MAX_NESTING, Parse, Parser, Reported};
-use crate::ir::{Name, Symbol, Type, escape, spell, unescape};
-use crate::text::{Diagnostic, Printer, Severity, Token, foreign};
-use logos::Logos;
+use super::{MAX_NESTING, Parse, Parser};
+use crate::ir::{Name, Symbol, escape, spell, unescape};
+use crate::text::Token;
+use crate::text::lexer::token_at;
 use std::ops::Range;
 use std::str::FromStr;
 
 impl<'t> Parser<'t> {
     /// Moves on, and gives the text of the token that it leaves.
     pub(super) fn advance(&mut self) -> &'t str {
-        let left = self.slice();
+        let left = self.written;
         self.last_end = self.span.end;
-        loop {
-            (self.token, self.span) = match self.lexer.next() {
-                Some(token) => (token.unwrap_or(Token::Unknown), self.lexer.span()),
-                None => (Token::End, self.text.len()..self.text.len()),
-            };
-            if self.token != Token::Unknown || !self.skip_slash_comment() {
-                return left;
-            }
+        (self.token, self.span) = token_at(self.text, self.span.end);
+        if self.token == Token::Unknown {
+            self.skip_slash_comments();
         }
+        self.written = &self.text[self.span.clone()];
+        left
     }
 
     #[cold]
-    fn skip_slash_comment(&mut self) -> bool {
-        let start = self.span.start;
-        let is_comment = self.text[start..].starts_with("//");
-        if is_comment {
+    fn skip_slash_comments(&mut self) {
+        while self.text[self.span.start..].starts_with("//") {
+            let start = self.span.start;
             self.warn("slashes", start..start + 2, |_| {
                 "LLVM starts a comment with `;`; this is read as one too".into()
             });
-            self.lexer.bump(self.line_end(start) - self.span.end);
+            (self.token, self.span) = token_at(self.text, self.line_end(start));
         }
-        is_comment
     }
 
     pub(super) fn jump_to(&mut self, offset: usize) {
-        self.lexer = Token::lexer(self.text);
-        self.lexer.bump(offset);
         self.span = offset..offset;
         self.advance();
     }
 
+    #[inline]
     pub(super) fn slice(&self) -> &'t str {
-        &self.text[self.span.clone()]
+        self.written
     }
 
-    /// The token after this one, and its text.
-    pub(super) fn peek(&self) -> (Token, &'t str) {
-        let mut ahead = self.lexer.clone();
-        let token = ahead.next().map_or(Token::End, |token| token.unwrap_or(Token::Unknown));
-        (token, ahead.slice())
+    /// The text after the token.
+    #[inline]
+    pub(super) fn rest(&self) -> &'t str {
+        &self.text[self.span.end..]
+    }
+
+    /// The token after this one.
+    pub(super) fn peek(&self) -> Token {
+        token_at(self.text, self.span.end).0
     }
 
     /// The token's text if it is a word, else nothing.
+    #[inline]
     pub(super) fn word(&self) -> &'t str {
-        if self.token == Token::Word { self.slice() } else { "" }
+        if self.token == Token::Word { self.written } else { "" }
     }
 
+    #[inline]
     pub(super) fn eat(&mut self, token: Token) -> bool {
         (self.token == token).then(|| self.advance()).is_some()
     }
 
+    #[inline]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
         (self.word() == word).then(|| self.advance()).is_some()
     }
 
+    #[inline]
     pub(super) fn expect(&mut self, token: Token, what: &str) -> Parse<&'t str> {
         if self.token == token { Ok(self.advance()) } else { self.expected(what) }
     }
 
+    #[inline]
     pub(super) fn expect_word(&mut self, word: &str) -> Parse<()> {
-        if self.eat_word(word) { Ok(()) } else { self.expected(&format!("`{word}`")) }
+        if self.eat_word(word) { Ok(()) } else { self.expected_word(word) }
+    }
+
+    #[cold]
+    fn expected_word(&mut self, word: &str) -> Parse<()> {
+        self.expected(&format!("`{word}`"))
     }
 
     pub(super) fn comma(&mut self) -> Parse<()> {
@@ -246,12 +254,12 @@ impl<'t> Parser<'t> {
             Token::Label => &self.slice()[..self.span.len() - 1],
             _ => return self.expected("a `%` name"),
         };
-        let name = match written.as_bytes() {
-            b"\"\"" => Name::None,
-            bytes if bytes.iter().all(u8::is_ascii_digit) => match written.parse::<u32>() {
-                Ok(number) if number < 1 << 31 => Name::Number(number),
-                _ => return self.fail(self.span.clone(), "this number is too large for a name"),
-            },
+        let name = match written.parse::<u32>() {
+            Ok(number) if number < 1 << 31 => Name::Number(number),
+            _ if written == "\"\"" => Name::None,
+            _ if written.bytes().all(|byte| byte.is_ascii_digit()) => {
+                return self.fail(self.span.clone(), "this number is too large for a name");
+            }
             _ => Name::Text(self.spelling(written)?),
         };
         self.advance();
@@ -265,62 +273,6 @@ impl<'t> Parser<'t> {
 
     pub(super) fn starts_line(&self) -> bool {
         self.text[self.last_end..self.span.start].contains('\n')
-    }
-
-    pub(super) fn show(&self, ty: Type) -> String {
-        Printer::of(&self.pool, &self.decls).type_text(ty)
-    }
-
-    #[cold]
-    pub(super) fn expected<T>(&mut self, what: &str) -> Parse<T> {
-        let written = self.slice();
-        let shown = &written[..written.floor_char_boundary(40)];
-        let (span, found) = match self.token {
-            Token::End => (self.last_end..self.last_end, "the text ends".to_owned()),
-            Token::OpenAngle if self.text[self.span.start..].starts_with("<badref>") => {
-                let found = "found `<badref>`, as LLVM prints a value that is in no function";
-                (self.span.start..self.span.start + "<badref>".len(), found.to_owned())
-            }
-            _ if self.starts_line() => (self.last_end..self.last_end, "the line ends".to_owned()),
-            Token::Unknown if written.starts_with("/*") => {
-                (self.span.start..self.span.start + 2, "this comment never ends".to_owned())
-            }
-            Token::Unknown if written.contains('"') => {
-                (self.span.start..self.span.start + 1, "this string never ends".to_owned())
-            }
-            _ => (self.span.clone(), format!("found `{}`", shown.lines().next().unwrap_or(""))),
-        };
-        self.fail(span, format!("expected {what}, but {found}"))
-    }
-
-    #[cold]
-    pub(super) fn fail<T>(&mut self, span: Range<usize>, message: impl Into<String>) -> Parse<T> {
-        self.error(span, message);
-        Err(Reported)
-    }
-
-    #[cold]
-    pub(super) fn error(&mut self, span: Range<usize>, message: impl Into<String>) {
-        self.errors += 1;
-        if self.errors <= MAX_ERRORS {
-            let line = &self.text[self.line_around(span.start)];
-            let is_demangled = line.len() < 1 << 16 && foreign::has_demangled_name(line);
-            let message = if is_demangled { foreign::DEMANGLED.into() } else { message.into() };
-            self.diagnostics.push(Diagnostic::error(span, message));
-        }
-    }
-
-    /// Warns of a `habit`, the first time that it is met.
-    pub(super) fn warn(
-        &mut self,
-        habit: &'static str,
-        span: Range<usize>,
-        message: impl FnOnce(&Self) -> String,
-    ) {
-        if self.habits.insert(habit) {
-            let message = message(self);
-            self.diagnostics.push(Diagnostic { severity: Severity::Warning, span, message });
-        }
     }
 }
 

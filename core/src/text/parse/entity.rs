@@ -5,7 +5,7 @@ use super::recover::Line;
 use super::{FunctionSpans, Parse, Parser};
 use crate::ir::{
     Attachments, AttrSet, DataLayout, Function, Global, GlobalKind, Header, Module, Name, Opcode,
-    Param, StructDef, Symbol, Type, TypeData,
+    PackedFunction, Param, StructDef, Symbol, Type, TypeData,
 };
 use crate::text::Token;
 use std::ops::Range;
@@ -19,7 +19,7 @@ impl Parser<'_> {
             let is_entity = match self.word() {
                 "define" | "declare" => true,
                 _ if matches!(self.token, Token::MetadataRef | Token::Global) => {
-                    self.peek().0 == Token::Equals
+                    self.peek() == Token::Equals
                 }
                 _ => self.line_kind() == Line::Entity,
             };
@@ -56,7 +56,7 @@ impl Parser<'_> {
             (_, "uselistorder" | "uselistorder_bb") => self.use_list_order(),
             (_, "define" | "declare") => {
                 let function = self.function()?;
-                self.functions.insert(function.name(), Arc::new(function.pack(None)));
+                self.functions.insert(function.header().name, Arc::new(function));
                 Ok(())
             }
             _ => self.preamble_line(),
@@ -184,7 +184,7 @@ impl Parser<'_> {
     pub(super) fn use_list_order(&mut self) -> Parse<()> {
         while !(self.eat(Token::Comma)
             && self.token == Token::OpenBrace
-            && self.peek().0 == Token::Int)
+            && self.peek() == Token::Int)
         {
             if self.token == Token::End {
                 return self.expected("the order of the uses");
@@ -256,7 +256,7 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn function(&mut self) -> Parse<Function> {
+    pub(super) fn function(&mut self) -> Parse<PackedFunction> {
         let start = self.span.start;
         let commented = self.commented_attributes();
         let is_definition = self.eat_word("define");
@@ -278,7 +278,7 @@ impl Parser<'_> {
         let earlier = self.functions.get(&name).cloned();
         let function = match is_definition {
             true => self.body(header, &param_spans, &mut spans)?,
-            false => Function::new(header),
+            false => Function::new(header).pack(None),
         };
         // Students' compilers declare a function and then define it, as C does, or declare it twice.
         match earlier {
@@ -290,7 +290,7 @@ impl Parser<'_> {
                     "LLVM allows one `declare` or `define` for a function; the extra `declare` is dropped".into()
                 });
                 if !is_definition {
-                    return Ok(earlier.unpack());
+                    return Ok(Arc::unwrap_or_clone(earlier));
                 }
             }
             _ => self.claim_name(name, name_span),

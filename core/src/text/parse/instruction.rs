@@ -1,4 +1,4 @@
-//! Instructions, but for calls. Operands are kept in the order in which they are written.
+//! Instructions, but for calls and control flow. Operands are kept in the order in which they are written.
 
 use super::body::Body;
 use super::{Parse, Parser};
@@ -11,28 +11,15 @@ use smallvec::SmallVec;
 
 impl Parser<'_> {
     pub(super) fn instruction(&mut self, body: &mut Body) -> Parse<InstData> {
-        if self.token == Token::DebugRecord {
-            return self.debug_record(body);
-        }
-        let tail = Flags::TAIL_KEYWORDS.into_iter().find(|(word, _)| self.eat_word(word));
-        if tail.is_some() && self.word() != "call" {
-            return self.expected("`call`");
-        }
-        if self.token == Token::Ellipsis || self.slice() == "…" {
-            let message = "the function is cut short here: paste all of it, or remove this line";
-            return self.fail(self.span.clone(), message);
-        }
-        let Some(opcode) = Opcode::from_keyword(self.word()) else {
-            let written = self.slice().lines().next().unwrap_or("");
-            return self.fail(
-                self.span.clone(),
-                format!("expected an instruction, but found `{written:.40}`"),
-            );
+        let (opcode, tail) = match Opcode::from_keyword(self.word()) {
+            Some(opcode) => (opcode, Flags::empty()),
+            None if self.token == Token::DebugRecord => return self.debug_record(body),
+            None => (Opcode::Call, self.tail_marker()?),
         };
         self.advance();
         let is_atomic = matches!(opcode, Opcode::Load | Opcode::Store) && self.eat_word("atomic");
         let mut data = InstData::new(opcode, Type::VOID);
-        data.flags = self.flags(opcode) | tail.map_or(Flags::empty(), |(_, flag)| flag);
+        data.flags = self.flags(opcode) | tail;
         match opcode {
             Opcode::Call | Opcode::Invoke | Opcode::CallBr => self.call(body, &mut data)?,
             Opcode::Alloca => self.alloca(body, &mut data)?,
@@ -44,6 +31,27 @@ impl Parser<'_> {
             _ if opcode.is_terminator() => self.terminator(body, opcode)?,
             _ => self.computation(body, &mut data)?,
         }
+        if self.token == Token::Comma {
+            self.attachments(&mut data)?;
+        }
+        Ok(data)
+    }
+
+    /// `tail` or its like, up to the `call`. No other word may come before an opcode.
+    fn tail_marker(&mut self) -> Parse<Flags> {
+        if let Some(&(_, flag)) = Flags::TAIL_KEYWORDS.iter().find(|(word, _)| self.eat_word(word))
+        {
+            return if self.word() == "call" { Ok(flag) } else { self.expected("`call`") };
+        }
+        if self.token == Token::Ellipsis || self.slice() == "…" {
+            let message = "the function is cut short here: paste all of it, or remove this line";
+            return self.fail(self.span.clone(), message);
+        }
+        let written = self.slice().lines().next().unwrap_or("");
+        self.fail(self.span.clone(), format!("expected an instruction, but found `{written:.40}`"))
+    }
+
+    fn attachments(&mut self, data: &mut InstData) -> Parse<()> {
         let mut attachments = SmallVec::<[_; 4]>::new();
         while self.eat(Token::Comma) {
             match self.attachment()? {
@@ -52,19 +60,18 @@ impl Parser<'_> {
             }
         }
         data.attachments = self.pool.attachments(&attachments);
-        Ok(data)
+        Ok(())
     }
 
     pub(super) fn flags(&mut self, opcode: Opcode) -> Flags {
         let mut flags = Flags::empty();
-        while let Some(&(word, flag)) =
-            Flags::KEYWORDS.iter().find(|(word, _)| *word == self.word())
-        {
+        while let Some(flag) = Flags::from_keyword(self.word()) {
             if opcode.allowed_flags().contains(flag) {
                 flags |= flag;
             } else if Flags::PROMISES.contains(flag) {
                 // Dropping a promise cannot make a program wrong.
-                self.warn("flag", self.span.clone(), |_| {
+                self.warn("flag", self.span.clone(), |parser| {
+                    let word = parser.word();
                     format!("`{}` takes no `{word}`, so the flag is dropped", opcode.keyword())
                 });
             } else {
@@ -81,10 +88,13 @@ impl Parser<'_> {
     }
 
     fn metadata_follows(&self) -> bool {
-        self.lexer.remainder().trim_start().starts_with('!')
+        match self.rest().as_bytes() {
+            [b' ', b'a'..=b'z', ..] => false,
+            _ => self.rest().trim_start().starts_with('!'),
+        }
     }
 
-    fn typed_operands(&mut self, body: &mut Body, count: usize) -> Parse<()> {
+    pub(super) fn typed_operands(&mut self, body: &mut Body, count: usize) -> Parse<()> {
         self.typed_operand(body)?;
         (1..count).try_for_each(|_| self.comma().and_then(|()| self.typed_operand(body).map(drop)))
     }
@@ -265,88 +275,5 @@ impl Parser<'_> {
 
     fn ordering(&mut self) -> Parse<Ordering> {
         self.keyword(Ordering::from_keyword, "a memory ordering, such as `seq_cst`")
-    }
-
-    fn terminator(&mut self, body: &mut Body, opcode: Opcode) -> Parse<()> {
-        match opcode {
-            Opcode::Ret
-                if self.word() == "void"
-                    && !matches!(self.peek().0, Token::OpenParen | Token::Star) =>
-            {
-                self.advance();
-            }
-            Opcode::Ret | Opcode::Resume => self.typed_operands(body, 1)?,
-            Opcode::Br if self.word() == "label" => self.label(body)?,
-            Opcode::Br => {
-                self.typed_operand(body)?;
-                for _ in 0..2 {
-                    self.comma()?;
-                    self.label(body)?;
-                }
-            }
-            Opcode::Switch => {
-                self.typed_operand(body)?;
-                self.comma()?;
-                self.label(body)?;
-                self.open(Token::OpenBracket)?;
-                while !self.eat(Token::CloseBracket) {
-                    self.typed_operand(body)?;
-                    self.comma()?;
-                    self.label(body)?;
-                }
-            }
-            Opcode::IndirectBr => {
-                self.typed_operand(body)?;
-                self.comma()?;
-                self.labels(body)?;
-            }
-            Opcode::CatchRet | Opcode::CleanupRet => {
-                self.expect_word("from")?;
-                self.operand(body, Type::TOKEN)?;
-                if opcode == Opcode::CatchRet {
-                    self.expect_word("to")?;
-                    self.label(body)?;
-                } else {
-                    self.unwind_target(body)?;
-                }
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// `[label %a, label %b]`
-    pub(super) fn labels(&mut self, body: &mut Body) -> Parse<()> {
-        self.open(Token::OpenBracket)?;
-        self.list(Token::CloseBracket, |parser| parser.label(body))
-    }
-
-    /// `unwind label %a`, or `unwind to caller`, for which it gives true.
-    fn unwind_target(&mut self, body: &mut Body) -> Parse<bool> {
-        self.expect_word("unwind")?;
-        let to_caller = self.eat_word("to");
-        if to_caller { self.expect_word("caller") } else { self.label(body) }.map(|()| to_caller)
-    }
-
-    fn pad(&mut self, body: &mut Body, data: &mut InstData) -> Parse<()> {
-        if data.opcode == Opcode::LandingPad {
-            data.ty = self.value_type()?;
-            data.flags.set(Flags::CLEANUP, self.eat_word("cleanup"));
-            // A filter is told from a catch by its array type.
-            while self.eat_word("catch") || self.eat_word("filter") {
-                self.typed_operand(body)?;
-            }
-            return Ok(());
-        }
-        data.ty = Type::TOKEN;
-        self.expect_word("within")?;
-        self.operand(body, Type::TOKEN)?;
-        if data.opcode == Opcode::CatchSwitch {
-            self.labels(body)?;
-            data.flags.set(Flags::TO_CALLER, self.unwind_target(body)?);
-            return Ok(());
-        }
-        self.open(Token::OpenBracket)?;
-        self.list(Token::CloseBracket, |parser| parser.typed_operand(body).map(drop))
     }
 }

@@ -23,7 +23,7 @@ impl Parser<'_> {
                 self.mentions.metadata.entry(number).or_insert(start..self.last_end as u32);
                 Ok(Metadata::Ref(number))
             }
-            Token::Bang if self.peek().0 == Token::String => {
+            Token::Bang if self.peek() == Token::String => {
                 self.advance();
                 let text = format!("!{}", self.string()?);
                 Ok(Metadata::Word(self.pool.symbol(&text)))

@@ -7,15 +7,18 @@ mod attribute;
 mod body;
 mod call;
 mod constant;
+mod control;
 mod cursor;
 mod dump;
 mod entity;
 mod infer;
 mod instruction;
+mod locals;
 mod metadata;
 mod number;
 mod patch;
 mod recover;
+mod report;
 mod types;
 mod upgrade;
 
@@ -23,9 +26,10 @@ pub(crate) use dump::parse_dump;
 
 use super::{Diagnostic, Severity, Token, foreign, markdown};
 use crate::Map;
-use crate::ir::{Declarations, Module, Name, PackedFunction, Place, Pool, Symbol, Type};
+use crate::ir::{
+    Const, Declarations, Draft, Module, Name, PackedFunction, Place, Pool, Symbol, Type,
+};
 use cranelift_entity::EntityRef;
-use logos::{Lexer, Logos};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 use std::sync::Arc;
@@ -135,9 +139,10 @@ pub fn parse_function(module: &mut Module, text: &str) -> Result<PackedFunction,
     });
     **module = parser.pool;
     let error = parser.diagnostics.into_iter().find(|found| found.severity == Severity::Error);
-    let (Ok(mut function), None) = (function, &error) else {
+    let (Ok(function), None) = (function, &error) else {
         return Err(error.expect("a failure has been reported"));
     };
+    let mut function = function.unpack();
     let earlier = module.function(function.name());
     let taken: FxHashSet<Name> = (earlier.iter())
         .flat_map(|old| {
@@ -180,9 +185,10 @@ struct Parser<'t> {
     /// What earlier dumps have declared.
     known: Option<&'t Declarations>,
     text: &'t str,
-    lexer: Lexer<'t, Token>,
     token: Token,
     span: Range<usize>,
+    /// The text at `span`.
+    written: &'t str,
     /// Where the token before this one ends.
     last_end: usize,
     depth: usize,
@@ -193,6 +199,11 @@ struct Parser<'t> {
     decls: Declarations,
     functions: Map<Symbol, Arc<PackedFunction>>,
     type_aliases: FxHashMap<Symbol, Type>,
+    /// What a spelling that has been read before stands for, in one lookup.
+    struct_names: FxHashMap<&'t str, Type>,
+    literals: FxHashMap<(Type, &'t str), Const>,
+    /// Empty, and kept for its room.
+    draft: Draft,
     next_global: u32,
     mentions: infer::Mentions,
 
@@ -209,7 +220,7 @@ impl<'t> Parser<'t> {
             dialect: Dialect::Plain,
             known: None,
             text,
-            lexer: Token::lexer(text),
+            written: "",
             token: Token::End,
             span: 0..0,
             last_end: 0,
@@ -219,6 +230,9 @@ impl<'t> Parser<'t> {
             decls,
             functions: Map::default(),
             type_aliases: FxHashMap::default(),
+            struct_names: FxHashMap::default(),
+            literals: FxHashMap::default(),
+            draft: Draft::default(),
             next_global: 0,
             mentions: infer::Mentions::default(),
             source_map: SourceMap::default(),

@@ -2,7 +2,7 @@
 
 use super::{MAX_NESTING, Parse, Parser};
 use crate::ir::{FloatKind, Type, TypeData};
-use crate::text::Token;
+use crate::text::{Token, tokens};
 
 /// The widest integer that LLVM has.
 const MAX_INT_WIDTH: u32 = 1 << 23;
@@ -25,7 +25,17 @@ impl Parser<'_> {
 
     pub(super) fn ty(&mut self) -> Parse<Type> {
         let is_opaque_pointer = self.word() == "ptr";
-        let mut ty = self.base_type()?;
+        let ty = self.base_type()?;
+        self.pointee = None;
+        match self.token {
+            Token::Star | Token::OpenParen | Token::Word => self.suffixes(ty, is_opaque_pointer),
+            _ => Ok(ty),
+        }
+    }
+
+    /// Makes `ty` a pointer or a function's result, as often as the text says.
+    #[inline(never)]
+    fn suffixes(&mut self, mut ty: Type, is_opaque_pointer: bool) -> Parse<Type> {
         if is_opaque_pointer && self.token == Token::Star {
             self.warn("ptr*", self.span.clone(), |_| {
                 "LLVM has no `ptr*`; it is read as `ptr`".into()
@@ -49,18 +59,23 @@ impl Parser<'_> {
     }
 
     /// A type that a value can have.
+    #[inline]
     pub(super) fn value_type(&mut self) -> Parse<Type> {
         let start = self.span.start;
         let ty = self.ty()?;
         if ty == Type::VOID || self.pool.signature(ty).is_some() {
-            return self
-                .fail(self.since(start), format!("no value has the type `{}`", self.show(ty)));
+            return self.no_value_type(start, ty);
         }
         Ok(ty)
     }
 
+    #[cold]
+    fn no_value_type(&mut self, start: usize, ty: Type) -> Parse<Type> {
+        self.fail(self.since(start), format!("no value has the type `{}`", self.show(ty)))
+    }
+
     fn star_follows(&self) -> bool {
-        self.lexer.clone().nth(3) == Some(Ok(Token::Star))
+        matches!(tokens(self.rest()).nth(3), Some((Token::Star, _)))
     }
 
     /// An optional `addrspace(N)`.
@@ -81,24 +96,32 @@ impl Parser<'_> {
         })
     }
 
+    #[inline]
     fn base_type(&mut self) -> Parse<Type> {
+        let ty = match self.word() {
+            "ptr" => Type::PTR,
+            "i32" => Type::I32,
+            "i64" => Type::I64,
+            "i8" => Type::I8,
+            "i1" => Type::I1,
+            "void" => Type::VOID,
+            _ if self.token == Token::Local => return self.named_type(),
+            _ => return self.rarer_type(),
+        };
+        self.advance();
+        if ty == Type::PTR && self.word() == "addrspace" {
+            let space = self.address_space()?.unwrap_or(0);
+            return Ok(self.pool.intern_type(TypeData::Ptr(space)));
+        }
+        Ok(ty)
+    }
+
+    #[inline(never)]
+    fn rarer_type(&mut self) -> Parse<Type> {
         let ty = match (self.token, self.word()) {
-            (Token::Local, _) => return self.named_type(),
             (Token::OpenBracket | Token::OpenBrace | Token::OpenAngle, _) | (_, "target") => {
                 return self.nested(Self::compound_type);
             }
-            (_, "ptr") => {
-                self.advance();
-                let space = self.address_space()?;
-                return Ok(
-                    space.map_or(Type::PTR, |space| self.pool.intern_type(TypeData::Ptr(space)))
-                );
-            }
-            (_, "i32") => Type::I32,
-            (_, "i64") => Type::I64,
-            (_, "i8") => Type::I8,
-            (_, "i1") => Type::I1,
-            (_, "void") => Type::VOID,
             (_, "label") => Type::LABEL,
             (_, "metadata") => Type::METADATA,
             (_, "token") => Type::TOKEN,
@@ -126,8 +149,13 @@ impl Parser<'_> {
         Ok(ty)
     }
 
+    #[inline(never)]
     fn named_type(&mut self) -> Parse<Type> {
-        let span = self.span.clone();
+        let (span, written) = (self.span.clone(), self.slice());
+        if let Some(&ty) = self.struct_names.get(written) {
+            self.advance();
+            return Ok(ty);
+        }
         let name = self.symbol(Token::Local, "a type")?;
         if let Some(&aliased) = self.type_aliases.get(&name) {
             return Ok(aliased);
@@ -136,11 +164,13 @@ impl Parser<'_> {
             self.borrow_struct(name);
             self.mentions.structs.insert(name, span);
         }
-        Ok(self.pool.intern_type(TypeData::Named(name)))
+        let ty = self.pool.intern_type(TypeData::Named(name));
+        self.struct_names.insert(written, ty);
+        Ok(ty)
     }
 
     fn compound_type(&mut self) -> Parse<Type> {
-        let data = match (self.token, self.peek().0) {
+        let data = match (self.token, self.peek()) {
             (Token::OpenBrace, _) => TypeData::Struct { fields: self.fields()?, packed: false },
             (Token::OpenAngle, Token::OpenBrace) => {
                 let fields = self.enclosed([Token::OpenAngle, Token::CloseAngle], Self::fields)?;

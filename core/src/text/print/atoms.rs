@@ -13,20 +13,27 @@ impl Printer<'_> {
     }
 
     pub fn ty(&self, ty: Type, out: &mut String) {
+        match ty {
+            Type::PTR => put!(out; "ptr"),
+            Type::I32 => put!(out; "i32"),
+            Type::I64 => put!(out; "i64"),
+            _ => self.any_type(ty, out),
+        }
+    }
+
+    fn any_type(&self, ty: Type, out: &mut String) {
         match &self.pool[ty] {
             TypeData::Void => put!(out; "void"),
             TypeData::Label => put!(out; "label"),
             TypeData::Metadata => put!(out; "metadata"),
             TypeData::Token => put!(out; "token"),
             TypeData::X86Amx => put!(out; "x86_amx"),
-            TypeData::Int(32) => put!(out; "i32"),
-            TypeData::Int(width) => put!(out; "i" [width]),
+            TypeData::Int(width) => put!(out; "i" {*width}),
             TypeData::Float(kind) => put!(out; (kind.keyword())),
-            TypeData::Ptr(0) => put!(out; "ptr"),
             TypeData::Ptr(space) => put!(out; "ptr addrspace(" [space] ")"),
             TypeData::Named(name) => put!(out; "%" (&self.pool[*name])),
             TypeData::Array { len, element } => {
-                put!(out; "[" [len] " x ");
+                put!(out; "[" {*len} " x ");
                 self.ty(*element, out);
                 put!(out; "]");
             }
@@ -67,7 +74,7 @@ impl Printer<'_> {
     pub fn name(&self, name: Name, out: &mut String) {
         match name {
             Name::None => {}
-            Name::Number(number) => put!(out; [number]),
+            Name::Number(number) => put!(out; {number}),
             Name::Text(text) => put!(out; (&self.pool[text])),
         }
     }
@@ -88,7 +95,8 @@ impl Printer<'_> {
         match (&self.pool[constant].kind, ty) {
             (ConstKind::Int(value), TypeData::Int(1)) => put!(out; [value.is_one()]),
             (ConstKind::Int(value), _) => match value.to_i64() {
-                Some(small) => put!(out; [small]),
+                Some(small @ 0..) => put!(out; {small.unsigned_abs()}),
+                Some(small) => put!(out; "-" {small.unsigned_abs()}),
                 None => put!(out; [value.signed()]),
             },
             (ConstKind::Float(bits), TypeData::Float(kind)) => float_literal(*kind, *bits, out),
@@ -157,7 +165,7 @@ impl Printer<'_> {
                 Attribute::Named(name, arg) => (name, arg),
                 Attribute::Group(number) => {
                     if self.export.is_none() || self.decls.attribute_groups.contains_key(&number) {
-                        put!(out; (before) "#" [number]);
+                        put!(out; (before) "#" {number});
                     }
                     continue;
                 }
@@ -185,7 +193,7 @@ impl Printer<'_> {
         if self.export.is_some() {
             return self.attributes(told.unwrap_or(AttrSet::EMPTY), before, out);
         }
-        put!(out; (before) "#" [number]);
+        put!(out; (before) "#" {number});
         if self.is_stored {
             put!(out; "*");
             if let Some(told) = told {
@@ -200,7 +208,7 @@ impl Printer<'_> {
         let is_marked = |number| !self.is_stored && self.decls.missing_metadata.is_loose(number);
         match metadata {
             Metadata::Ref(number) if is_marked(number) => put!(out; "!" [number - LOOSE]),
-            Metadata::Ref(number) => put!(out; "!" [number]),
+            Metadata::Ref(number) => put!(out; "!" {number}),
             Metadata::Word(text) => put!(out; (&self.pool[text])),
             Metadata::Value(constant) => self.typed_constant(constant, out),
             Metadata::Node(node) => self.node(node, "!", out),
@@ -263,7 +271,7 @@ impl Printer<'_> {
 
 /// The flags that follow an opcode, each after a space.
 pub(super) fn flags(mut flags: Flags, out: &mut String) {
-    for (word, flag) in Flags::KEYWORDS {
+    for &(word, flag) in &Flags::KEYWORDS {
         if flags.is_empty() {
             break;
         } else if flags.contains(flag) {

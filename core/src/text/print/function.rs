@@ -38,6 +38,7 @@ impl Numbers {
         };
         let args = func.header().params.iter().map(|param| take(param.name)).collect();
         let mut numbers = Numbers { args, ..Numbers::default() };
+        numbers.blocks.resize(func.block_bound());
         numbers.insts.resize(func.inst_bound());
         for block in func.blocks() {
             numbers.blocks[block] = take(func.block_name(block));
@@ -56,6 +57,7 @@ impl<'a> Printer<'a> {
 
 impl FunctionPrinter<'_> {
     /// The name that `value` is printed with.
+    #[inline]
     pub fn name_of(&self, value: Value) -> Name {
         match (self.func.name_of(value), &self.fresh, value) {
             (Name::Number(_), Some(fresh), Value::Inst(inst)) => Name::Number(fresh.insts[inst]),

@@ -3,8 +3,8 @@
 use super::atoms::flags;
 use super::{FunctionPrinter, commas, put};
 use crate::ir::{
-    Access, CallSiteData, Class, DebugArg, DebugRecordData, Detail, Flags, Inst, InstData, Name,
-    Opcode, Type, TypeData, Value,
+    Access, Attachments, CallSiteData, Class, DebugArg, DebugRecordData, Detail, Flags, Inst,
+    InstData, Name, Opcode, Type, TypeData, Value,
 };
 
 impl FunctionPrinter<'_> {
@@ -48,7 +48,9 @@ impl FunctionPrinter<'_> {
             put!(out; ", !dbg ");
             printer.metadata(location, out);
         }
-        printer.attachments(data.attachments, ", ", out);
+        if data.attachments != Attachments::EMPTY {
+            printer.attachments(data.attachments, ", ", out);
+        }
     }
 
     fn type_of(&self, value: Value) -> Type {
@@ -56,8 +58,13 @@ impl FunctionPrinter<'_> {
     }
 
     /// `before`, then the values with their types.
+    #[inline]
     fn typed(&self, before: &str, values: &[Value], out: &mut String) {
         put!(out; (before));
+        self.typed_list(values, out);
+    }
+
+    fn typed_list(&self, values: &[Value], out: &mut String) {
         commas(out, values, |&value, out| {
             self.printer.ty(self.type_of(value), out);
             put!(out; " ");
@@ -65,11 +72,13 @@ impl FunctionPrinter<'_> {
         });
     }
 
+    #[inline]
     fn bare(&self, before: &str, value: Value, out: &mut String) {
         put!(out; (before));
         self.value(value, out);
     }
 
+    #[inline]
     fn ty(&self, before: &str, ty: Type, out: &mut String) {
         put!(out; (before));
         self.printer.ty(ty, out);
@@ -107,7 +116,7 @@ impl FunctionPrinter<'_> {
                 self.printer.pool[indices].iter().for_each(|index| put!(out; ", " [index]))
             }
             Detail::Alloca { align, .. } => {
-                align.inspect(|align| put!(out; ", align " [align.bytes()]));
+                align.inspect(|align| put!(out; ", align " {align.bytes()}));
                 if let Some(space @ 1..) = self.printer.pool.address_space(data.ty) {
                     put!(out; ", addrspace(" [space] ")");
                 }
@@ -124,12 +133,13 @@ impl FunctionPrinter<'_> {
             self.ty(" ", data.ty, out);
             put!(out; ",");
         }
-        self.typed(if operands.is_empty() { "" } else { " " }, operands, out);
-        access.scope.inspect(|&scope| put!(out; " syncscope(" (&self.printer.pool[scope]) ")"));
-        for ordering in [access.ordering, access.failure].into_iter().flatten() {
-            put!(out; " " (ordering.keyword()));
+        if !operands.is_empty() {
+            self.typed(" ", operands, out);
         }
-        access.align.inspect(|align| put!(out; ", align " [align.bytes()]));
+        access.scope.inspect(|&scope| put!(out; " syncscope(" (&self.printer.pool[scope]) ")"));
+        access.ordering.inspect(|ordering| put!(out; " " (ordering.keyword())));
+        access.failure.inspect(|ordering| put!(out; " " (ordering.keyword())));
+        access.align.inspect(|align| put!(out; ", align " {align.bytes()}));
     }
 
     fn control(&self, data: &InstData, operands: &[Value], out: &mut String) {

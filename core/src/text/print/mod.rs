@@ -12,7 +12,7 @@ mod module;
 pub(crate) use excerpt::DEFINING_LINKAGES;
 pub use excerpt::print_function_module;
 pub use function::{FunctionPrinter, Numbering};
-pub use module::print_module;
+pub use module::{print_module, print_module_in_pieces};
 
 use crate::ir::{Declarations, Module, Name, Pool, Symbol};
 use rustc_hash::FxHashMap;
@@ -49,14 +49,24 @@ impl<'a> Printer<'a> {
     }
 }
 
-/// Appends each piece to a `String`: text, or anything else that can be displayed, in brackets.
+/// Appends each piece to a `String`: text, an unsigned number in braces, or anything else that can
+/// be displayed, in brackets.
 macro_rules! put {
     ($out:expr; $($piece:tt)*) => {{ $($crate::text::print::put!(@one $out, $piece);)* }};
     (@one $out:expr, [$shown:expr]) => { _ = std::fmt::Write::write_fmt($out, format_args!("{}", $shown)) };
+    (@one $out:expr, {$number:expr}) => { $crate::text::print::number($out, $number.into()) };
     (@one $out:expr, ($text:expr)) => { $out.push_str($text) };
     (@one $out:expr, $text:literal) => { $out.push_str($text) };
 }
 use put;
+
+/// Numbers are a large part of a function, and this is several times as fast as `Display`.
+fn number(out: &mut String, number: u64) {
+    match number {
+        0..10 => out.push(char::from(b'0' + number as u8)),
+        _ => out.push_str(itoa::Buffer::new().format(number)),
+    }
+}
 
 /// Prints `items` with commas between them.
 fn commas<T>(
@@ -65,7 +75,9 @@ fn commas<T>(
     mut print: impl FnMut(T, &mut String),
 ) {
     for (index, item) in items.into_iter().enumerate() {
-        out.push_str(if index == 0 { "" } else { ", " });
+        if index > 0 {
+            out.push_str(", ");
+        }
         print(item, out);
     }
 }

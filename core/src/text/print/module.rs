@@ -3,13 +3,21 @@
 use super::{Export, Numbering, Printer, commas, put};
 use crate::ir::{Global, GlobalKind, Metadata, Module, Name, StructDef, Symbol};
 
+const PIECE_BYTES: usize = 64 << 10;
+
 /// The module as LLVM IR.
 pub fn print_module(module: &Module) -> String {
+    let mut text = String::new();
+    print_module_in_pieces(module, &mut |piece| text.push_str(piece));
+    text
+}
+
+/// Hands `write` the text of [`print_module`] bit by bit, so that it is never all in memory.
+pub fn print_module_in_pieces(module: &Module, write: &mut dyn FnMut(&str)) {
     let export = Export::of(module);
     let printer = Printer { export: Some(&export), ..Printer::new(module) };
     let decls = &module.decls;
-    let mut text = String::new();
-    let out = &mut text;
+    let out = &mut String::new();
     section(out, &decls.preamble, |&line, out| put!(out; (&module[line])));
     section(out, &decls.structs, |(&name, def), out| printer.struct_definition(name, def, out));
     section(
@@ -22,7 +30,11 @@ pub fn print_module(module: &Module) -> String {
         // LLVM declares an intrinsic itself, with the right attributes, for each way it is called.
         if !(function.header().inferred && module[name].starts_with("llvm.")) {
             put!(out; (if out.is_empty() { "" } else { "\n" }));
-            printer.function(&function.unpack(), Numbering::Fresh).whole(out);
+            if out.len() > PIECE_BYTES {
+                write(out);
+                out.clear();
+            }
+            printer.function(&function.unpack_without_uses(), Numbering::Fresh).whole(out);
         }
     }
     section(out, &decls.attribute_groups, |(number, &set), out| {
@@ -40,11 +52,11 @@ pub fn print_module(module: &Module) -> String {
     let complete =
         decls.metadata.iter().filter(|(number, _)| !decls.missing_metadata.contains(number));
     section(out, complete, |(number, &node), out| {
-        put!(out; "!" [number] " = ");
+        put!(out; "!" {*number} " = ");
         printer.metadata(Metadata::Node(node), out);
     });
     section(out, &decls.summary, |&line, out| put!(out; (&module[line])));
-    text
+    write(out);
 }
 
 /// A line for each item, after a blank one.

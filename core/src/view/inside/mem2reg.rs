@@ -14,7 +14,7 @@ const MAX_NAMED: usize = 4;
 
 pub(super) fn show(mut subject: Subject) -> LensView {
     let (mut after, mut stay) = (subject.function.clone(), Vec::new());
-    let mut cx = PassContext { module: &mut subject.module, remarks: Vec::new() };
+    let mut cx = PassContext::new(&mut subject.module);
     let events = Journal::of(|journal| stay = promote_noting(&mut after, &mut cx, journal));
     if events.is_empty() && stay.is_empty() {
         return refusal("There is no `alloca` here, so `mem2reg` has nothing to promote.");

@@ -1,0 +1,119 @@
+//! Runs a function pass on one function, and keeps what came of that for as long as it holds.
+
+use super::blame;
+use crate::analysis::FlowCache;
+use crate::ir::{Declarations, Describer, Function, Module, PackedFunction};
+use crate::passes::{Pass, PassContext, Run};
+use crate::trace::{Change, Remark, State};
+use crate::verify::verify_with;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// What a pass made of one state of a function.
+#[derive(Clone)]
+pub(super) struct Outcome {
+    before: Arc<PackedFunction>,
+    pub change: Option<Change>,
+    pub remarks: Option<Arc<[Remark]>>,
+}
+
+impl Outcome {
+    pub fn is_invalid(&self) -> bool {
+        self.change.as_ref().is_some_and(|change| !change.findings.is_empty())
+    }
+}
+
+/// Outcomes by the name of the pass and the address of the state, which the outcome keeps in use.
+/// They hold until something that a pass may look at changes: see [`Surroundings`].
+#[derive(Default)]
+pub(super) struct Outcomes(FxHashMap<(&'static str, usize), Outcome>);
+
+impl Outcomes {
+    pub fn get(&self, pass: Pass, state: &Arc<PackedFunction>) -> Option<&Outcome> {
+        self.0.get(&(pass.name, Arc::as_ptr(state).addr()))
+    }
+
+    /// The outcome, to be recorded. One that changes nothing stays, since it may be due again.
+    pub fn take(&mut self, pass: Pass, state: &Arc<PackedFunction>) -> Option<Outcome> {
+        match self.get(pass, state)? {
+            idle @ Outcome { change: None, .. } => Some(idle.clone()),
+            _ => self.0.remove(&(pass.name, Arc::as_ptr(state).addr())),
+        }
+    }
+
+    pub fn insert(&mut self, pass: Pass, outcome: Outcome) {
+        self.0.insert((pass.name, Arc::as_ptr(&outcome.before).addr()), outcome);
+    }
+}
+
+/// What a pass on one function can change for passes on others.
+pub(super) struct Surroundings {
+    pub function_count: usize,
+    pub decls: Arc<Declarations>,
+}
+
+impl Surroundings {
+    pub fn of(module: &Module) -> Surroundings {
+        Surroundings { function_count: module.functions.len(), decls: module.decls.clone() }
+    }
+
+    /// Whether they are still the same, after the run that had this `outcome`.
+    pub fn hold(&self, module: &Module, outcome: &Outcome) -> bool {
+        let after = outcome.change.as_ref().and_then(Change::function);
+        self.function_count == module.functions.len()
+            && Arc::ptr_eq(&self.decls, &module.decls)
+            && after.is_none_or(|after| after.header() == outcome.before.header())
+    }
+
+    pub fn restore(self, module: &mut Module) {
+        module.functions.truncate(self.function_count);
+        module.decls = self.decls;
+    }
+}
+
+/// One function on its way through passes.
+pub(super) struct Workpiece {
+    pub state: Arc<PackedFunction>,
+    /// About how many instructions the passes have gone through.
+    pub work: usize,
+    /// The state, if the last pass left it as it was.
+    unpacked: Option<Function>,
+    flows: FlowCache,
+}
+
+impl Workpiece {
+    pub fn new(state: Arc<PackedFunction>) -> Workpiece {
+        Workpiece { state, work: 0, unpacked: None, flows: FlowCache::default() }
+    }
+
+    /// Runs `pass` and verifies what it made. None for a module pass.
+    pub fn apply(&mut self, pass: Pass, module: &mut Module) -> Option<Outcome> {
+        let Run::EachFunction(run) = pass.run else { return None };
+        let before = self.state.clone();
+        // An edited function is unpacked anew, so that no pass can tell how its state came about.
+        let mut function = self.unpacked.take().unwrap_or_else(|| before.unpack());
+        let mut cx = PassContext::new(module);
+        cx.flows = std::mem::take(&mut self.flows);
+        run(&mut function, &mut cx);
+        let PassContext { mut remarks, flows, .. } = cx;
+        self.flows = flows;
+        self.work += function.inst_bound();
+
+        let mut change = None;
+        if function.is_untouched_since(&before) {
+            self.unpacked = Some(function);
+        } else if let Some(lineage) = function.take_edits()
+            && let after = function.pack(Some(&before))
+            && !after.same_text(&before)
+        {
+            if before.gists().is_some() {
+                after.describe(&mut Describer::new(module));
+            }
+            self.state = Arc::new(after);
+            let findings = verify_with(&function, module, &self.flows.of(&function));
+            change = Some(Change { state: State::Parsed(self.state.clone()), findings, lineage });
+        }
+        remarks.extend(change.iter().flat_map(|change| blame(pass.name, change)));
+        Some(Outcome { before, change, remarks: (!remarks.is_empty()).then(|| remarks.into()) })
+    }
+}
