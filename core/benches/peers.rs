@@ -14,7 +14,7 @@ use std::time::Instant;
 
 const RUNS: usize = 9;
 const IRSTEP: &str = env!("CARGO_BIN_EXE_irstep");
-const UNOPTIMISED: &str = "-O0 -Xclang -disable-O0-optnone";
+const UNOPTIMISED: &str = "-O0 -Xclang -disable-O0-optnone -fno-discard-value-names";
 
 fn main() {
     let scratch = tempfile::tempdir().unwrap();

@@ -90,14 +90,16 @@ impl<'a> Builder<'a> {
                 .chain(func.blocks.values().map(|block| block.name))
                 .chain(func.insts.values().map(|inst| inst.data.name));
             let texts = names.filter_map(|n| if let Name::Text(t) = n { Some(t) } else { None });
-            func.suffixes = texts.map(|text| (text, 0)).collect();
+            func.suffixes.reserve(func.insts.len() / 2);
+            func.suffixes.extend(texts.map(|text| (text, 0)));
         }
         let mut candidate = base;
         while func.suffixes.contains_key(&candidate) {
             let suffix = func.suffixes.entry(base).or_default();
             let text = format!("{}.{suffix}", self.module.unquoted(base));
             *suffix += 1;
-            candidate = self.module.symbol(&spell(&unescape(&text)));
+            let is_bare = self.module[base].starts_with(|c: char| c.is_ascii_alphabetic());
+            candidate = self.module.symbol(&if is_bare { text } else { spell(&unescape(&text)) });
         }
         func.suffixes.insert(candidate, 0);
         Name::Text(candidate)

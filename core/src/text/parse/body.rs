@@ -103,11 +103,11 @@ impl Parser<'_> {
             draft: std::mem::take(&mut self.draft),
             operands: Vec::with_capacity(8),
             types: Vec::with_capacity(8),
-            named: Locals::default(),
+            named: Locals::new(),
             placeholder: self.pool.poison(Type::VOID),
             unnamed: Vec::new(),
             next_number: 0,
-            pending: Vec::new(),
+            pending: Vec::with_capacity(64),
             failed: FxHashSet::default(),
             untold: Vec::new(),
         };
@@ -116,6 +116,8 @@ impl Parser<'_> {
             self.define(&mut body, name, Value::Arg(index as u32), span.clone());
         }
         self.expect(Token::OpenBrace, "an attribute or `{`")?;
+        spans.insts.reserve(64);
+        spans.blocks.reserve(16);
         while !self.eat(Token::CloseBrace) {
             let start = self.span.start;
             if self.token == Token::End
@@ -315,10 +317,13 @@ impl Parser<'_> {
     }
 
     fn resolve_names(&mut self, body: &mut Body) {
-        let unnamed: FxHashMap<Name, Value> =
-            body.unnamed.iter().map(|&(n, value)| (Name::Number(n), value)).collect();
+        let unnamed = |name| {
+            let Name::Number(wanted) = name else { return None };
+            let index = body.unnamed.binary_search_by_key(&wanted, |&(number, _)| number).ok()?;
+            Some(body.unnamed[index].1)
+        };
         for Pending { slot, name, ty, span } in std::mem::take(&mut body.pending) {
-            let candidates = || body.named.get(name).into_iter().chain(unnamed.get(&name).copied());
+            let candidates = || body.named.get(name).into_iter().chain(unnamed(name));
             let written = &self.text[span.clone()];
             let type_of = |value| body.type_of(value, &self.pool);
             let message =

@@ -228,7 +228,15 @@ impl<'t> Parser<'t> {
         Ok(symbol)
     }
 
+    #[inline]
     fn spelling(&mut self, written: &str) -> Parse<Symbol> {
+        match written.as_bytes() {
+            [b'0'..=b'9' | b'"', ..] => self.unusual_spelling(written),
+            _ => Ok(self.pool.symbol(written)),
+        }
+    }
+
+    fn unusual_spelling(&mut self, written: &str) -> Parse<Symbol> {
         if written.starts_with(|c: char| c.is_ascii_digit())
             && !written.bytes().all(|byte| byte.is_ascii_digit())
         {

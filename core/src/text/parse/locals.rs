@@ -1,19 +1,26 @@
 //! What each name in a function stands for.
 
 use crate::ir::{Name, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// How many numbers the text may skip and still have the next one looked up by index.
 const MAX_GAP: usize = 16;
 
-#[derive(Default)]
+/// Room for this many names spares most functions the growing of a table.
+const TYPICAL_COUNT: usize = 200;
+
 pub(super) struct Locals {
-    /// Most values are numbered in order, and need no hashing.
+    /// Numbers come in order, and need no hashing.
     numbered: Vec<Option<Value>>,
     others: FxHashMap<Name, Value>,
 }
 
 impl Locals {
+    pub fn new() -> Locals {
+        let others = FxHashMap::with_capacity_and_hasher(TYPICAL_COUNT, FxBuildHasher);
+        Locals { numbered: Vec::with_capacity(TYPICAL_COUNT), others }
+    }
+
     #[inline]
     pub fn get(&self, name: Name) -> Option<Value> {
         if let Name::Number(number) = name
@@ -27,16 +34,18 @@ impl Locals {
     /// Gives whether the name is new.
     #[inline]
     pub fn insert(&mut self, name: Name, value: Value) -> bool {
-        let is_new = self.get(name).is_none();
-        match name {
-            Name::Number(number) if number as usize <= self.numbered.len() + MAX_GAP => {
-                while self.numbered.len() <= number as usize {
-                    self.numbered.push(None);
-                }
-                self.numbered[number as usize] = Some(value);
-            }
-            _ => _ = self.others.insert(name, value),
+        let Name::Number(number) = name else {
+            return self.others.insert(name, value).is_none();
+        };
+        let (is_new, index) = (self.get(name).is_none(), number as usize);
+        if index > self.numbered.len() + MAX_GAP {
+            self.others.insert(name, value);
+            return is_new;
         }
+        while self.numbered.len() <= index {
+            self.numbered.push(None);
+        }
+        self.numbered[index] = Some(value);
         is_new
     }
 }
