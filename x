@@ -9,11 +9,11 @@ usage() {
 usage: ./x TASK
 
   serve [ARGS]    build the playground and serve it on 127.0.0.1:8080
-  dist            build the static site into dist/
-  test            run lint, the Rust tests and the browser tests
+  dist            build the static site into dist/, and an archive of it
+  test            run lint, the Rust tests, the browser tests and a trial install
   lint            run rustfmt, clippy, the TypeScript linter and the type checker
   e2e [ARGS]      build the site and run the browser tests
-  bench           measure the CLI beside LLVM, the page on large logs, and the size of the site
+  bench           measure the CLI and the page beside their peers, and how each pass scales
   corpus DIR      measure the reader, passes and checker on a folder of other people's IR
   csmith COUNT    hold the interpreter and the presets to lli on so many random programs
   fuzz TARGET     fuzz one parser: ir, pipeline, link, log or c
@@ -34,17 +34,17 @@ readonly ORACLES=(
   dot:graphviz
   /usr/bin/time:time
 )
-readonly BROWSER=("${CHROMIUM:-chromium}:chromium")
+readonly BROWSERS=("${CHROMIUM:-chromium}:chromium" "${FIREFOX:-firefox}:firefox-esr")
 readonly BUILD_TOOLS=(cc:gcc node:nodejs npm:npm)
 
 # conda-forge has no wasm32 library for Rust 1.95, and the two versions must be equal.
-readonly CONDA_PACKAGES=(rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 trunk binaryen)
+readonly CONDA_PACKAGES=(rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 trunk binaryen=121)
 readonly PYTHONS=(3.11 3.12 3.13 3.14)
 readonly TRUNK_VERSION=0.21.14
 readonly CARGO_FUZZ_VERSION=0.13.2
 readonly WASM=wasm32-unknown-unknown
 readonly CACHE="${XDG_CACHE_HOME:-$HOME/.cache}/irstep"
-readonly SITE_BUDGET_BYTES=1000000
+readonly ARCHIVE=target/irstep-site.tar.gz
 export TRUNK_SKIP_VERSION_CHECK=true
 
 say() { printf '\033[1mx: %s\033[0m\n' "$*" >&2; }
@@ -137,7 +137,15 @@ task_serve() {
 
 task_dist() {
   need_site_tools
+  for_site need_packages wasm-split:binaryen
   for_site trunk build --release
+  for_site npm run --silent split
+  tail -n +1 LICENSE-* node_modules/{@codemirror,@lezer,@fontsource}/*/LICENSE node_modules/idb-keyval/LICENCE >dist/licences.txt
+  rm -rf target/archive
+  mkdir -p target/archive
+  cp -R dist target/archive/irstep
+  tar -czf "$ARCHIVE" -C target/archive irstep
+  say "the site is in dist/, and in $ARCHIVE"
 }
 
 task_lint() {
@@ -158,14 +166,14 @@ task_lint() {
 }
 
 task_e2e() {
-  need_packages "${ORACLES[@]}" "${BROWSER[@]}"
+  need_packages "${ORACLES[@]}" "${BROWSERS[@]}"
   task_dist
   say "browser tests"
   npx playwright test --config e2e "$@"
 }
 
 task_test() {
-  need_packages "${ORACLES[@]}" "${BROWSER[@]}"
+  need_packages "${ORACLES[@]}" "${BROWSERS[@]}"
   need_pythons
   task_lint
   say "Rust tests"
@@ -174,17 +182,11 @@ task_test() {
 }
 
 task_bench() {
-  need_packages "${ORACLES[@]}" "${BROWSER[@]}"
+  need_packages "${ORACLES[@]}" "${BROWSERS[@]}"
   task_dist
-  cargo build --locked --release -p irstep
   cargo bench --locked -p irstep --bench peers
   BENCH=1 npx playwright test --config e2e --workers 1
-  local bytes
-  # The worker that runs and checks is loaded once the first step shows, and lessons when asked for.
-  bytes=$(find dist -type f ! -name 'tester*' ! -path '*/lessons/*' -exec gzip -9 -n -c {} + | wc -c)
-  echo "site, gzipped: $((bytes / 1000)) kB of a budget of $((SITE_BUDGET_BYTES / 1000)) kB"
-  bytes=$(gzip -9 -n -c dist/tester* | wc -c)
-  echo "loaded after the first step, gzipped: $((bytes / 1000)) kB"
+  cargo bench --locked -p irstep --bench scaling
 }
 
 task_corpus() {

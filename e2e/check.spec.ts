@@ -81,7 +81,7 @@ test("a large file is checked whole", async ({ app }) => {
 });
 
 test("stepping goes on without the checker, and says that nothing is checked", async ({ app, context }) => {
-  await context.route("**/tester_bg.wasm", (route) => route.abort());
+  await context.route("**/worker-rest-*.wasm", (route) => route.abort());
   await app.visit();
   await expect(app.verdict).toHaveText("Not checked");
   await app.goTo("mem2reg");

@@ -1,5 +1,5 @@
 import { expect, Playground, test } from "./support/playground";
-import { returning } from "./support/programs";
+import { noise, returning } from "./support/programs";
 
 test("typed text survives a reload, and a visit without a link", async ({ app, page }) => {
   await app.paste("define this is not IR yet");
@@ -60,6 +60,28 @@ test("a stored draft of version 1 opens", async ({ app, page }) => {
   await app.visit();
   await expect(app.text).toContainText("ret i32 6");
   await expect(app.pipeline).toHaveValue("cse");
+});
+
+test("a full store is reported, and neither the stored draft nor the new text is lost", async ({ app, page, context }) => {
+  await app.paste(returning(1));
+  const browser = await context.newCDPSession(page);
+  const origin = new URL(page.url()).origin;
+  await browser.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
+  await app.paste(returning(2) + noise(3000));
+  await expect(page.getByRole("alert")).toContainText("did not store your draft (QuotaExceededError");
+  await page.reload();
+  await expect(app.text).toContainText("ret i32 2");
+  await app.visit();
+  await expect(app.text).toContainText("ret i32 1");
+});
+
+test("a store that never answers does not keep the page from working", async ({ app, page }) => {
+  await page.addInitScript(() => (indexedDB.open = () => ({}) as IDBOpenDBRequest));
+  await app.visit();
+  await app.paste(returning(5));
+  await expect(page.getByRole("alert")).toContainText("the store does not answer");
+  await page.reload();
+  await expect(app.editor).toContainText("ret i32 5");
 });
 
 test("a blocked store is reported, and the draft lasts as long as the tab", async ({ app, page }) => {

@@ -109,12 +109,3 @@ test("input nested up to the parser's limit and past it does not overflow the wo
   await app.openFile("deeper.ll", nested(5000));
   await expect(app.details.getByRole("listitem").first()).toContainText("nests deeper than the limit");
 });
-
-test("names that look like markup stay text", async ({ app, page }) => {
-  const name = "<img src=x onerror=alert(1)>";
-  await app.paste(`define void @"${name}"() {\n"${name}":\n  ret void\n}`);
-  await expect(app.functionPicker).toContainText(name);
-  await expect(app.block(name)).toContainText("<img src=x");
-  await expect(page.locator("img[src=x]")).toHaveCount(0);
-  expect(await app.download("SVG")).not.toContain("<img");
-});

@@ -1,7 +1,6 @@
-import { createHash } from "node:crypto";
 import { deflateSync, inflateSync } from "node:zlib";
 import { expect, test } from "./support/playground";
-import { returning, TWO_FUNCTIONS } from "./support/programs";
+import { noise, returning, TWO_FUNCTIONS } from "./support/programs";
 
 test("the address bar holds all that is shown", async ({ app, page, elsewhere }) => {
   await app.paste(TWO_FUNCTIONS);
@@ -71,8 +70,7 @@ test("Back returns to what was open before an example", async ({ app, page }) =>
 });
 
 test("the page says when a link is too long for the address bar", async ({ app, page }) => {
-  const noise = Array.from({ length: 20_000 }, (_, line) => `; ${createHash("sha256").update(`${line}`).digest("base64")}\n`);
-  await app.openFile("noise.ll", returning(1) + noise.join(""));
+  await app.openFile("noise.ll", returning(1) + noise(20_000));
   await expect(page.getByText("too long for the address bar")).toBeVisible();
   expect(new URL(page.url()).hash).toBe("");
 });

@@ -1,7 +1,6 @@
 import { defineConfig } from "@playwright/test";
-import { execFileSync } from "node:child_process";
+import { installed } from "./support/browsers";
 
-const chromium = execFileSync("which", [process.env.CHROMIUM ?? "chromium"], { encoding: "utf8" }).trim();
 const port = Number(process.env.E2E_PORT ?? 8391);
 
 export default defineConfig({
@@ -19,7 +18,7 @@ export default defineConfig({
     viewport: { width: 1440, height: 860 },
     permissions: ["clipboard-read", "clipboard-write"],
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: chromium },
+    launchOptions: { executablePath: installed("chromium") },
   },
   webServer: { command: `npx sirv . --dev --quiet --host 127.0.0.1 --port ${port}`, cwd: "..", port },
 });

@@ -1,3 +1,5 @@
+import { createHash } from "node:crypto";
+
 /** constfold changes only `@second`, and dce only `@first`. */
 export const TWO_FUNCTIONS = `define i32 @first(i32 %x) {
 entry:
@@ -31,3 +33,8 @@ entry:
   ret i8 %r
 }
 `;
+
+/** Lines of comment that do not compress. */
+export function noise(lines: number): string {
+  return Array.from({ length: lines }, (_, line) => `; ${createHash("sha256").update(`${line}`).digest("base64")}\n`).join("");
+}

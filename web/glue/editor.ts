@@ -1,99 +1,30 @@
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-import { search, searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState } from "@codemirror/state";
-import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
-import { LANGUAGES } from "./language";
+// The editor as the page holds it. CodeMirror is a download of its own, which waits until the first
+// step shows; until then, what the page asks of an editor is queued.
 
-/** The engine's `Problem`, as JSON. */
-interface Problem {
-  severity: keyof typeof SEVERITIES;
-  message: string;
-  range: { start: number; end: number };
-}
+import type { CodeMirror } from "./code-mirror";
+import { firstStepPainted } from "./first-step";
 
-const SEVERITIES = { Error: "error", Warning: "warning", Note: "info" } as const;
-
-const MARKED_LINE = Decoration.line({ class: "marked" });
-
-/** CodeMirror, set up for the inputs that irstep takes. */
 export class Editor {
-  private readonly view: EditorView;
-  private readonly language = new Compartment();
-  private readonly marks = new Compartment();
+  private readonly editor: Promise<CodeMirror | undefined>;
 
-  constructor(
-    parent: HTMLElement,
-    private readonly label: string,
-    private readonly onEdit: (text: string) => void,
-    private readonly onPick: (line: number) => void,
-  ) {
-    this.view = new EditorView({ parent });
+  constructor(...parameters: ConstructorParameters<typeof CodeMirror>) {
+    const [parent] = parameters;
+    this.editor = firstStepPainted.then(() => import("./code-mirror")).then(
+      ({ CodeMirror }) => new CodeMirror(...parameters),
+      () => void (parent.textContent = "The editor could not be loaded. Reload the page to try again."),
+    );
   }
 
-  /** Shows another text, with a new undo history. This is not an edit. */
-  open(text: string, readOnly: boolean): void {
-    const extensions = [
-      lineNumbers(),
-      highlightSpecialChars(),
-      history(),
-      search({ top: true }),
-      keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
-      placeholder("Paste LLVM IR, C, a pass log or Python bytecode here, or drop a file."),
-      this.language.of(LANGUAGES.ir),
-      this.marks.of([]),
-      EditorState.readOnly.of(readOnly),
-      EditorView.contentAttributes.of({ "aria-label": this.label, tabindex: "0" }),
-      // The page opens a dropped file; the editor would insert it.
-      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-      EditorView.updateListener.of((update) => {
-        if (update.docChanged) this.onEdit(update.state.doc.toString());
-        else if (update.transactions.some((change) => change.isUserEvent("select"))) {
-          this.onPick(update.state.doc.lineAt(update.state.selection.main.head).number);
-        }
-      }),
-    ];
-    this.view.setState(EditorState.create({ doc: text, extensions }));
-    this.view.scrollDOM.scrollTo(0, 0);
-  }
+  readonly open = this.queued("open");
+  readonly markProblems = this.queued("markProblems");
+  readonly colourAs = this.queued("colourAs");
+  readonly markLines = this.queued("markLines");
+  readonly select = this.queued("select");
+  readonly destroy = this.queued("destroy");
 
-  markProblems(json: string): void {
-    const marks = (JSON.parse(json) as Problem[]).map(({ severity, message, range }): Diagnostic => ({
-      from: this.clamp(range.start),
-      to: this.clamp(range.end),
-      severity: SEVERITIES[severity],
-      message,
-    }));
-    this.view.dispatch(setDiagnostics(this.view.state, marks));
-  }
-
-  colourAs(language: keyof typeof LANGUAGES): void {
-    this.view.dispatch({ effects: this.language.reconfigure(LANGUAGES[language]) });
-  }
-
-  /** Shades the lines of a range and shows them, without taking the focus. An empty range shades none. */
-  markLines(start: number, end: number): void {
-    const shade = ({ doc }: EditorState) => {
-      const lines = [];
-      for (let at = start; at < Math.min(end, doc.length); at = doc.lineAt(at).to + 1) lines.push(MARKED_LINE.range(doc.lineAt(at).from));
-      return Decoration.set(lines);
+  private queued<Name extends keyof CodeMirror>(name: Name) {
+    return (...values: Parameters<CodeMirror[Name]>): void => {
+      void this.editor.then((editor) => editor && Reflect.apply(editor[name], editor, values));
     };
-    const shown = start < end && !this.view.hasFocus ? [EditorView.scrollIntoView(this.clamp(start))] : [];
-    this.view.dispatch({ effects: [this.marks.reconfigure(EditorView.decorations.compute(["doc"], shade)), ...shown] });
-  }
-
-  select(start: number, end: number): void {
-    const selection = { anchor: this.clamp(start), head: this.clamp(end) };
-    this.view.dispatch({ selection, effects: EditorView.scrollIntoView(selection.anchor, { y: "center" }) });
-    this.view.focus();
-  }
-
-  destroy(): void {
-    this.view.destroy();
-  }
-
-  /** A problem may lie beyond an excerpt, or in text that has been deleted since. */
-  private clamp(offset: number): number {
-    return Math.min(offset, this.view.state.doc.length);
   }
 }

@@ -7,4 +7,5 @@ export { toggleDialog } from "./dialog";
 export { deleteDraft, readDrafts, writeDraft } from "./drafts";
 export { Editor } from "./editor";
 export { fullPage, isEmbed } from "./embed";
+export { firstStepShows } from "./first-step";
 export { copyText, download } from "./output";

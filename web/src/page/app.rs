@@ -63,6 +63,12 @@ impl Component for App {
     fn view(&self, _: &Context<Self>) -> Html {
         workspace(&self.state, &self.drafts, &self.dispatch)
     }
+
+    fn rendered(&mut self, _: &Context<Self>, _: bool) {
+        if !self.state.is_busy() || !self.state.outline.steps.is_empty() {
+            glue::first_step_shows();
+        }
+    }
 }
 
 impl App {
@@ -119,7 +125,7 @@ impl App {
         let dispatch = &self.dispatch;
         self.engine.get_or_insert_with(|| {
             Worker::start(
-                "worker",
+                "engine",
                 dispatch.reform(Action::Receive),
                 dispatch.reform(Action::EngineDied),
             )

@@ -27,6 +27,9 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn destroy(this: &Editor);
 
+    #[wasm_bindgen(js_name = firstStepShows)]
+    pub fn first_step_shows();
+
     #[wasm_bindgen(catch, js_name = writeAddress)]
     pub fn write_address(fragment: &str) -> Result<(), JsValue>;
     #[wasm_bindgen(js_name = pushAddress)]

@@ -3,6 +3,8 @@
 use irstep::document::Document;
 use serde::{Deserialize, de::DeserializeOwned};
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::Response;
 
 #[derive(Clone, Deserialize, PartialEq)]
 pub struct Lesson {
@@ -26,24 +28,17 @@ async fn json<T: DeserializeOwned>(name: &str) -> Result<T, String> {
 
 async fn text(file: &str) -> Result<String, String> {
     let refused = |error| failure(file, super::reason(error));
-    let response = fetch(&format!("lessons/{file}")).await.map_err(refused)?;
+    let request = gloo_utils::window().fetch_with_str(&format!("lessons/{file}"));
+    let response: Response = JsFuture::from(request).await.map_err(refused)?.unchecked_into();
     match response.status() {
-        200 => Ok(response.text().await.map_err(refused)?.as_string().unwrap_throw()),
+        200 => {
+            let text = JsFuture::from(response.text().map_err(refused)?).await;
+            Ok(text.map_err(refused)?.as_string().unwrap_throw())
+        }
         status => Err(failure(file, format!("the server answers {status}"))),
     }
 }
 
 fn failure(file: &str, cause: impl std::fmt::Display) -> String {
     format!("The lesson file `{file}` could not be loaded ({cause}).")
-}
-
-#[wasm_bindgen]
-extern "C" {
-    type Response;
-    #[wasm_bindgen(catch)]
-    async fn fetch(address: &str) -> Result<Response, JsValue>;
-    #[wasm_bindgen(method, getter)]
-    fn status(this: &Response) -> u16;
-    #[wasm_bindgen(method, catch)]
-    async fn text(this: &Response) -> Result<JsValue, JsValue>;
 }

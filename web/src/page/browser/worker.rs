@@ -17,14 +17,14 @@ pub struct Worker {
 }
 
 impl Worker {
-    /// `program` is the name of one of the crate's binaries.
+    /// `role` is "engine" or "tester".
     pub fn start<R: DeserializeOwned + 'static>(
-        program: &str,
+        role: &str,
         on_batch: Callback<Batch<R>>,
         on_death: Callback<String>,
     ) -> Worker {
         let options = WorkerOptions::new();
-        options.set_name(program);
+        options.set_name(role);
         let worker = web_sys::Worker::new_with_options("start-worker.js", &options).unwrap_throw();
         let waiting = Rc::new(RefCell::new(Some(Vec::new())));
         let errors = EventListener::new(&worker, "error", {

@@ -1,10 +1,11 @@
-//! The worker that runs and checks. It is a download of its own, which the first step need not
-//! wait for.
+//! The worker that runs and checks.
 
 use irstep::view::testing::{TestReply, TestRequest, Tester};
 use irstep_web::host::{Service, serve};
 
-fn main() {
+/// Kept apart from `main`, so that none of it is in the site's first load.
+#[inline(never)]
+pub fn start() {
     serve(Tests(Tester::default()));
 }
 

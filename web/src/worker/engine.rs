@@ -3,7 +3,7 @@
 use irstep::view::{Reply, Request, Session};
 use irstep_web::host::{Service, serve};
 
-fn main() {
+pub fn start() {
     serve(Engine(Session::new()));
 }
 
