@@ -9,7 +9,13 @@ use crate::ir::{Module, Symbol};
 use crate::text::Diagnostic;
 use crate::trace::Remark;
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::ops::Range;
+
+/// How much of a text tells its language.
+const HEAD_BYTES: usize = 64 << 10;
+/// What a colour code starts with.
+const COLOUR_CODE: &str = "\x1b[";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Language {
@@ -40,17 +46,33 @@ pub struct Stretch {
 impl Language {
     /// None for IR, and for whatever the IR's parser can name better.
     pub fn of(text: &str) -> Option<Language> {
+        let head = &text[..text.floor_char_boundary(HEAD_BYTES)];
         match () {
             _ if python::is_listing(text) => Some(Language::Bytecode),
             _ if c::is_c(text) => Some(Language::C),
+            _ if head.contains(COLOUR_CODE) => Language::of(&without_colours(head)),
             _ => None,
         }
     }
 
     pub fn compile(self, text: &str) -> Compiled {
-        match self {
+        let mut compiled = match self {
             Language::C => c::compile(text),
             Language::Bytecode => python::compile(text),
+        };
+        if let Some(at) = text.find(COLOUR_CODE).filter(|_| compiled.module.is_none()) {
+            let message = "this is a terminal's colour code: save the text without colours";
+            compiled.diagnostics = vec![Diagnostic::error(at..at + COLOUR_CODE.len(), message)];
         }
+        compiled
     }
+}
+
+/// `text` without a terminal's colour codes.
+pub(crate) fn without_colours(text: &str) -> Cow<'_, str> {
+    let Some((first, rest)) = text.split_once('\x1b') else { return text.into() };
+    let after_code = |piece| {
+        str::split_once(piece, |c: char| c.is_ascii_alphabetic()).map_or("", |(_, after)| after)
+    };
+    std::iter::once(first).chain(rest.split('\x1b').map(after_code)).collect()
 }

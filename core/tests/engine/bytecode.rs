@@ -171,11 +171,16 @@ fn each_way_of_pasting_gives_the_same_ir() {
         let pastes = [
             clean.replace('\n', "\r\n"),
             clean.replace(' ', "\u{a0}"),
+            clean.replace("(<code object ", "(<code\u{a0}object\u{a0}"),
+            clean.replace('\n', "\r"),
             clean.replace("  ", "\t"),
             clean.lines().map(str::trim).collect::<Vec<_>>().join("\n"),
             format!("\u{feff}{clean}"),
             format!("```\n$ python -m dis prog.py\n{clean}$ \n```\n"),
         ];
+        for coloured in [format!("\x1b[1m{clean}"), clean.replace("LOAD_", "\x1b[1;34mLOAD_")] {
+            assert!(error(&coloured).contains("colour code"));
+        }
         for paste in pastes {
             assert_eq!(ir(&trace(&paste, "")), ir(&trace(&clean, "")));
         }

@@ -164,6 +164,13 @@ fn mistakes_are_named_at_their_place() {
 }
 
 #[test]
+fn colour_codes_are_named() {
+    let source = "\x1b[32mint\x1b[0m main() { return 0; }";
+    assert_eq!(Language::of(source), Some(Language::C));
+    assert!(message(source).starts_with("1:1: this is a terminal's colour code"));
+}
+
+#[test]
 fn other_c_gets_the_command_for_clang() {
     let bodies = "struct s { int x; };|char c;|long n;|double d;|unsigned u;|switch (1) {}|goto end;|\
         end: ;|return sizeof(int);|return (long)1;|int n = 1, a[n];|return 1L;|return 2147483648;|\

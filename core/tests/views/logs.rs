@@ -312,6 +312,11 @@ fn every_form_is_read_however_the_file_was_saved() {
         CHANGED,
         &format!("\u{feff}{}", CHANGED.replace('\n', "\r\n")),
         &coloured,
+        &CHANGED.replace('\n', "\r"),
+        &CHANGED.replace(' ', "\u{a0}"),
+        &CHANGED.replace("define", "\x1b[35mdefine\x1b[0m"),
+        &CHANGED.lines().map(|line| format!("\x1b[32m{line}\x1b[0m\n")).collect::<String>(),
+        &CHANGED.lines().map(|line| format!("    {line}\n")).collect::<String>(),
         CHANGED.trim_end(),
     ] {
         let trace = read(log);

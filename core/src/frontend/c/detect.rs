@@ -1,9 +1,7 @@
 //! Tells C from IR, logs, prose and the languages that look like it.
 
 use super::lexer::{Kind, Token, tokens};
-
-/// How much of a text is read as tokens.
-const HEAD_BYTES: usize = 64 << 10;
+use crate::frontend::HEAD_BYTES;
 
 const FIRST_WORDS: &str = "int void float const static extern inline char short long double \
     signed unsigned struct union enum typedef bool size_t";

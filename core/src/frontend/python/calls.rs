@@ -2,6 +2,7 @@
 
 use super::facts::{Arity, Key, Kind};
 use super::flow::{Flow, Frame, Outcome, result_type};
+use super::listing::title_words;
 use super::opcodes::Op;
 use super::program::{MAIN, link_name};
 use super::stack::{Item, Range};
@@ -24,7 +25,8 @@ impl<'t> Frame<'_, 't> {
         }
         let function = match (step.op, self.pop()?) {
             (Op::MakeFunction, Item::Code(title)) => {
-                let code = self.program.codes.iter().rposition(|code| code.title == title);
+                let mut codes = self.program.codes.iter();
+                let code = codes.rposition(|code| title_words(code.title).eq(title_words(title)));
                 code.map_or(Item::Code(title), Item::Function)
             }
             (Op::SetAttribute, function) => function,

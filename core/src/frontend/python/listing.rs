@@ -46,7 +46,7 @@ const HEADING: &str = "Disassembly";
 
 /// A command line or a fence may stand before the first row.
 pub fn is_listing(text: &str) -> bool {
-    let head = text.lines().filter(|line| !line.trim().is_empty()).take(4);
+    let head = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).take(4);
     head.filter_map(row).any(|row| !row.numbers.is_empty() && !meaning(row.opcode).is_empty())
 }
 
@@ -78,6 +78,11 @@ pub fn read(text: &str) -> Result<Vec<Code<'_>>, Diagnostic> {
         false => Ok(Code { title, steps: steps(&rows)? }),
     };
     sections.into_iter().map(code).collect()
+}
+
+/// What tells code objects apart. A paste may have made some of its spaces no-break ones.
+pub fn title_words(title: &str) -> std::str::SplitWhitespace<'_> {
+    title.split_whitespace()
 }
 
 fn trim(line: &str) -> &str {

@@ -1,6 +1,6 @@
 //! What the names of a listing stand for, as far as that shows without following its jumps.
 
-use super::listing::Code;
+use super::listing::{Code, title_words};
 use super::opcodes::Op;
 use crate::Map;
 use crate::exec::is_known_to_llvm;
@@ -26,13 +26,14 @@ impl<'t> Program<'t> {
         if !steps.iter().any(|step| step.opcode == "RESUME") {
             return Err(steps[0].error("a listing of CPython 3.11 to 3.14 starts with `RESUME`: this one is older, or its start is missing"));
         }
-        let titles: Map<_, _> = codes.iter().map(|code| code.title).zip(0..).skip(1).collect();
+        let key = |title| Vec::from_iter(title_words(title));
+        let titles: Map<_, _> = codes.iter().map(|code| key(code.title)).zip(0..).skip(1).collect();
         let mut functions = Map::default();
         for (index, step) in steps.iter().enumerate() {
             if step.op != Op::Constant || !step.detail.starts_with("<code") {
                 continue;
             }
-            let Some(&code) = titles.get(step.detail) else {
+            let Some(&code) = titles.get(&key(step.detail)) else {
                 return Err(step.error("the listing lacks the disassembly of this code object"));
             };
             let mut later = steps[index + 1..].iter();

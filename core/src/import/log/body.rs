@@ -1,6 +1,6 @@
 //! Finds a dump, and the functions in it, among what else a compiler prints between two headers.
 
-use super::header::plain;
+use crate::frontend::without_colours;
 use crate::ir::{spell, unescape};
 use memchr::{memchr, memmem};
 use std::borrow::Cow;
@@ -176,7 +176,7 @@ fn spelling(name: &str) -> Cow<'_, str> {
 
 /// Whether `text` is what `-print-changed=diff` prints in place of a dump.
 pub(super) fn is_diff(text: &str) -> bool {
-    let lines = text.lines().map(plain).filter(|line| !line.is_empty());
+    let lines = text.lines().map(without_colours).filter(|line| !line.is_empty());
     let mut marked = lines.take_while(|line| line.starts_with([' ', '+', '-']));
     marked.any(|line| {
         line.starts_with(['+', '-']) && (line[1..].starts_with("  ") || is_label(&line[1..]))

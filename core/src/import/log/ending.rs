@@ -2,7 +2,7 @@
 
 use super::body::{Body, Form, lines};
 use super::excerpt::references;
-use super::header::plain;
+use crate::frontend::without_colours;
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 
@@ -27,7 +27,7 @@ pub(super) fn crash(text: &str, span: Range<usize>) -> Option<Crash> {
     let is_sign = |(_, line): &(usize, &str)| CRASH_SIGNS.iter().any(|sign| line.contains(sign));
     let (start, line) = lines(text, span.clone()).find(is_sign)?;
     let running = |(_, line)| {
-        let line = plain(line);
+        let line = without_colours(line);
         Some(line.split_once("Running pass ")?.1.split(['"', '\'']).nth(1)?.to_owned())
     };
     let pass = lines(text, start..span.end).filter_map(running).last();

@@ -1,7 +1,7 @@
 //! The lines between asterisks, which name a pass and what it ran on.
 
+use crate::frontend::without_colours;
 use memchr::{memchr, memmem, memrchr2};
-use std::borrow::Cow;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,7 +78,7 @@ pub(super) fn lines(text: &str, mut from: usize) -> impl Iterator<Item = Line<'_
             let end = memchr(b'\n', &bytes[at..]).map_or(text.len(), |length| at + length);
             let rest = &text[from + words.len()..end];
             from = end;
-            let prefix = plain(&text[start..at]);
+            let prefix = without_colours(&text[start..at]);
             match prefix.trim_start_matches('\u{feff}').trim() {
                 mark @ ("" | ";" | ";;" | "#") => {
                     let (header, dump) = read(kind, mark, rest).unzip();
@@ -155,13 +155,4 @@ fn unit(text: &str) -> On<'_> {
     } else {
         On::Function(text)
     }
-}
-
-/// `text` without a terminal's colour codes.
-pub(super) fn plain(text: &str) -> Cow<'_, str> {
-    let Some((first, rest)) = text.split_once('\x1b') else { return text.into() };
-    let after_code = |piece| {
-        str::split_once(piece, |c: char| c.is_ascii_alphabetic()).map_or("", |(_, after)| after)
-    };
-    std::iter::once(first).chain(rest.split('\x1b').map(after_code)).collect()
 }

@@ -3,16 +3,16 @@
 use super::body::{self, Body, Form};
 use super::ending::{self, Crash};
 use super::header::{self, Header, Kind, Line, On};
-use super::late;
 use super::remarks::{self, Coverage, Said};
 use super::steps::Steps;
-use super::{Entry, Log};
+use super::{Entry, Log, late, tidy};
 use crate::text::{Diagnostic, Severity};
 use crate::trace::Unit;
 use std::ops::Range;
 
 const DIFF_MODE: &str = "this log holds diffs, which leave out too much to rebuild the IR: use `-print-changed` or `-print-changed=quiet` in place of `=diff` or `=cdiff`";
 const GARBLED: &str = "this header is mixed with other text or lacks its closing `***`, as when several threads write one log: give rustc `-C codegen-units=1`, and compile one file at a time (`-j1`)";
+const TIDIED: &str = "this log is read without its colour codes, no-break spaces and indentation, so a message may point to an earlier line than it means";
 const OPTNONE: &str = "no pass changes a function: LLVM skips those that are `optnone`, as clang makes them at `-O0`. Use `-O1` or more, or `-Xclang -disable-O0-optnone`";
 const NO_FUNCTION: &str = "this log shows no function. LLVM skips functions that are `optnone`, as clang makes them at `-O0`: use `-O1` or more, or `-Xclang -disable-O0-optnone`. rustc leaves out a small `pub fn` unless it is `#[no_mangle]`, and clang an unused `static` or `inline` one";
 
@@ -20,7 +20,7 @@ const NO_FUNCTION: &str = "this log shows no function. LLVM skips functions that
 #[derive(Default)]
 pub struct Indexer {
     steps: Steps,
-    untangled: Option<String>,
+    rewritten: Option<String>,
     /// Where the next header's line starts, once the first is found.
     offset: Option<usize>,
     first_header: Range<usize>,
@@ -46,11 +46,18 @@ impl Indexer {
 
     /// Works through about `budget` bytes. Gives the log once all are done.
     pub fn advance(&mut self, text: &str, budget: usize) -> Result<Option<Log>, Diagnostic> {
-        let untangled =
-            if self.offset.is_none() { late::untangled(text) } else { self.untangled.take() };
-        let mut log = self.read(untangled.as_deref().unwrap_or(text), budget)?;
-        *log.as_mut().map_or(&mut self.untangled, |log| &mut log.untangled) = untangled;
+        let rewritten =
+            if self.offset.is_none() { self.rewrite(text) } else { self.rewritten.take() };
+        let mut log = self.read(rewritten.as_deref().unwrap_or(text), budget)?;
+        *log.as_mut().map_or(&mut self.rewritten, |log| &mut log.rewritten) = rewritten;
         Ok(log)
+    }
+
+    fn rewrite(&mut self, text: &str) -> Option<String> {
+        let Some(tidied) = tidy::tidied(text) else { return late::untangled(text) };
+        let note = Diagnostic { severity: Severity::Note, span: 0..0, message: TIDIED.into() };
+        self.steps.log.diagnostics.extend((tidied.len() != text.len()).then_some(note));
+        late::untangled(&tidied).or(Some(tidied))
     }
 
     fn read(&mut self, text: &str, budget: usize) -> Result<Option<Log>, Diagnostic> {

@@ -14,6 +14,7 @@ mod likeness;
 mod reader;
 mod remarks;
 mod steps;
+mod tidy;
 
 pub use index::Indexer;
 pub use reader::{Part, Reader};
@@ -53,7 +54,7 @@ const LARGE_BYTES: usize = 8 << 20;
 
 /// Whether `text` is meant as a log, though perhaps one that cannot be read.
 pub fn is_log(text: &str) -> bool {
-    header::lines(text, 0).any(|line| line.header.is_some())
+    header::lines(text, 0).any(|line| line.header.is_some()) || tidy::is_untidy(text)
 }
 
 /// Files of IR, each with its name, as one log. The first is the input.
@@ -89,8 +90,8 @@ pub struct Log {
     /// From step 1.
     entries: Vec<Entry>,
     bytes: usize,
-    /// The text that the spans are in, if remarks had to be moved out of its dumps.
-    untangled: Option<String>,
+    /// The text that the spans are in, if it had to be tidied, or remarks moved out of its dumps.
+    rewritten: Option<String>,
     /// Notes and warnings.
     pub diagnostics: Vec<Diagnostic>,
 }

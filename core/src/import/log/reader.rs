@@ -47,7 +47,7 @@ pub struct Reader {
 impl Reader {
     /// A reader, and the trace that so far has step 0.
     pub fn new(log: Arc<Log>, text: &str, part: Part) -> Result<(Reader, Trace), Diagnostic> {
-        let text = log.untangled.as_deref().unwrap_or(text);
+        let text = log.rewritten.as_deref().unwrap_or(text);
         let mut reader = Reader {
             needed: needed(&log, text, part),
             log: log.clone(),
@@ -88,7 +88,7 @@ impl Reader {
     /// Works through about `budget` bytes, and tells whether steps are left.
     pub fn advance(&mut self, text: &str, trace: &mut Trace, budget: usize) -> bool {
         let log = self.log.clone();
-        let text = log.untangled.as_deref().unwrap_or(text);
+        let text = log.rewritten.as_deref().unwrap_or(text);
         self.spent = 0;
         while let Some(entry) = log.entries.get(trace.last()) {
             if self.spent > budget {

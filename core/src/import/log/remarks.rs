@@ -1,7 +1,7 @@
 //! The compiler's own remarks, which stand ahead of the header of the pass that made them.
 
-use super::header::plain;
 use super::{Entry, Log};
+use crate::frontend::without_colours;
 use crate::ir::{Symbol, spell};
 use crate::trace::{Remark, RemarkKind};
 
@@ -31,7 +31,7 @@ pub(super) enum Coverage {
 /// The remarks among the lines of `text`.
 pub(super) fn find(text: &str) -> impl Iterator<Item = Said> {
     text.lines().filter_map(|line| {
-        let line = plain(line);
+        let line = without_colours(line);
         of_clang_or_opt(&line).or_else(|| of_rustc(&line))
     })
 }
