@@ -3,6 +3,7 @@
 //! It can show that a step is wrong, never that it is right. A false alarm is the worst fault, so a
 //! run about which there is any doubt shows nothing. `docs/checking.md` explains the rules.
 
+mod callee;
 mod compare;
 mod dice;
 mod input_program;

@@ -1,7 +1,7 @@
 //! What can be seen of the two sides of a trial where they stand: results, calls, output, memory.
 
+use super::callee;
 use super::compare::{Fit, Mismatch, is_shared};
-use super::stand_in;
 use super::trial::{AFTER, BEFORE, Outcome, Trial};
 use crate::exec::{Argument, Call, Cell, Kind, Life, Origin, Promises, Rights, Stop};
 
@@ -56,10 +56,10 @@ impl Trial<'_> {
                 .and_then(|name| self.machines[1 - side].program.module.functions.get(&name))
                 .is_some_and(|other| !other.is_declaration());
             let is_also_movable = !self.is_stuck[side]
-                && self.effects.contains_key(&stand_in::callee_key(&self.machines[side], call));
+                && self.effects.contains_key(&callee::callee_key(&self.machines[side], call));
             let is_final =
                 call.never_returns || matches!(self.stops[1 - side], Some(Stop::Aborted(_)));
-            if stand_in::may_be_reordered(&self.machines[side], call) && !is_final {
+            if callee::may_be_reordered(&self.machines[side], call) && !is_final {
                 self.machines[side].doubt("a call's attributes may allow another order of calls");
             } else if has_body || is_also_movable {
                 self.machines[side].doubt("the two sides know different things about a callee");
@@ -71,7 +71,7 @@ impl Trial<'_> {
     fn call_difference(&mut self, calls: [&Call; 2]) -> Option<Outcome> {
         let [old, new] = calls;
         let keys =
-            [BEFORE, AFTER].map(|side| stand_in::callee_key(&self.machines[side], calls[side]));
+            [BEFORE, AFTER].map(|side| callee::callee_key(&self.machines[side], calls[side]));
         if keys[0] != keys[1] || old.args.len() != new.args.len() {
             let reason = self.other_calls();
             return Some(self.differs(reason, |trial, side| trial.account(side)));
@@ -88,7 +88,7 @@ impl Trial<'_> {
                     found => return found,
                 }
             } else if self.values_differ(args) {
-                if stand_in::may_be_reordered(&self.machines[BEFORE], old) {
+                if callee::may_be_reordered(&self.machines[BEFORE], old) {
                     self.other_calls();
                 }
                 return Some(

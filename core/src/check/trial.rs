@@ -1,10 +1,11 @@
 //! One input, run on both sides of a step in lockstep: each runs to its next call of an unknown
 //! function, the two are compared, and one stand-in answers both.
 
+use super::callee;
 use super::compare::Comparison;
 use super::dice::{key_of, mix};
 use super::scene::{Input, Layout, Scene};
-use super::stand_in::{self, Answer};
+use super::stand_in::Answer;
 use super::subject::Subject;
 use super::{DEFAULT_FUEL, Options, Replayed};
 use crate::Map;
@@ -199,13 +200,13 @@ impl<'a> Trial<'a> {
     fn meet(&mut self, side: usize, call: Call) -> Step<Option<Stop>> {
         let machine = &mut self.machines[side];
         machine.executed += 20;
-        stand_in::review(machine, &call);
-        for (index, pointer, _) in stand_in::pointers(&call) {
+        callee::review(machine, &call);
+        for (index, pointer, _) in callee::pointers(&call) {
             if !call.arg_promises[index].nocapture {
                 machine.audit_capture(&[pointer], None);
             }
         }
-        if !stand_in::is_movable(machine, &call) {
+        if !callee::is_movable(machine, &call) {
             machine.audit_effect();
             return Ok(Some(Stop::Unknown(call)));
         }
@@ -254,7 +255,7 @@ impl<'a> Trial<'a> {
             let is_chosen = !self.scene.input.is_program
                 && self.scene.input.seed % 8 == 7
                 && self.scene.dice(mix(key_of("halt"), self.calls_made)).one_in(2);
-            let may_halt = stand_in::may_halt(&self.machines[BEFORE], call);
+            let may_halt = callee::may_halt(&self.machines[BEFORE], call);
             if call.never_returns
                 || self.is_stuck[BEFORE]
                 || (may_halt && (is_chosen || pending.is_some()))

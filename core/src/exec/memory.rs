@@ -1,7 +1,6 @@
-//! Objects and their bytes. Every pointer knows its object, so no access can stray into another.
+//! The objects of a run. Every pointer knows its object, so no access can stray into another.
 
-use super::{Cell, Origin, State, Step, limit};
-use crate::arith::narrow::mask;
+use super::{Cell, Contents, Origin, State, Step, limit};
 use std::rc::Rc;
 
 /// Slots are reused only once there are this many, so that a short run names every dead object.
@@ -10,7 +9,6 @@ const SLOTS_BEFORE_REUSE: usize = 1 << 16;
 const OVERHEAD: u64 = 32;
 /// Unused addresses between objects.
 const GAP: u64 = 64;
-const ONES: u64 = 0x0101_0101_0101_0101;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -88,143 +86,6 @@ pub struct Object {
     pub is_written: bool,
     /// Its address has been turned into an integer.
     pub is_exposed: bool,
-}
-
-/// Bytes, with what is known about each.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Contents {
-    /// Both end in 8 spare bytes, so that any access can move a whole word.
-    data: Vec<u8>,
-    marks: Vec<u8>,
-    /// The origin of each `ADDRESS` byte, and the defined bits of each `UNDEF` one. Empty until needed.
-    extra: Vec<u32>,
-}
-
-#[inline(always)]
-fn word(bytes: &[u8], at: usize) -> u64 {
-    u64::from_le_bytes(bytes[at..at + 8].try_into().expect("eight bytes"))
-}
-
-#[inline(always)]
-fn merge(bytes: &mut [u8], at: usize, value: u64, mask: u64) {
-    let merged = word(bytes, at) & !mask | value & mask;
-    bytes[at..at + 8].copy_from_slice(&merged.to_le_bytes());
-}
-
-impl Contents {
-    /// Makes it `size` bytes that are 0, or undefined.
-    pub fn reset(&mut self, size: usize, state: State) {
-        for (bytes, fill) in [(&mut self.data, 0), (&mut self.marks, state.bits())] {
-            if size > 1 << 12 {
-                *bytes = vec![fill; size + 8];
-            } else {
-                bytes.clear();
-                bytes.resize(size + 8, fill);
-            }
-        }
-        self.extra.clear();
-    }
-
-    pub fn len(&self) -> usize {
-        self.data.len().saturating_sub(8)
-    }
-
-    /// The little-endian value of `size` bytes, if they are plain or, for a pointer, one pointer.
-    #[inline(always)]
-    pub fn read_plain(&self, at: usize, size: u32, is_pointer: bool) -> Option<Cell> {
-        let mask = mask(8 * size);
-        let (bits, marks) = (word(&self.data, at) & mask, word(&self.marks, at) & mask);
-        if !is_pointer {
-            return (marks == 0).then_some(Cell::plain(bits));
-        }
-        let origins = self
-            .extra
-            .get(at..at + size as usize)
-            .filter(|_| marks == (ONES * u64::from(State::ADDRESS.bits())) & mask)?;
-        origins
-            .iter()
-            .all(|&origin| origin == origins[0])
-            .then(|| Cell { origin: Origin(origins[0]), ..Cell::plain(bits) })
-    }
-
-    /// Writes a plain value or a pointer, in little-endian order.
-    #[inline(always)]
-    pub fn write_plain(&mut self, at: usize, size: u32, cell: Cell) {
-        let mask = mask(8 * size);
-        merge(&mut self.data, at, cell.bits, mask);
-        if cell.origin == Origin::NONE {
-            return merge(&mut self.marks, at, 0, mask);
-        }
-        merge(&mut self.marks, at, ONES * u64::from(State::ADDRESS.bits()), mask);
-        self.extra.resize(self.data.len(), 0);
-        self.extra[at..at + size as usize].fill(cell.origin.0);
-    }
-
-    pub fn byte(&self, at: usize) -> Cell {
-        let (state, extra) =
-            (State::from_bits_retain(self.marks[at]), self.extra.get(at).copied().unwrap_or(0));
-        let undef = if state.contains(State::UNDEF) { u64::from(!extra as u8) } else { 0 };
-        let origin = if state.contains(State::ADDRESS) { Origin(extra) } else { Origin::NONE };
-        Cell { bits: self.data[at].into(), undef, origin, state }
-    }
-
-    pub fn set_byte(&mut self, at: usize, byte: Cell) {
-        let extra = if byte.state.contains(State::UNDEF) {
-            u32::from(!byte.undef as u8)
-        } else {
-            byte.origin.0
-        };
-        (self.data[at], self.marks[at]) = (byte.bits as u8, byte.state.bits());
-        if extra != 0 || !self.extra.is_empty() {
-            self.extra.resize(self.data.len(), 0);
-            self.extra[at] = extra;
-        }
-    }
-
-    pub fn fill(&mut self, at: usize, count: usize, byte: Cell) {
-        if byte.state.is_empty() {
-            self.data[at..at + count].fill(byte.bits as u8);
-            self.marks[at..at + count].fill(0);
-        } else {
-            (at..at + count).for_each(|at| self.set_byte(at, byte));
-        }
-    }
-
-    pub fn write_bytes(&mut self, at: usize, bytes: &[u8]) {
-        self.data[at..at + bytes.len()].copy_from_slice(bytes);
-        self.marks[at..at + bytes.len()].fill(0);
-    }
-
-    pub fn slice(&self, at: usize, count: usize) -> Contents {
-        let padded = |bytes: &[u8]| [&bytes[at..at + count], &[0; 8]].concat();
-        let extra =
-            self.extra.get(at..at + count).map_or(Vec::new(), |extra| [extra, &[0; 8]].concat());
-        Contents { data: padded(&self.data), marks: padded(&self.marks), extra }
-    }
-
-    pub fn paste(&mut self, at: usize, source: &Contents) {
-        let (count, range) = (source.len(), at..at + source.len());
-        self.data[range.clone()].copy_from_slice(&source.data[..count]);
-        self.marks[range.clone()].copy_from_slice(&source.marks[..count]);
-        if !source.extra.is_empty() {
-            self.extra.resize(self.data.len(), 0);
-            self.extra[range].copy_from_slice(&source.extra[..count]);
-        } else if !self.extra.is_empty() {
-            self.extra[range].fill(0);
-        }
-    }
-
-    /// The offsets at which the two may differ. Both have the same length.
-    pub fn unlike<'a>(&'a self, other: &'a Contents) -> impl Iterator<Item = usize> + 'a {
-        let is_alike = |at| {
-            word(&self.data, at) == word(&other.data, at)
-                && word(&self.marks, at) | word(&other.marks, at) == 0
-        };
-        (0..self.len())
-            .step_by(8)
-            .filter(move |&at| !is_alike(at))
-            .flat_map(|at| at..self.len().min(at + 8))
-    }
 }
 
 #[derive(Clone)]

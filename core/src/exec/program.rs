@@ -1,7 +1,8 @@
 //! A module made ready to run: an address for each global, and each function's code once it is needed.
 
 use super::code::Code;
-use super::memory::{Contents, Extent};
+use super::contents::Contents;
+use super::memory::Extent;
 use super::{Gaps, Kind, Origin, Shape, Step};
 use crate::ir::{AttrSet, GlobalKind, Module, Symbol, Type, TypeData};
 use rustc_hash::FxHashMap;

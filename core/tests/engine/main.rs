@@ -10,6 +10,7 @@ mod compilers;
 mod csmith;
 mod files;
 mod folding;
+mod generators;
 mod interpreter;
 mod library;
 mod limits;

@@ -1,22 +1,21 @@
-//! Reading pass logs. The real tools write most of them, and their own output is the oracle.
+//! Reading pass logs in each form: whole, damaged, cut short or in part.
 
 #[allow(dead_code)]
 #[path = "../support/properties.rs"]
 mod properties;
 
 use crate::page::Page;
-use crate::tools;
 use irstep::document::{Document, Loader, StepName, Tracer, has_body};
-use irstep::import::log::{COMMANDS, Part, UNLOGGED_PASS, is_log, join};
+use irstep::import::log::{Part, UNLOGGED_PASS, is_log, join};
 use irstep::text::{Diagnostic, Severity, print_function_module};
-use irstep::trace::{RemarkKind, Step, Trace, Unit};
+use irstep::trace::{RemarkKind, Step, Trace};
 use irstep::view::Request;
 use irstep::{Pipeline, parse, print_module};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::process::Command;
 
-const CHANGED: &str = include_str!("../../fuzz/seeds/log/changed.log");
+pub const CHANGED: &str = include_str!("../../fuzz/seeds/log/changed.log");
 const GENERIC: &str = include_str!("../../fuzz/seeds/log/generic.log");
 
 const C: &str = "static int sq(int x) { return x * x; }
@@ -34,7 +33,7 @@ const RUST: &str = "#[no_mangle] pub fn three(a: &[i32]) -> i32 { a[0] ^ a[1] ^ 
 ";
 
 /// Runs a shell command among the sources, and gives the `passes.log` and `out.ll` that it wrote.
-fn shell(command: &str) -> (String, String) {
+pub fn shell(command: &str) -> (String, String) {
     let folder = tempfile::tempdir().unwrap();
     for (name, source) in [("input.c", C), ("input.cpp", CPP), ("input.rs", RUST)] {
         std::fs::write(folder.path().join(name), source).unwrap();
@@ -46,7 +45,7 @@ fn shell(command: &str) -> (String, String) {
 }
 
 /// The log and the output of `compiler` at `-O2`, with these options of LLVM's.
-fn compile(compiler: &str, options: &str) -> (String, String) {
+pub fn compile(compiler: &str, options: &str) -> (String, String) {
     let options: String = options.split(' ').map(|it| format!(" -mllvm {it}")).collect();
     shell(&match compiler.starts_with("rustc") {
         true => format!(
@@ -57,28 +56,28 @@ fn compile(compiler: &str, options: &str) -> (String, String) {
     })
 }
 
-fn load(log: &str) -> (Option<Trace>, Vec<Diagnostic>) {
+pub fn load(log: &str) -> (Option<Trace>, Vec<Diagnostic>) {
     let mut loader = Loader::default();
     (loader.finish(&Document::new(log, ""), |_| Part::All).ok(), loader.diagnostics)
 }
 
 /// The trace of a log of which there is nothing worse to say than notes.
-fn read(log: &str) -> Trace {
+pub fn read(log: &str) -> Trace {
     let (trace, diagnostics) = load(log);
     assert!(diagnostics.iter().all(|it| it.severity == Severity::Note), "{diagnostics:?}");
     trace.unwrap()
 }
 
-fn last_message(log: &str) -> String {
+pub fn last_message(log: &str) -> String {
     load(log).1.pop().expect("a message").message
 }
 
-fn is_changing(step: &Step) -> bool {
+pub fn is_changing(step: &Step) -> bool {
     step.has_changes() || !step.listings.is_empty()
 }
 
 /// Each step as its pass, and the functions that it changes or lists.
-fn outline(trace: &Trace) -> Vec<String> {
+pub fn outline(trace: &Trace) -> Vec<String> {
     let row = |step: &Step| {
         let names = step.changes.keys().chain(step.listings.keys());
         names.fold(step.pass().to_owned(), |row, &name| row + " " + trace.pool().unquoted(name))
@@ -86,116 +85,8 @@ fn outline(trace: &Trace) -> Vec<String> {
     trace.steps().iter().map(row).collect()
 }
 
-/// Whether the step is the first whole dump after a loop's, or of the module after functions'.
-fn catches_up(trace: &Trace, index: usize) -> bool {
-    let dump = |index: usize| trace.steps()[index].dump.as_ref().unwrap();
-    let is_loop = |index| dump(index).unit == Unit::Loop;
-    let after_loop = !is_loop(index) && is_loop(index - 1);
-    after_loop || (dump(index).unit == Unit::Module && !dump(index - 1).is_complete)
-}
-
-/// The passes for which a log of `-print-changed` has a dump, or a loop that is gone.
-fn dumped_passes(log: &str) -> Vec<&str> {
-    let pass = |line| {
-        let title = str::strip_prefix(line, "*** IR ")?.strip_suffix(" ***")?;
-        match title.strip_prefix("Dump After ") {
-            Some(title) if !title.ends_with("no change") => Some(title.split_once(" on ")?.0),
-            _ => title.strip_prefix("Pass Loop").and(title[5..].strip_suffix(" invalidated")),
-        }
-    };
-    log.lines().filter_map(pass).collect()
-}
-
-/// The lines of each definition, without comments, and without `#N` and `!N` unless `is_exact`.
-fn definitions(ir: &str, is_exact: bool) -> Vec<Vec<String>> {
-    let line = |line: &str| {
-        let pieces = line.split(';').next().unwrap().trim_end().split_inclusive(['#', '!']);
-        let is_number = |c: char| !is_exact && c.is_ascii_digit();
-        pieces.map(|piece| piece.trim_start_matches(is_number)).collect()
-    };
-    let lines = |text: &str| text.lines().take_while(|&it| it != "}").map(line).collect();
-    let mut definitions: Vec<_> = ir.split("\ndefine ").skip(1).map(lines).collect();
-    definitions.sort();
-    definitions
-}
-
-/// The definitions as LLVM prints them. A function's dump leaves its attachments undefined.
-fn canonical(ir: &str, has_attachments: bool) -> Vec<Vec<String>> {
-    let ir = tools::normalized(ir.as_bytes()).unwrap_or_else(|error| panic!("{error}\n{ir}"));
-    let mut found = definitions(&ir, has_attachments);
-    for line in found.iter_mut().flatten().filter(|_| !has_attachments) {
-        let end = [", !", " !dbg", " #"].iter().filter_map(|mark| line.find(mark)).min();
-        line.truncate(end.unwrap_or(line.len()));
-    }
-    found
-}
-
-fn agrees_with_the_compiler(compiler: &str) {
-    for scope in ["", " -print-module-scope"] {
-        let (changed, output) = compile(compiler, &format!("-print-changed{scope}"));
-        let dumped = dumped_passes(&changed);
-        assert!(dumped.len() > 10);
-        for options in ["-print-changed", "-print-after-all", "-print-before-all -print-after-all"]
-        {
-            let own = (options != "-print-changed")
-                .then(|| compile(compiler, &format!("{options}{scope}")).0);
-            let trace = read(own.as_ref().unwrap_or(&changed));
-            let mut expected = dumped.iter().peekable();
-            // The first dump stands in for the input that such a log lacks.
-            expected
-                .next_if(|&&pass| options == "-print-after-all" && pass == trace.steps()[1].pass());
-            // `-print-changed` compares each pass with its own input, which the others may not show.
-            let may_lag = scope.is_empty() && options != "-print-changed";
-            for (index, step) in
-                trace.steps().iter().enumerate().skip(1).filter(|it| is_changing(it.1))
-            {
-                let is_dumped = expected.next_if(|&&pass| pass == step.pass()).is_some();
-                // LLVM 22 drops inlined functions between two passes.
-                let only_deletes = !step.changes.is_empty()
-                    && step.changes.values().all(|it| it.function().is_none());
-                assert!(
-                    is_dumped || only_deletes || (may_lag && catches_up(&trace, index)),
-                    "{options}{scope}: {index} {}",
-                    step.pass()
-                );
-            }
-            assert_eq!(expected.next(), None, "{options}{scope}");
-            let last = print_module(&trace.module_at(trace.last()));
-            let [mut last, output] = [&last, &output].map(|ir| canonical(ir, !scope.is_empty()));
-            // Only a dump of the module shows that a function is gone.
-            last.retain(|function| !scope.is_empty() || !function[0].contains("@sq("));
-            assert_eq!(last, output, "{options}{scope}");
-        }
-    }
-}
-
-#[test]
-fn clang_14_on_c() {
-    agrees_with_the_compiler("clang-14 input.c");
-}
-
-#[test]
-fn clang_22_on_c() {
-    agrees_with_the_compiler("clang-22 -gline-tables-only input.c");
-}
-
-#[test]
-fn clang_14_on_cpp() {
-    agrees_with_the_compiler("clang-14 input.cpp");
-}
-
-#[test]
-fn clang_22_on_cpp() {
-    agrees_with_the_compiler("clang-22 input.cpp");
-}
-
-#[test]
-fn rustc_on_rust() {
-    agrees_with_the_compiler("rustc input.rs");
-}
-
 /// Each remark as its pass, its function, its kind and its text.
-fn remarks(trace: &Trace) -> Vec<(&str, &str, RemarkKind, String)> {
+pub fn remarks(trace: &Trace) -> Vec<(&str, &str, RemarkKind, String)> {
     let mut found = Vec::new();
     for (index, step) in trace.steps().iter().enumerate() {
         for &name in step.remarks.keys() {
@@ -208,89 +99,17 @@ fn remarks(trace: &Trace) -> Vec<(&str, &str, RemarkKind, String)> {
     found
 }
 
-#[test]
-fn each_recommended_command_gives_names_lines_and_remarks() {
-    let manual = include_str!("../../../docs/logs.md");
-    let input = "clang-22 -O2 -Xclang -disable-llvm-passes -S -emit-llvm -fno-discard-value-names -gline-tables-only input.c";
-    for (compiler, command) in COMMANDS {
-        assert!(manual.contains(command), "{command}");
-        let (tool, pass, function) = match compiler {
-            "clang" => ("clang-22".into(), "LoopVectorizePass", "wait"),
-            "clang++" => ("clang++-22".into(), "InlinerPass", "_Z1fPi"),
-            "opt" => (format!("{input} && opt-22"), "LoopVectorizePass", "wait"),
-            _ => (compiler.to_owned(), "LoopVectorizePass", "chain"),
-        };
-        let trace = read(&shell(&command.replacen(compiler, &tool, 1)).0);
-        let last = print_module(&trace.module_at(trace.last()));
-        assert!(
-            last.contains("!DILocation(")
-                && (last.contains("\nentry:") || last.contains("\nstart:"))
-        );
-        let found = remarks(&trace);
-        let fits =
-            |it: &(_, _, _, String)| (it.0, it.1) == (pass, function) && it.3.contains("input.");
-        assert!(found.iter().any(fits), "{compiler}: {found:#?}");
-        for (pass, _, kind, _) in found.iter().filter(|it| it.3.starts_with("loop not vectorized"))
-        {
-            assert_eq!((*pass, *kind), ("LoopVectorizePass", RemarkKind::Missed));
-        }
-    }
-}
-
-#[test]
-fn a_quiet_log_keeps_only_the_remarks_that_have_their_step() {
-    let (log, _) = compile(
-        "clang-22 '-Rpass=.*' '-Rpass-missed=.*' -fcolor-diagnostics input.c",
-        "-print-changed=quiet",
-    );
-    let trace = read(&log);
-    let found: Vec<_> = remarks(&trace).into_iter().map(|it| (it.0, it.1, it.2)).collect();
-    assert_eq!(found, [("InlinerPass", "sum", RemarkKind::Applied)]);
-    assert!(last_message(&log).contains("without `=quiet`"));
-}
-
-#[test]
-fn a_remark_of_rustc_may_come_late_and_break_into_a_dump() {
-    let note = "note: a.rs:1:2 sroa (missed): no luck\n      at all\n\n";
-    let trace = read(&CHANGED.replacen("add nsw", &format!("add n{note}sw"), 1));
-    assert_eq!(outline(&trace), outline(&read(CHANGED)));
-    assert!(trace.steps()[2].listings[0].text.contains("add nsw i32"));
-    assert_eq!(
-        remarks(&trace)[0],
-        ("SROAPass", "f", RemarkKind::Missed, "no luck (a.rs:1:2)".into())
-    );
-}
-
-#[test]
-fn the_loops_of_llvm_14_are_found_in_a_quiet_log_too() {
-    let fragments = |options| {
-        let trace = read(&compile("clang-14 input.c", options).0);
-        let has_text = |step: &Step| step.listings.values().any(|it| !it.text.is_empty());
-        let rows = outline(&trace).into_iter().zip(trace.steps());
-        rows.filter(|(_, step)| has_text(step)).map(|(row, _)| row).collect::<Vec<_>>()
+/// The lines of each definition, without comments, and without `#N` and `!N` unless `is_exact`.
+pub fn definitions(ir: &str, is_exact: bool) -> Vec<Vec<String>> {
+    let line = |line: &str| {
+        let pieces = line.split(';').next().unwrap().trim_end().split_inclusive(['#', '!']);
+        let is_number = |c: char| !is_exact && c.is_ascii_digit();
+        pieces.map(|piece| piece.trim_start_matches(is_number)).collect()
     };
-    let expected = fragments("-print-changed");
-    assert!(
-        expected.contains(&"LoopRotatePass sum".into())
-            && expected.contains(&"LoopRotatePass wait".into())
-    );
-    assert_eq!(fragments("-print-changed=quiet"), expected);
-}
-
-#[test]
-fn code_generation_is_listed() {
-    for clang in ["clang-14", "clang-22"] {
-        let trace = read(
-            &shell(&format!("{clang} -O1 -c -mllvm -print-after-all input.c 2> passes.log")).0,
-        );
-        let rows = outline(&trace);
-        for row in [
-            "Greedy Register Allocator (greedy)",
-            "Virtual Register Rewriter (virtregrewriter) wait",
-        ] {
-            assert!(rows.iter().any(|found| found.starts_with(row)), "{rows:#?}");
-        }
-    }
+    let lines = |text: &str| text.lines().take_while(|&it| it != "}").map(line).collect();
+    let mut definitions: Vec<_> = ir.split("\ndefine ").skip(1).map(lines).collect();
+    definitions.sort();
+    definitions
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::int::saturated;
 use crate::arith::Fault;
 use crate::arith::float::{self, Real};
-use crate::exec::compute::settled;
+use crate::exec::floats::settled;
 use crate::exec::lane::{Lane, float_bits};
 use crate::exec::{Leaf, Machine, Scalar, State, Step};
 use crate::ir::{Flags, FloatKind, Int, Opcode, Predicate};

@@ -2,6 +2,11 @@
 //!
 //! A scene follows from its [`Input`] alone, so both sides of a step get the same one.
 
+mod describe;
+mod layout;
+
+pub use layout::Layout;
+
 use super::dice::{Dice, key_of, mix};
 use super::subject::Subject;
 use super::values::{self, Numbers};
@@ -16,8 +21,7 @@ use std::rc::Rc;
 
 /// What a region starts with, and the most that it may grow to.
 const ROOM: (i64, i64) = (64, 1 << 13);
-/// How many pointers are put into memory at the most, and how long a chain of them gets.
-const MAX_POINTERS: usize = 40;
+/// How long a chain of pointers in memory gets.
 const MAX_CHAIN: u32 = 4;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -30,15 +34,6 @@ pub struct Input {
     /// Which way each small free choice before the step goes.
     pub choices: Vec<(u64, u64)>,
     pub layout: Layout,
-}
-
-/// What earlier runs have shown about the memory that the function expects.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Layout {
-    /// The regions and offsets from which it loads a pointer.
-    pointers: Vec<(u64, i64)>,
-    /// How far it reaches before and behind the pointer to a region.
-    reach: Vec<(u64, [i64; 2])>,
 }
 
 /// A pointer, in words that mean the same on both sides.
@@ -304,85 +299,6 @@ impl<'a> Scene<'a> {
             .filter(|(_, region)| region.global.is_none() && region.origins[0].is_some())
             .map(|(&key, _)| Target::Region(key, 0))
             .collect()
-    }
-
-    /// What the run before the step shows about the memory that it needs; none if nothing new.
-    pub fn learn(&self, machine: &Machine) -> Option<Layout> {
-        let (audit, mut layout) = (machine.audit.as_ref()?, self.input.layout.clone());
-        for &(origin, offset) in &audit.blank_pointers {
-            let Some((_, key, region)) = self.region_of(0, origin) else { continue };
-            let at = offset as i64 + region.span.start;
-            if layout.pointers.len() < MAX_POINTERS
-                && !layout
-                    .pointers
-                    .iter()
-                    .any(|&(other, near)| other == key && near.abs_diff(at) < 4)
-            {
-                layout.pointers.push((key, at));
-            }
-        }
-        if let Some((origin, range)) = &audit.overrun
-            && let Some((_, key, region)) =
-                self.region_of(0, *origin).filter(|(.., region)| region.may_grow)
-            && let [low, high] =
-                [range.start, range.end].map(|at| at.saturating_add(region.span.start))
-            && low > -ROOM.1 / 8
-            && high < ROOM.1
-        {
-            layout.reach.retain(|&(other, _)| other != key);
-            let grown = |at: i64| (at.max(0) as u64).next_multiple_of(2 * ROOM.0 as u64) as i64;
-            layout.reach.push((
-                key,
-                [region.span.start.min(-grown(-low)), region.span.end.max(grown(high + 8))],
-            ));
-        }
-        (layout != self.input.layout).then_some(layout)
-    }
-
-    /// A value in words. The caller's objects are numbered.
-    pub fn show(&self, side: usize, machine: &Machine, value: &Argument) -> String {
-        machine.show(value, &|origin| {
-            let (index, _, region) =
-                self.region_of(side, origin).filter(|(.., region)| region.global.is_none())?;
-            Some((format!("object{}", index + 1), region.address))
-        })
-    }
-
-    /// The arguments and the start of each region, as lines for a report. Nothing has run yet.
-    pub fn describe(&self, machine: &Machine, args: &[Argument]) -> Vec<String> {
-        let module = &machine.program.module;
-        let mut lines = Vec::new();
-        for (param, arg) in
-            self.subject.header.params.iter().zip(args).filter(|_| !self.input.is_program)
-        {
-            let mut name = String::from("%");
-            crate::text::Printer::new(module).name(param.name, &mut name);
-            lines.push(format!("{name} = {}", self.show(0, machine, arg)));
-        }
-        for (index, region) in self.regions.values().enumerate().take(8) {
-            let Some(origin) = region.origins[0] else { continue };
-            let name = region
-                .global
-                .map_or(format!("object{}", index + 1), |name| format!("@{}", &module[name]));
-            let (contents, start) =
-                (machine.contents(origin), region.span.start.unsigned_abs() as usize);
-            let bytes: Vec<String> = (start..contents.len())
-                .take(16)
-                .map(|at| format!("{:02x}", contents.byte(at).bits))
-                .collect();
-            let place = if region.global.is_some() {
-                String::new()
-            } else {
-                format!(" at {:#x}", region.address)
-            };
-            lines.push(format!(
-                "{name}: {} bytes{place}: {}{}",
-                region.span.end,
-                bytes.join(" "),
-                if region.span.end > 16 { " …" } else { "" }
-            ));
-        }
-        lines
     }
 }
 
