@@ -2,7 +2,7 @@
 
 #![cfg(feature = "cli")]
 
-#[allow(dead_code)]
+#[allow(dead_code, reason = "its `main` only prints the link")]
 #[path = "../examples/own_pass.rs"]
 mod own_pass;
 

@@ -54,8 +54,7 @@ pub fn preset_row(corpus: &Path) -> Row {
 }
 
 fn verdicts(trace: &Trace) -> Vec<Verdict> {
-    let mut checker = Checker::new(trace, Options::default());
-    std::iter::from_fn(|| checker.advance(trace)).map(|checked| checked.verdict).collect()
+    Checker::all(trace, Options::default()).map(|checked| checked.verdict).collect()
 }
 
 fn load(path: &Path) -> Option<Trace> {

@@ -149,6 +149,12 @@ pub struct Checker {
 }
 
 impl Checker {
+    /// Every verdict on `trace`, each worked out when it is asked for.
+    pub fn all(trace: &Trace, options: Options) -> impl Iterator<Item = Checked> {
+        let mut checker = Checker::new(trace, options);
+        std::iter::from_fn(move || checker.advance(trace))
+    }
+
     pub fn new(trace: &Trace, options: Options) -> Checker {
         let jobs: VecDeque<_> = (0..=trace.last())
             .flat_map(|step| jobs::of_step(trace, step))

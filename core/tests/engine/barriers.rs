@@ -186,8 +186,7 @@ fn the_checker_catches_each_barrier_that_is_wrongly_removed() {
         );
     let mut trace = trace(&(ir + "declare i1 @more() \"gc-leaf-function\""), "");
     Pipeline::parse_with("careless", &[careless]).unwrap().run(&mut trace);
-    let mut checker = Checker::new(&trace, Options::default());
-    let verdicts: Vec<_> = std::iter::from_fn(|| checker.advance(&trace)).collect();
+    let verdicts: Vec<_> = Checker::all(&trace, Options::default()).collect();
     assert_eq!(verdicts.len(), 7);
     for checked in verdicts {
         let is_right = matches!(checked.verdict, Verdict::NoDifference { .. });

@@ -111,8 +111,7 @@ fn fills_fire_although_integers_wrap() {
 fn verdicts(source: &str, ir: &str) -> Vec<Verdict> {
     let mut trace = Trace::new(compile(source));
     assert!(!irstep::import::append_module(&mut trace, "theirs", ir).is_broken);
-    let mut checker = Checker::new(&trace, Options::default());
-    std::iter::from_fn(|| checker.advance(&trace)).map(|checked| checked.verdict).collect()
+    Checker::all(&trace, Options::default()).map(|checked| checked.verdict).collect()
 }
 
 #[test]

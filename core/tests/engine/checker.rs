@@ -7,8 +7,7 @@ use irstep::ir::{Flags, Opcode, Use};
 use irstep::{Function, Pass, PassContext, Pipeline, Trace};
 
 fn verdicts(trace: &Trace, options: Options) -> Vec<Checked> {
-    let mut checker = Checker::new(trace, options);
-    std::iter::from_fn(|| checker.advance(trace)).collect()
+    Checker::all(trace, options).collect()
 }
 
 fn pair(ir: &str) -> Trace {

@@ -90,8 +90,7 @@ pub fn interpret(ir: &str) -> (Ending, String) {
 }
 
 pub fn verdicts(trace: &Trace) -> Vec<Verdict> {
-    let mut checker = Checker::new(trace, Options::default());
-    std::iter::from_fn(|| checker.advance(trace)).map(|checked| checked.verdict).collect()
+    Checker::all(trace, Options::default()).map(|checked| checked.verdict).collect()
 }
 
 /// Blocks `b0` and so on, which branch to each other at random, and at last to `exit`.

@@ -1,6 +1,6 @@
 //! Links to the traces of a library user, whose passes the page does not have.
 
-#[allow(dead_code)]
+#[allow(dead_code, reason = "its `main` only prints the link")]
 #[path = "../../examples/own_pass.rs"]
 mod own_pass;
 

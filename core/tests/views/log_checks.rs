@@ -1,8 +1,8 @@
 //! The checker on the logs of real compilers: no false alarm, and planted faults are found.
 
+use crate::logs::load;
 use crate::tools;
 use irstep::check::{Checked, Checker, Options, Verdict};
-use irstep::import::log::{Indexer, Part, Reader};
 use irstep::trace::Trace;
 use std::collections::BTreeSet;
 
@@ -35,16 +35,13 @@ fn stderr(command: &str, input: &str) -> String {
     text
 }
 
-pub fn read(log: &str) -> Trace {
-    let index = Indexer::default().advance(log, usize::MAX).unwrap().expect("it is all indexed");
-    let (mut reader, mut trace) = Reader::new(index.into(), log, Part::All).unwrap();
-    while reader.advance(log, &mut trace, usize::MAX) {}
-    trace
+/// A planted fault may bring a warning with it.
+fn read(log: &str) -> Trace {
+    load(log).0.expect("the log can be read")
 }
 
 fn verdicts(trace: &Trace) -> impl Iterator<Item = Checked> {
-    let mut checker = Checker::new(trace, Options::default());
-    std::iter::from_fn(move || checker.advance(trace))
+    Checker::all(trace, Options::default())
 }
 
 fn reason(checked: &Checked) -> &str {

@@ -1,11 +1,12 @@
 //! What is shown and searched of a compiler's log.
 
+use crate::programs;
 use crate::reports::assert_shows_the_same;
 use crate::tools::attempt;
+use irstep::Trace;
 use irstep::document::{Cursor, Hidden, find_function};
 use irstep::import::log::{Indexer, Part, Reader};
 use irstep::view::{self, Anchor, Change, LineCounts, Row, Side, StepView, Token, show};
-use irstep::{Pipeline, Trace, parse};
 
 pub const C: &str = "struct P { int x, y; };
 int g[100];
@@ -35,12 +36,6 @@ pub fn read(text: &str) -> Trace {
     let (mut reader, mut trace) = Reader::new(log.into(), text, Part::All).unwrap();
     reader.advance(text, &mut trace, usize::MAX);
     assert_eq!(reader.warnings, [], "{text}");
-    trace
-}
-
-pub fn ours(ir: &str, passes: &str) -> Trace {
-    let mut trace = Trace::new(parse(ir).module.unwrap());
-    Pipeline::parse(passes).unwrap().run(&mut trace);
     trace
 }
 
@@ -207,7 +202,7 @@ live:
   call void @_ZN4core9panicking18panic_bounds_check17h0123456789abcdefE()
   ret void
 }";
-    let trace = ours(ir, "sccp,simplifycfg");
+    let trace = programs::trace(ir, "sccp,simplifycfg");
     let cursor = at(&trace, "_Z1fiPKc", 1);
     let view = show::step(&trace, Cursor { step: trace.last(), from: Some(0), ..cursor });
     assert_eq!(view.rows[0].text, "define void @\"f(int, char const*)\"(i32 %a) {");

@@ -1,6 +1,6 @@
 //! Reading pass logs in each form: whole, damaged, cut short or in part.
 
-#[allow(dead_code)]
+#[allow(dead_code, reason = "the tests of the engine use the rest")]
 #[path = "../support/properties.rs"]
 mod properties;
 
@@ -12,7 +12,6 @@ use irstep::trace::{RemarkKind, Step, Trace};
 use irstep::view::Request;
 use irstep::{Pipeline, parse, print_module};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use std::process::Command;
 
 pub const CHANGED: &str = include_str!("../../fuzz/seeds/log/changed.log");
@@ -180,6 +179,7 @@ fn what_changes_between_two_dumps_is_not_blamed_on_the_next_pass() {
 
 #[test]
 fn a_header_in_a_string_or_a_test_makes_no_log() {
+    assert!(!is_log("; Dump\rdefine\u{a0}void @Dump() {\r  ret void\r}\r"));
     assert!(!is_log(
         "@s = constant [26 x i8] c\"*** IR Dump After X *** \\0A\\00\"\n; CHECK: *** IR Dump After X ***\n"
     ));
@@ -296,7 +296,7 @@ fn our_passes_go_on_from_any_step() {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 600, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(crate::programs::seeded(600))]
 
     #[test]
     fn a_damaged_log_is_read_or_refused(

@@ -26,7 +26,7 @@ mod reports;
 mod session;
 mod sources;
 mod testing;
-#[allow(dead_code)]
+#[allow(dead_code, reason = "the tests of the engine use the rest")]
 #[path = "../support/tools.rs"]
 mod tools;
 mod watch;

@@ -1,8 +1,9 @@
 //! A step as something to send on: an excerpt, a reproducer, or a pair for Alive2.
 
 use crate::log_views::{
-    C, PARTS, WHOLE, at, changed_rows, changing, clang, edited, first, log, ours, read,
+    C, PARTS, WHOLE, at, changed_rows, changing, clang, edited, first, log, read,
 };
+use crate::programs;
 use crate::tools::{attempt, normalized, pipe};
 use irstep::check::{Checker, Options};
 use irstep::document::{Cursor, Place};
@@ -11,8 +12,7 @@ use irstep::view::{self, Side, StepView, show};
 use irstep::{Trace, parse};
 
 fn is_faulted(trace: &Trace) -> bool {
-    let mut checker = Checker::new(trace, Options::default());
-    std::iter::from_fn(|| checker.advance(trace)).any(|checked| checked.verdict.is_bad())
+    Checker::all(trace, Options::default()).any(|checked| checked.verdict.is_bad())
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn an_excerpt_shows_the_same_step_in_a_few_kilobytes() {
             }
         }
     }
-    let trace = ours(crate::SUM, "basic");
+    let trace = programs::trace(crate::SUM, "basic");
     let cursor = Cursor::find(&Place::default(), &trace);
     for step in 0..=trace.last() {
         assert_shows_the_same(&trace, Cursor { step, ..cursor });
@@ -133,7 +133,8 @@ fn a_reproducer_says_what_it_lacks_and_keeps_text_as_text() {
     assert!(report.contains("This step is partial") && report.contains("lacks attributes"));
     normalized(fenced(&report, "llvm").as_bytes()).unwrap();
 
-    let trace = ours("define i32 @\"````\"() {\n  %a = add i32 1, 2\n  ret i32 %a\n}", "sccp");
+    let trace =
+        programs::trace("define i32 @\"````\"() {\n  %a = add i32 1, 2\n  ret i32 %a\n}", "sccp");
     let report = view::reproducer(&trace, at(&trace, "````", trace.last()), "").unwrap();
     assert!(
         report.contains("\n`````llvm\n") && report.contains("irstep opt -p 'constprop' before.ll"),

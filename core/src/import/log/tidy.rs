@@ -18,9 +18,12 @@ pub(super) fn is_untidy(text: &str) -> bool {
     head.contains("Dump") && landmarks(&tidy(head)) > landmarks(head)
 }
 
+/// The headers and the functions of a log. A text without a header has none.
 fn landmarks(text: &str) -> usize {
-    let headers = header::lines(text, 0).filter(|line| line.header.is_some());
-    headers.count() + memmem::find_iter(text.as_bytes(), "\ndefine ").count()
+    match header::lines(text, 0).filter(|line| line.header.is_some()).count() {
+        0 => 0,
+        headers => headers + memmem::find_iter(text.as_bytes(), "\ndefine ").count(),
+    }
 }
 
 /// Without colour codes, no-break spaces, CRs, and the indentation of the first header.

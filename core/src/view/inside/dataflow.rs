@@ -1,6 +1,6 @@
 //! The dataflow solver, move by move, on a problem whose facts are sets of values.
 
-use super::{Canvas, Subject, Words, refusal};
+use super::{Canvas, Subject, Words};
 use crate::analysis::{Cfg, Liveness, Problem};
 use crate::ir::{Block, GcCall, Value};
 use crate::passes::barrier_opt::Freshness;
@@ -22,7 +22,7 @@ pub(super) fn liveness(subject: Subject) -> LensView {
 pub(super) fn freshness(subject: Subject) -> LensView {
     let (module, function) = (&subject.module, &subject.function);
     if !module.is_collected(function.header()) {
-        return refusal(
+        return LensView::only(
             "Only a function marked `gc \"cangjie\"` has fresh objects and write barriers.",
         );
     }

@@ -1,6 +1,6 @@
 //! `mem2reg`, move by move: frontiers, phi placement and renaming.
 
-use super::{Canvas, Subject, Words, refusal};
+use super::{Canvas, Subject, Words};
 use crate::Map;
 use crate::analysis::{Cfg, DomTree};
 use crate::ir::{Block, Function, Inst, Opcode, Place, Value};
@@ -17,7 +17,7 @@ pub(super) fn show(mut subject: Subject) -> LensView {
     let mut cx = PassContext::new(&mut subject.module);
     let events = Journal::of(|journal| stay = promote_noting(&mut after, &mut cx, journal));
     if events.is_empty() && stay.is_empty() {
-        return refusal("There is no `alloca` here, so `mem2reg` has nothing to promote.");
+        return LensView::only("There is no `alloca` here, so `mem2reg` has nothing to promote.");
     }
     let words = Words { module: &subject.module, before: &subject.function, after: &after };
     let cfg = Cfg::new(&subject.function);

@@ -47,16 +47,16 @@ pub(super) fn show(trace: &Trace, cursor: Cursor, algorithm: Algorithm, moves: u
         (!function.is_declaration()).then_some(function)
     };
     let Some(function) = body(step) else {
-        return refusal("The function has no body at this step, so there is nothing to work on.");
+        return LensView::only(
+            "The function has no body at this step, so there is nothing to work on.",
+        );
     };
     if let Some(finding) = trace.findings_at(step, function.name()).first() {
-        return refusal(format!("The algorithm needs a valid function: {}.", finding.message));
+        return LensView::only(format!(
+            "The algorithm needs a valid function: {}.",
+            finding.message
+        ));
     }
     let result = is_own_step.then(|| body(cursor.step)).flatten();
     show(Subject { module: trace.module_at(step), function, result, moves: moves as usize })
-}
-
-/// A view that only says why there is none.
-pub(super) fn refusal(caption: impl Into<String>) -> LensView {
-    LensView { caption: caption.into(), ..LensView::default() }
 }

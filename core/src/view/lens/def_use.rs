@@ -1,6 +1,6 @@
 //! Where the selected instruction's operands come from, and where its result goes.
 
-use super::shown::{GONE, Shown, count, only};
+use super::shown::{GONE, Shown, count};
 use super::{LensView, MAX_ITEMS};
 use crate::Map;
 use crate::ir::{Inst, Place, Value};
@@ -12,12 +12,12 @@ pub fn show(shown: &Shown, selected: Option<Place>) -> LensView {
     let mut tones = Map::<Inst, Tone>::default();
     view.caption = match selected {
         None | Some(Place::Block(_)) => {
-            return only(
+            return LensView::only(
                 "Select an instruction, or the `define` line for the parameters, to see the flow \
                  of values.",
             );
         }
-        Some(Place::Inst(inst)) if !shown.func.has_inst(inst) => return only(GONE),
+        Some(Place::Inst(inst)) if !shown.func.has_inst(inst) => return LensView::only(GONE),
         Some(Place::Inst(inst)) => {
             tones.insert(inst, Tone::Current);
             let inputs = count(operands(shown, inst, &mut tones, &mut view), "operand");

@@ -1,7 +1,7 @@
 //! The dominance frontier of a block: where what it dominates meets control from elsewhere.
 
 use super::LensView;
-use super::shown::{GONE, Shown, only};
+use super::shown::{GONE, Shown};
 use crate::analysis::DomTree;
 use crate::ir::{Block, Place};
 use crate::view::Tone;
@@ -10,14 +10,16 @@ pub fn show(shown: &Shown, selected: Option<Place>) -> LensView {
     let chosen = match (shown.block(selected), selected) {
         (Some(block), _) => block,
         (_, None | Some(Place::Header)) => {
-            return only("Select a block to see its dominance frontier: where its dominance ends.");
+            return LensView::only(
+                "Select a block to see its dominance frontier: where its dominance ends.",
+            );
         }
-        _ => return only(GONE),
+        _ => return LensView::only(GONE),
     };
     let (cfg, name) = (shown.cfg(), shown.name(chosen));
     let tree = DomTree::new(&cfg);
     if !tree.is_reachable(chosen) {
-        return only(format!("{name} is unreachable, so it has no dominance frontier."));
+        return LensView::only(format!("{name} is unreachable, so it has no dominance frontier."));
     }
 
     let (mut view, mut frontier) = (LensView::default(), Vec::new());

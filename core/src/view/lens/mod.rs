@@ -29,6 +29,13 @@ pub struct LensView {
     pub moves: Option<Moves>,
 }
 
+impl LensView {
+    /// A view that only says why there is nothing to draw.
+    pub(super) fn only(caption: impl Into<String>) -> LensView {
+        LensView { caption: caption.into(), ..LensView::default() }
+    }
+}
+
 /// A line of the list beside the graph.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct LensItem {
@@ -65,7 +72,9 @@ pub fn show(trace: &Trace, cursor: Cursor, lens: &Lens, selected: Option<Anchor>
     };
     let shown = cursor.function.and_then(|name| Shown::at(trace, cursor.step, name));
     let Some(shown) = shown.filter(|shown| !shown.func.is_declaration()) else {
-        return shown::only("There is nothing to analyse: the function has no body at this step.");
+        return LensView::only(
+            "There is nothing to analyse: the function has no body at this step.",
+        );
     };
     let mut view = capped(analysis(&shown, selected));
     if !shown.is_valid {

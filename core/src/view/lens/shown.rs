@@ -106,11 +106,6 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// A view that is all caption.
-pub fn only(caption: impl Into<String>) -> LensView {
-    LensView { caption: caption.into(), ..LensView::default() }
-}
-
 /// What a lens says of a selection that the shown step lacks.
 pub const GONE: &str = "What is selected is not in the function after this step.";
 

@@ -4,7 +4,7 @@ use crate::analysis::{Cfg, DomTree};
 use crate::exec::{Ending, EndingKind, Snapshot};
 use crate::ir::{Block, Inst, Opcode, Value};
 use crate::trace::Arg;
-use crate::view::inside::{Canvas, Words, refusal};
+use crate::view::inside::{Canvas, Words};
 use crate::view::{LensView, Tone};
 use cranelift_entity::SecondaryMap;
 
@@ -39,7 +39,7 @@ impl Survey {
 
     pub fn without_moves(&self, shown: &str) -> LensView {
         let (call, end) = (&self.call, self.end());
-        refusal(format!("The run of {call} executes nothing of `@{shown}`, and {end}."))
+        LensView::only(format!("The run of {call} executes nothing of `@{shown}`, and {end}."))
     }
 }
 

@@ -9,7 +9,7 @@ use crate::document::{Document, LoadError, Loader, RunSetup, Tracer};
 use crate::import::log::{Log, Part};
 use crate::pipeline::Pipeline;
 use crate::trace::Trace;
-use crate::view::inside::refusal;
+use crate::view::LensView;
 use std::sync::Arc;
 
 /// Driven like a [`Session`](crate::view::Session). One slice may be long, so its host must be one
@@ -107,7 +107,7 @@ impl Tester {
                 self.watcher.take().map_or_else(|| Watcher::start(trace, setup, watch), Ok);
             let view = match watcher {
                 Ok(watcher) => self.watcher.insert(watcher).advance(watch.moves)?,
-                Err(reason) => refusal(format!("Nothing can be watched: {reason}.")),
+                Err(reason) => LensView::only(format!("Nothing can be watched: {reason}.")),
             };
             return Some(TestReply::Watched(self.watch.take()?, view.into()));
         }

@@ -4,7 +4,7 @@ mod event;
 mod succession;
 
 use super::def_use::list_users;
-use super::shown::{Shown, only};
+use super::shown::Shown;
 use super::{LensItem, LensView};
 use crate::diff::Change;
 use crate::document::Cursor;
@@ -20,7 +20,7 @@ const MAX_REMARKS: usize = 3;
 
 pub fn show(trace: &Trace, cursor: Cursor, selected: Option<Place>) -> LensView {
     let (Some(name), Some(place)) = (cursor.function, selected) else {
-        return only("Select an instruction or a block to follow it through all steps.");
+        return LensView::only("Select an instruction or a block to follow it through all steps.");
     };
     let mut view = LensView::default();
     let (mut subject, mut made, mut removed, mut changes) = (None, 0, None, 0);
@@ -66,7 +66,7 @@ pub fn show(trace: &Trace, cursor: Cursor, selected: Option<Place>) -> LensView 
         }
     }
     let Some(subject) = subject else {
-        return only("What is selected is at no step of the trace.");
+        return LensView::only("What is selected is at no step of the trace.");
     };
 
     let birth =
