@@ -51,8 +51,12 @@ define void @once() {
   ret void
 }"#;
 
+const KERNEL: &str = "call ptr (ptr, i64, ...) @irstep.kernel(ptr @fill, i64 16)";
+
 impl Shape {
+    /// The twin of a program with slots has none, as if `mem2reg` had run.
     pub fn text(&self, form: Form, size: usize, is_twin: bool) -> String {
+        let form = if is_twin { Form::Ssa } else { form };
         let mut writer = Writer::new(form, is_twin);
         writer.line(PRELUDE);
         (self.write)(&mut writer, size);
@@ -87,7 +91,7 @@ fn statement(w: &mut Writer, variable: usize, kind: usize) {
 
 fn runtime_call(w: &mut Writer, old: &str, kind: usize) -> String {
     let address = match kind % 5 {
-        0 => w.value("call ptr (ptr, i64, ...) @irstep.kernel(ptr @fill, i64 4)"),
+        0 => w.value(KERNEL),
         1 => w.value("call ptr @irstep.getattr(ptr %p, ptr @type, ptr @x)"),
         2 => {
             w.line(format!("call void @wide(i32 {old})"));
@@ -102,7 +106,9 @@ fn runtime_call(w: &mut Writer, old: &str, kind: usize) -> String {
         _ => {
             let object = w.value("call ptr addrspace(1) @CJ_MCC_NewObject(ptr null, i32 8)");
             let it = format!("ptr addrspace(1) {object}");
-            w.line(format!("call void @llvm.cj.gcwrite.ref({it}, {it}, {it})"));
+            for target in [&it, "ptr addrspace(1) %old"] {
+                w.line(format!("call void @llvm.cj.gcwrite.ref({it}, {target}, {target})"));
+            }
             "%p".into()
         }
     };
@@ -244,7 +250,11 @@ fn arrays(w: &mut Writer, size: usize) {
     w.function("i32 @f", 1, |w| {
         diamond(w, 1);
         let write = |index: usize| {
-            let slot = if index % 5 > 0 { w.slot("[4 x i32]") } else { w.value("alloca i128") };
+            let slot = match index % 5 {
+                0 => w.value("alloca i128"),
+                1 | 2 if w.form == Form::Runtime => w.value(KERNEL),
+                _ => w.slot("[4 x i32]"),
+            };
             let part = if index % 4 > 0 { "1" } else { "%a" };
             let (at, value) =
                 (w.value(format!("getelementptr i32, ptr {slot}, i32 {part}")), w.get(0));

@@ -67,7 +67,8 @@ impl Writer {
         name
     }
 
-    /// Writes a function of `%a` and `%p` that gives its variable 0.
+    /// Writes a function of `%a` and `%p` that gives its variable 0. With runtime calls it
+    /// also has an object `%old`.
     pub fn function(&mut self, head: &str, variables: usize, body: impl FnOnce(&mut Writer)) {
         let gc = if self.form == Form::Runtime { " gc \"cangjie\"" } else { "" };
         self.line(format!("define {head}(i32 %a, ptr %p){gc} {{"));
@@ -82,6 +83,9 @@ impl Writer {
             }
             let start = self.value(format!("add i32 %a, {variable}"));
             self.set(variable, start);
+        }
+        if self.form == Form::Runtime {
+            self.line("%old = call ptr addrspace(1) @CJ_MCC_NewObject(ptr null, i32 8)");
         }
         body(self);
         let result = self.get(0);

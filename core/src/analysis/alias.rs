@@ -9,6 +9,7 @@
 
 use super::address::{Address, step_back};
 use crate::ir::{AttrArg, Detail, Effects, Function, GlobalKind, Inst, Module, Opcode, Use, Value};
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 
 /// A range of bytes.
@@ -79,12 +80,25 @@ impl Transfer {
 pub struct Aliasing {
     /// The stack slots that do not escape.
     private: FxHashSet<Inst>,
+    remembered: SecondaryMap<Inst, Option<Location>>,
 }
 
 impl Aliasing {
     pub fn new(func: &Function, module: &Module) -> Aliasing {
         let slots = func.all_code().filter(|&inst| func[inst].opcode == Opcode::Alloca);
-        Aliasing { private: slots.filter(|&slot| escape(func, module, slot).is_none()).collect() }
+        let private = slots.filter(|&slot| escape(func, module, slot).is_none()).collect();
+        Aliasing { private, remembered: SecondaryMap::new() }
+    }
+
+    /// Gives what a load or a store accesses, and keeps that for the searches that pass it again
+    /// and again. Its address must not be edited afterwards.
+    pub fn remember(&mut self, func: &Function, module: &Module, inst: Inst) -> Option<Location> {
+        Location::accessed_by(func, module, inst)
+            .inspect(|&place| self.remembered[inst] = Some(place))
+    }
+
+    pub fn accessed_by(&self, func: &Function, module: &Module, inst: Inst) -> Option<Location> {
+        self.remembered[inst].or_else(|| Location::accessed_by(func, module, inst))
     }
 
     /// Whether other code may know the address of `object`. Only a stack slot's can be a secret.
@@ -136,7 +150,7 @@ impl Aliasing {
         }
         let overlaps = |other: Location| self.may_alias(func, module, &other, place);
         if func[inst].is_plain_access()
-            && let Some(accessed) = Location::accessed_by(func, module, inst)
+            && let Some(accessed) = self.accessed_by(func, module, inst)
         {
             return overlaps(accessed);
         }

@@ -2,8 +2,9 @@
 //! Optimization", 1973).
 
 use super::Cfg;
-use crate::ir::Block;
+use crate::ir::{Block, Function, Inst, Value};
 use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
 /// A fact about each point of a function, and how it travels. Joining must come to an end.
@@ -24,6 +25,28 @@ pub trait Problem {
     /// Solves the problem, and tells `observe` of each move.
     fn observed(&self, cfg: &Cfg, observe: impl FnMut(Move<Self::Fact>)) {
         iterate(self, cfg, observe);
+    }
+}
+
+/// What the phis take along each edge. To search each phi for it would be quadratic at a wide join.
+pub struct PhiEntries(FxHashMap<(Block, Block), Vec<(Inst, Value)>>);
+
+impl PhiEntries {
+    pub fn new(func: &Function) -> PhiEntries {
+        let mut entries = FxHashMap::<_, Vec<_>>::default();
+        for to in func.blocks() {
+            for phi in func.phis(to) {
+                for (value, from) in func.incoming(phi) {
+                    entries.entry((from, to)).or_default().push((phi, value));
+                }
+            }
+        }
+        PhiEntries(entries)
+    }
+
+    /// Each phi of `to`, with its value if control comes from `from`.
+    pub fn on(&self, from: Block, to: Block) -> impl Iterator<Item = (Inst, Value)> + '_ {
+        self.0.get(&(from, to)).into_iter().flatten().copied()
     }
 }
 

@@ -2,45 +2,101 @@
 //!
 //! A phi uses each entry at the end of that entry's block, and its result is live from the start
 //! of its own.
+//!
+//! The classic way is a dataflow problem. In SSA form it is much faster to follow each value back
+//! from its uses to its one definition (Appel, "Modern Compiler Implementation", section 19.6),
+//! which takes as long as writing down the answer.
 
-use super::Cfg;
-use super::dataflow::{Problem, solve};
+use super::{Cfg, PhiEntries, Problem};
 use crate::ir::{Block, Function, Opcode, Value};
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use std::collections::BTreeSet;
 
 pub type Values = BTreeSet<Value>;
 
 pub struct Liveness<'a> {
-    problem: Live<'a>,
-    at_end: SecondaryMap<Block, Option<Values>>,
+    func: &'a Function,
+    /// Each list is sorted.
+    at_end: SecondaryMap<Block, Vec<Value>>,
 }
 
 impl<'a> Liveness<'a> {
     pub fn new(func: &'a Function, cfg: &Cfg) -> Liveness<'a> {
-        Liveness { at_end: solve(&Live(func), cfg), problem: Live(func) }
+        Liveness::of(func, cfg, &|_| true)
     }
 
-    /// What [`Liveness::new`] solves.
+    /// No value is live out of a block unless it is `wanted`.
+    pub fn of(func: &'a Function, cfg: &Cfg, wanted: &dyn Fn(Value) -> bool) -> Liveness<'a> {
+        let (blocks, entries) = (cfg.reverse_postorder(), PhiEntries::new(func));
+        let mut reachable = EntitySet::new();
+        reachable.extend(blocks.iter().copied());
+        // Each value, a block that needs it, and whether it does so at its start.
+        let mut needs = Vec::new();
+        for &block in &blocks {
+            let mut read = Values::new();
+            go_back_through(func, block, &mut read);
+            needs.extend(read.into_iter().map(|value| (value, block, true)));
+            let passed = cfg.successors[block].iter().flat_map(|&to| entries.on(block, to));
+            needs.extend(passed.map(|(_, value)| (value, block, false)));
+        }
+        needs.retain(|(value, ..)| is_variable(value) && wanted(*value));
+        needs.sort_unstable();
+
+        let mut at_end = SecondaryMap::<Block, Vec<Value>>::new();
+        let (mut last_at_start, mut work) = (SecondaryMap::new(), Vec::new());
+        for (value, block, is_at_start) in needs {
+            let home = value.as_inst().and_then(|inst| func.block_of(inst));
+            let is_phi = value.as_inst().is_some_and(|inst| func[inst].opcode == Opcode::Phi);
+            work.push((block, is_at_start));
+            while let Some((block, is_at_start)) = work.pop() {
+                if is_at_start {
+                    let is_new = last_at_start[block] != Some(value);
+                    last_at_start[block] = Some(value);
+                    if is_new && !(is_phi && home == Some(block)) {
+                        work.extend(cfg.predecessors[block].iter().map(|&from| (from, false)));
+                    }
+                } else if reachable.contains(block) && at_end[block].last() != Some(&value) {
+                    at_end[block].push(value);
+                    work.extend((home != Some(block)).then_some((block, true)));
+                }
+            }
+        }
+        Liveness { func, at_end }
+    }
+
+    /// The same sets as a dataflow problem, whose solving can be watched.
     pub fn problem(func: &'a Function) -> impl Problem<Fact = Values> {
-        Live(func)
+        Live { func, entries: PhiEntries::new(func) }
     }
 
     pub fn live_out(&self, block: Block) -> Values {
-        self.at_end[block].clone().unwrap_or_default()
+        self.at_end[block].iter().copied().collect()
     }
 
     pub fn live_in(&self, block: Block) -> Values {
         let mut live = self.live_out(block);
-        self.problem.transfer(block, &mut live);
+        go_back_through(self.func, block, &mut live);
         live
     }
 }
 
-struct Live<'a>(&'a Function);
-
 fn is_variable(value: &Value) -> bool {
     matches!(value, Value::Inst(_) | Value::Arg(_))
+}
+
+/// Turns what is live at the end of `block` into what is live behind its phis.
+fn go_back_through(func: &Function, block: Block, live: &mut Values) {
+    let backwards = std::iter::successors(func.last_inst(block), |&inst| func.prev_inst(inst));
+    for inst in backwards.filter(|&inst| !matches!(func[inst].opcode, Opcode::Phi | Opcode::Debug))
+    {
+        live.remove(&inst.into());
+        live.extend(func.operands(inst).iter().copied().filter(is_variable));
+    }
+}
+
+struct Live<'a> {
+    func: &'a Function,
+    entries: PhiEntries,
 }
 
 impl Problem for Live<'_> {
@@ -52,25 +108,12 @@ impl Problem for Live<'_> {
     }
 
     fn transfer(&self, block: Block, live: &mut Values) {
-        let func = self.0;
-        let backwards = std::iter::successors(func.last_inst(block), |&inst| func.prev_inst(inst));
-        for inst in
-            backwards.filter(|&inst| !matches!(func[inst].opcode, Opcode::Phi | Opcode::Debug))
-        {
-            live.remove(&inst.into());
-            live.extend(func.operands(inst).iter().copied().filter(is_variable));
-        }
+        go_back_through(self.func, block, live);
     }
 
     fn cross(&self, from: Block, to: Block, live: &mut Values) {
-        self.0.phis(to).for_each(|phi| _ = live.remove(&phi.into()));
-        let entries = self.0.phis(to).flat_map(|phi| self.0.incoming(phi));
-        live.extend(
-            entries
-                .filter(|&(_, source)| source == from)
-                .map(|(value, _)| value)
-                .filter(is_variable),
-        );
+        self.func.phis(to).for_each(|phi| _ = live.remove(&phi.into()));
+        live.extend(self.entries.on(from, to).map(|(_, value)| value).filter(is_variable));
     }
 
     fn join(&self, live: &mut Values, other: Values) {

@@ -20,7 +20,7 @@ pub use address::{Address, constant_offset, step_back};
 pub use alias::{Aliasing, Location, Transfer, escape};
 pub use call_graph::{CallGraph, direct_callees, postorder};
 pub use cfg::{Adjacency, Cfg};
-pub use dataflow::{Problem, solve};
+pub use dataflow::{PhiEntries, Problem, solve};
 pub use dominators::{DomTree, Dominance};
 pub use flow::{Flow, FlowCache};
 pub use frontiers::Frontiers;

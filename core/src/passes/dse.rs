@@ -32,12 +32,17 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
         func,
         module: cx.module,
         aliasing: Aliasing::new(func, cx.module),
+        written: SecondaryMap::new(),
         position: SecondaryMap::new(),
     };
     blocks.iter().enumerate().for_each(|(index, &block)| search.position[block] = index);
     let code = blocks.iter().flat_map(|&block| func.code(block));
-    let writes: Vec<_> =
-        code.filter_map(|inst| Some((inst, written(func, cx.module, inst)?))).collect();
+    let mut writes = Vec::new();
+    for inst in code {
+        search.aliasing.remember(func, cx.module, inst);
+        search.written[inst] = written(func, cx.module, inst);
+        writes.extend(search.written[inst].map(|place| (inst, place)));
+    }
     let last_write: FxHashMap<Location, Inst> =
         writes.iter().map(|&(inst, place)| (place, inst)).collect();
     let fates: Vec<_> = writes.iter().map(|(write, place)| search.fate(*write, place)).collect();
@@ -94,6 +99,7 @@ struct Search<'a> {
     func: &'a Function,
     module: &'a Module,
     aliasing: Aliasing,
+    written: SecondaryMap<Inst, Option<Location>>,
     /// In reverse postorder, where only an edge that closes a loop leads backwards.
     position: SecondaryMap<Block, usize>,
 }
@@ -115,7 +121,7 @@ impl Search<'_> {
             if self.aliasing.may_read(func, module, inst, place) {
                 return Err((inst, "may read it first"));
             }
-            if written(func, module, inst).is_some_and(|later| later.covers(place)) {
+            if self.written[inst].is_some_and(|later| later.covers(place)) {
                 cover = cover.or(Some(inst));
                 continue;
             }

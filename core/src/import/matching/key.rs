@@ -29,6 +29,8 @@ pub enum Key {
     Like(u64),
     /// It matches nothing in this round: the state, and the line.
     Alone(usize, Value),
+    /// No line, but one of the stops of this state.
+    Stop(usize),
 }
 
 impl Matcher<'_> {

@@ -16,6 +16,9 @@ use std::ops::Range;
 
 /// A shortest diff can take quadratic time.
 const MAX_EXACT_LINES: usize = 4_000;
+/// From each frequent line, `imara_diff` scans back to a rare one, which is quadratic if there is
+/// none. So a long function gets a stop at this distance: a key that the other state has once.
+const STOP_DISTANCE: usize = 500;
 
 pub(super) struct Matching {
     /// For each of the two states, each matched value and what it is in the earlier one.
@@ -84,6 +87,13 @@ enum Ties {
 enum Labels {
     Counted,
     Ignored,
+}
+
+/// What a diff is given.
+#[derive(Clone, Copy)]
+enum Row {
+    Line(Value),
+    Stop(usize),
 }
 
 struct Matcher<'a> {
@@ -201,10 +211,24 @@ impl Matcher<'_> {
         if !has_unmatched(0) || !has_unmatched(1) {
             return;
         }
+        let is_small = self.lines[0].len() + self.lines[1].len() < MAX_EXACT_LINES;
+        let rows = [0, 1].map(|side| {
+            let mut rows = Vec::new();
+            for (index, &line) in self.lines[side].iter().enumerate() {
+                if !is_small && index % STOP_DISTANCE == 0 {
+                    rows.push(Row::Stop(if index == 0 { 1 - side } else { side }));
+                }
+                rows.push(Row::Line(line));
+            }
+            rows
+        });
+        let key = |side, row: &Row| match *row {
+            Row::Line(line) => self.key(side, line, likeness),
+            Row::Stop(owner) => Key::Stop(owner),
+        };
         let mut input = InternedInput::default();
-        input.update_before(self.lines[0].iter().map(|&line| self.key(0, line, likeness)));
-        input.update_after(self.lines[1].iter().map(|&line| self.key(1, line, likeness)));
-        let is_small = input.before.len() + input.after.len() < MAX_EXACT_LINES;
+        input.update_before(rows[0].iter().map(|row| key(0, row)));
+        input.update_after(rows[1].iter().map(|row| key(1, row)));
         let algorithm = if is_small { Algorithm::MyersMinimal } else { Algorithm::Myers };
         let mut diff = Diff::compute(algorithm, &input);
         diff.postprocess_no_heuristic(&input);
@@ -218,8 +242,11 @@ impl Matcher<'_> {
         }
         for (old, new) in kept_old.zip(kept_new) {
             // Labels all look alike, so they only guide the diff.
-            if !in_doubt[0][old] && !in_doubt[1][new] && self.lines[0][old].as_inst().is_some() {
-                self.pair(self.lines[0][old], self.lines[1][new]);
+            if let (Row::Line(was @ Value::Inst(_)), Row::Line(is)) = (rows[0][old], rows[1][new])
+                && !in_doubt[0][old]
+                && !in_doubt[1][new]
+            {
+                self.pair(was, is);
             }
         }
     }

@@ -4,22 +4,30 @@
 //! phis are judged edge by edge. Asking only whether a safepoint lies between the allocation and
 //! the write would be unsound: in a loop, one that follows the write precedes the next write.
 
-use crate::analysis::{Cfg, Problem, solve};
+use crate::analysis::{Cfg, PhiEntries, Problem, solve};
 use crate::ir::{Block, Function, GcCall, Inst, Module, Opcode, Value};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
-/// The pointer that `value` is an offset or a cast of.
-pub fn root(func: &Function, value: Value) -> Value {
+/// For each offset or cast of a pointer, the pointer that it goes back to.
+fn roots(func: &Function) -> FxHashMap<Value, Value> {
     let is_derived =
         |opcode| matches!(opcode, Opcode::GetElementPtr | Opcode::BitCast | Opcode::AddrSpaceCast);
-    let source = |&value: &Value| {
-        func.definition(value)
-            .filter(|(data, _)| is_derived(data.opcode))
-            .map(|(_, operands)| operands[0])
-    };
-    // Unreachable code may derive a pointer from itself.
-    std::iter::successors(Some(value), source).take(func.inst_bound() + 1).last().unwrap_or(value)
+    let mut roots = FxHashMap::default();
+    for inst in func.all_code() {
+        let (mut root, mut chain) = (Value::from(inst), Vec::new());
+        while !roots.contains_key(&root)
+            && let Some((data, &[source, ..])) = func.definition(root)
+            && is_derived(data.opcode)
+        {
+            // Unreachable code may derive a pointer from itself.
+            roots.insert(root, root);
+            chain.push(std::mem::replace(&mut root, source));
+        }
+        let root = roots.get(&root).copied().unwrap_or(root);
+        roots.extend(chain.into_iter().map(|derived| (derived, root)));
+    }
+    roots
 }
 
 /// The values that a phi or a select chooses among; none for any other instruction.
@@ -35,36 +43,47 @@ pub struct Freshness<'a> {
     pub func: &'a Function,
     pub module: &'a Module,
     pub cfg: Cfg,
+    entries: PhiEntries,
+    roots: FxHashMap<Value, Value>,
     /// Stack slots, and choices among them. No safepoint changes these.
     on_stack: FxHashSet<Value>,
 }
 
 impl<'a> Freshness<'a> {
     pub fn new(func: &'a Function, module: &'a Module) -> Freshness<'a> {
-        let candidates = func.all_code().filter(|&inst| {
-            matches!(func[inst].opcode, Opcode::Alloca | Opcode::Phi | Opcode::Select)
-        });
-        let mut pending: Vec<Inst> =
-            candidates.filter(|&inst| module.address_space(func[inst].ty).is_some()).collect();
-        let mut on_stack: FxHashSet<Value> = pending.iter().map(|&inst| inst.into()).collect();
-        loop {
-            let count = pending.len();
-            pending.retain(|&inst| {
-                choices(func, inst).iter().all(|&choice| on_stack.contains(&root(func, choice)))
-                    || !on_stack.remove(&inst.into())
-            });
-            if pending.len() == count {
-                return Freshness { func, module, cfg: Cfg::new(func), on_stack };
+        let (cfg, entries, roots) = (Cfg::new(func), PhiEntries::new(func), roots(func));
+        let mut this =
+            Freshness { func, module, cfg, entries, roots, on_stack: FxHashSet::default() };
+        let mut choosers = FxHashMap::<Value, Vec<Value>>::default();
+        for inst in func.all_code().filter(|&inst| module.address_space(func[inst].ty).is_some()) {
+            if matches!(func[inst].opcode, Opcode::Alloca | Opcode::Phi | Opcode::Select) {
+                this.on_stack.insert(inst.into());
+                for choice in choices(func, inst) {
+                    choosers.entry(this.root(choice)).or_default().push(inst.into());
+                }
             }
         }
+        // What may choose a pointer that is not on the stack is not on it either.
+        let mut work: Vec<Value> =
+            choosers.keys().copied().filter(|choice| !this.on_stack.contains(choice)).collect();
+        while let Some(other) = work.pop() {
+            this.on_stack.remove(&other);
+            work.extend(choosers.remove(&other).unwrap_or_default());
+        }
+        this
+    }
+
+    /// The pointer that `value` is an offset or a cast of.
+    pub fn root(&self, value: Value) -> Value {
+        self.roots.get(&value).copied().unwrap_or(value)
     }
 
     pub fn is_on_stack(&self, pointer: Value) -> bool {
-        self.on_stack.contains(&root(self.func, pointer))
+        self.on_stack.contains(&self.root(pointer))
     }
 
     fn is_safe(&self, fresh: &BTreeSet<Value>, pointer: Value) -> bool {
-        self.is_on_stack(pointer) || fresh.contains(&root(self.func, pointer))
+        self.is_on_stack(pointer) || fresh.contains(&self.root(pointer))
     }
 
     /// Calls `visit` on each reachable instruction, with a test for what is safe just before it.
@@ -87,15 +106,11 @@ impl<'a> Freshness<'a> {
             None if self.func[inst].opcode == Opcode::Select => {
                 let is_safe =
                     choices(self.func, inst).iter().all(|&choice| self.is_safe(fresh, choice));
-                set(fresh, inst, is_safe);
+                _ = if is_safe { fresh.insert(inst.into()) } else { fresh.remove(&inst.into()) };
             }
             _ => {}
         }
     }
-}
-
-fn set(fresh: &mut BTreeSet<Value>, inst: Inst, is_member: bool) {
-    _ = if is_member { fresh.insert(inst.into()) } else { fresh.remove(&inst.into()) };
 }
 
 impl Problem for Freshness<'_> {
@@ -112,13 +127,10 @@ impl Problem for Freshness<'_> {
 
     fn cross(&self, from: Block, to: Block, fresh: &mut Self::Fact) {
         // All phis read what held before any of them is set.
-        let is_safe = |phi| {
-            self.func
-                .incoming(phi)
-                .any(|(value, source)| source == from && self.is_safe(fresh, value))
-        };
-        let judged: Vec<_> = self.func.phis(to).map(|phi| (phi, is_safe(phi))).collect();
-        judged.into_iter().for_each(|(phi, is_safe)| set(fresh, phi, is_safe));
+        let safe = self.entries.on(from, to).filter(|&(_, value)| self.is_safe(fresh, value));
+        let safe: Vec<Value> = safe.map(|(phi, _)| phi.into()).collect();
+        self.func.phis(to).for_each(|phi| _ = fresh.remove(&phi.into()));
+        fresh.extend(safe);
     }
 
     fn join(&self, fresh: &mut Self::Fact, other: Self::Fact) {

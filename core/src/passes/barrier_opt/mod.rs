@@ -14,7 +14,6 @@ use crate::ir::{
 };
 use crate::trace::{Remark, RemarkKind};
 pub(crate) use freshness::Freshness;
-use freshness::root;
 
 pub fn run(func: &mut Function, cx: &mut PassContext) {
     if !cx.module.is_collected(func.header()) {
@@ -27,7 +26,7 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
         let (object, kind, start) = match call {
             Some(GcCall::BarrierStore) => (operands[2], RemarkKind::Missed, "The barrier stays"),
             Some(GcCall::BarrierCopy) => (operands[1], RemarkKind::Missed, "The barrier stays"),
-            _ => match plain_write(func, cx.module, inst) {
+            _ => match plain_write(&freshness, inst) {
                 Some(address) => {
                     (address, RemarkKind::Error, "This writes a reference without a barrier")
                 }
@@ -42,7 +41,7 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
                 [Place::Inst(inst)].into_iter().chain(places),
             ));
         } else if kind == RemarkKind::Missed && is_replaceable(func, cx.module, inst) {
-            needless.push((inst, root(func, object), freshness.is_on_stack(object)));
+            needless.push((inst, freshness.root(object), freshness.is_on_stack(object)));
         }
     });
     remarks.into_iter().for_each(|remark| cx.remark(remark));
@@ -61,7 +60,8 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
 }
 
 /// The address in the heap to which `inst` may write a reference without a barrier.
-fn plain_write(func: &Function, module: &Module, inst: Inst) -> Option<Value> {
+fn plain_write(freshness: &Freshness, inst: Inst) -> Option<Value> {
+    let Freshness { func, module, .. } = *freshness;
     let is_reference = |value: Value| {
         module.holds_reference(func.type_of(value, module))
             && value.as_const().is_none_or(|known| !module.is_zero(known))
@@ -71,7 +71,7 @@ fn plain_write(func: &Function, module: &Module, inst: Inst) -> Option<Value> {
         | (Opcode::AtomicRmw, &[address, value])
         | (Opcode::CmpXchg, &[address, _, value]) => is_reference(value).then_some(address)?,
         (_, &[_, to, from, ..]) if module.gc_call(func, inst) == Some(GcCall::PlainCopy) => {
-            let source = root(func, from);
+            let source = freshness.root(from);
             let declared = match func.definition(source) {
                 Some((data, _)) => {
                     if let Detail::Alloca { ty, .. } = data.detail {
@@ -89,7 +89,7 @@ fn plain_write(func: &Function, module: &Module, inst: Inst) -> Option<Value> {
         _ => return None,
     };
     let is_heap = |pointer| module.address_space(func.type_of(pointer, module)) == Some(HEAP_SPACE);
-    (is_heap(address) || is_heap(root(func, address))).then_some(address)
+    (is_heap(address) || is_heap(freshness.root(address))).then_some(address)
 }
 
 /// Whether the barrier is an ordinary call, with operands of the kinds that a plain write takes.

@@ -1,6 +1,6 @@
 //! A path that shows why an object may not be fresh at a write.
 
-use super::freshness::{Freshness, choices, root};
+use super::freshness::{Freshness, choices};
 use crate::ir::{Block, GcCall, Inst, Opcode, Place, Value};
 use crate::text::{Numbering, Printer};
 use rustc_hash::FxHashSet;
@@ -8,6 +8,8 @@ use std::collections::VecDeque;
 
 /// A longer path is shown by its two ends.
 const MAX_BLOCKS_SHOWN: usize = 8;
+/// How many instructions and edges the search from one write may visit.
+const MAX_STEPS: usize = 500;
 
 /// A point of the search, which runs backwards from the write.
 #[derive(Clone, Copy)]
@@ -31,7 +33,7 @@ pub fn explain(freshness: &Freshness, write: Inst, pointer: Value) -> (String, V
     let mut points = vec![Point {
         block,
         before: Some(write),
-        object: root(func, pointer),
+        object: freshness.root(pointer),
         safepoint: None,
         next: None,
     }];
@@ -73,15 +75,26 @@ pub fn explain(freshness: &Freshness, write: Inst, pointer: Value) -> (String, V
 /// before a safepoint.
 fn search(freshness: &Freshness, points: &mut Vec<Point>) -> Option<Point> {
     let (func, mut seen, mut queue) = (freshness.func, FxHashSet::default(), VecDeque::from([0]));
+    let is_allocation = |inst| freshness.module.gc_call(func, inst) == Some(GcCall::Allocation);
+    let mut steps = 0;
     while let Some(index) = queue.pop_front() {
         let mut point = points[index];
-        let Some(definition) = point.object.as_inst() else { return Some(point) };
+        let may_be_fresh = |&inst: &Inst| {
+            is_allocation(inst) || matches!(func[inst].opcode, Opcode::Phi | Opcode::Select)
+        };
+        let Some(definition) = point.object.as_inst().filter(may_be_fresh) else {
+            return Some(point);
+        };
         let start = point.before.map_or(func.last_inst(point.block), |inst| func.prev_inst(inst));
         let mut met = None;
         for inst in std::iter::successors(start, |&inst| func.prev_inst(inst)) {
             if inst == definition {
                 met = Some(func[inst].opcode);
                 break;
+            }
+            steps += usize::from(func[inst].opcode != Opcode::Debug);
+            if steps > MAX_STEPS {
+                return None;
             }
             point.safepoint = point.safepoint.or(freshness
                 .module
@@ -101,18 +114,14 @@ fn search(freshness: &Freshness, points: &mut Vec<Point>) -> Option<Point> {
                 .into_iter()
                 .map(|value| (point.block, Some(definition), value))
                 .collect(),
-            Some(_)
-                if point.safepoint.is_none()
-                    && freshness.module.gc_call(func, definition) == Some(GcCall::Allocation) =>
-            {
-                continue;
-            }
+            Some(_) if point.safepoint.is_none() => continue,
             Some(_) => return Some(point),
         };
+        steps += earlier.len();
         for (block, before, value) in
             earlier.into_iter().filter(|&(.., value)| !freshness.is_on_stack(value))
         {
-            let object = root(func, value);
+            let object = freshness.root(value);
             if seen.insert((block, before, object, point.safepoint.is_some())) {
                 queue.push_back(points.len());
                 points.push(Point { block, before, object, next: Some(index), ..point });

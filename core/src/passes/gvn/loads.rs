@@ -46,7 +46,8 @@ impl<'a> Forwarder<'a> {
 
     /// Takes note of an access, and replaces it if it is a redundant load.
     pub fn visit(&mut self, func: &mut Function, cx: &mut PassContext, inst: Inst) {
-        let place = Location::accessed_by(func, cx.module, inst);
+        // All that its address is computed from dominates it, and so has had its turn.
+        let place = self.aliasing.remember(func, cx.module, inst);
         let Some(place) = place.filter(|_| func[inst].is_plain_access()) else { return };
         let is_repeated = !self.accessed.insert(place);
         if func[inst].opcode != Opcode::Load {
@@ -81,7 +82,7 @@ impl<'a> Forwarder<'a> {
                     return Err(None);
                 } else if inst == load {
                     continue 'blocks;
-                } else if provides(func, module, inst, place, func[load].ty) {
+                } else if provides(func, module, &self.aliasing, inst, place, func[load].ty) {
                     sources.accesses.insert(block, inst);
                     continue 'blocks;
                 } else if self.aliasing.may_write(func, module, inst, place) {
@@ -173,7 +174,14 @@ impl<'a> Forwarder<'a> {
 }
 
 /// Whether the `ty` at `place` is known after `inst`.
-fn provides(func: &Function, module: &Module, inst: Inst, place: &Location, ty: Type) -> bool {
+fn provides(
+    func: &Function,
+    module: &Module,
+    aliasing: &Aliasing,
+    inst: Inst,
+    place: &Location,
+    ty: Type,
+) -> bool {
     let accessed = match func[inst].opcode {
         Opcode::Load => func[inst].ty,
         Opcode::Store => func.type_of(func.operands(inst)[0], module),
@@ -187,5 +195,5 @@ fn provides(func: &Function, module: &Module, inst: Inst, place: &Location, ty: 
     };
     accessed == ty
         && func[inst].is_plain_access()
-        && Location::accessed_by(func, module, inst) == Some(*place)
+        && aliasing.accessed_by(func, module, inst) == Some(*place)
 }

@@ -50,19 +50,32 @@ impl Captures {
             || passed.into_iter().any(|to| self.keeps(module, to))
     }
 
+    /// Searches the parameters that the pointer is passed on to, and remembers what it learns of each.
     fn keeps(&mut self, module: &mut Module, parameter: Parameter) -> bool {
-        if let Some(&known) = self.is_kept.get(&parameter) {
-            return known;
-        }
-        let (mut work, mut seen, mut is_kept) = (vec![parameter], FxHashSet::default(), false);
-        while let Some((name, index)) = work.pop().filter(|_| !is_kept) {
-            if seen.insert((name, index)) {
-                let body = module.functions[&name].unpack();
-                is_kept = self.escapes_locally(&body, module, Value::Arg(index as u32), &mut work);
+        let (mut work, mut passed_by) = (vec![(parameter, None)], FxHashMap::default());
+        while let Some((next @ (name, index), from)) = work.pop() {
+            let known = self.is_kept.get(&next).copied();
+            if known == Some(false) || passed_by.contains_key(&next) {
+                continue;
             }
+            passed_by.insert(next, from);
+            let (pointer, mut passed) = (Value::Arg(index as u32), Vec::new());
+            if known == Some(true)
+                || self.escapes_locally(
+                    &module.functions[&name].unpack(),
+                    module,
+                    pointer,
+                    &mut passed,
+                )
+            {
+                let way = std::iter::successors(Some(next), |at| passed_by[at]);
+                self.is_kept.extend(way.map(|at| (at, true)));
+                return true;
+            }
+            work.extend(passed.into_iter().map(|to| (to, Some(next))));
         }
-        self.is_kept.insert(parameter, is_kept);
-        is_kept
+        self.is_kept.extend(passed_by.into_keys().map(|at| (at, false)));
+        false
     }
 
     fn escapes_locally(

@@ -7,8 +7,8 @@
 use super::{Verdict, arguments, retype, site, unless};
 use crate::analysis::RuntimeCall;
 use crate::ir::{
-    AttrSet, Attribute, Detail, Flags, Function, Header, Inst, Module, Name, Opcode, Position,
-    Type, Use, Value,
+    AttrSet, Attribute, Block, Detail, Flags, Function, Header, Inst, Module, Name, Opcode,
+    Position, Type, Use, Value,
 };
 use crate::passes::{PassContext, args};
 use crate::text::Printer;
@@ -18,6 +18,8 @@ use std::cmp::Ordering;
 
 pub fn run(func: &mut Function, cx: &mut PassContext) {
     let mut made = FxHashMap::<(Value, Type, Opcode), Value>::default();
+    // The latest conversion at the start of each block, which saves a walk over its phis or slots.
+    let mut leading = FxHashMap::<Block, Inst>::default();
     let is_call = |&inst: &Inst| matches!(func[inst].detail, Detail::Call(_));
     for call in func.all_code().filter(is_call).collect::<Vec<_>>() {
         let Some((header, first)) = mismatched_callee(func, cx.module, call) else { continue };
@@ -36,8 +38,13 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
             let value = func.operands(call)[used.index];
             let key = (value, param.ty, opcode);
             let cast = made.get(&key).copied().unwrap_or_else(|| {
-                let place = place_after(func, value);
+                let place = place_after(func, value, &leading);
                 let cast = convert(func, cx, key, place.unwrap_or(Position::Before(call)));
+                if let (Some(Position::Before(_) | Position::AfterPhis(_)), Value::Inst(cast)) =
+                    (place, cast)
+                {
+                    leading.extend(func.block_of(cast).map(|block| (block, cast)));
+                }
                 cx.applied(
                     "{} converts {} to {}, which {} takes.",
                     args![cast, value, param.ty, callee.clone()],
@@ -121,10 +128,15 @@ fn conversion(module: &Module, from: Type, to: Type, is_unsigned: bool) -> Optio
 }
 
 /// The first place at which `value` is there, unless that has no room for an instruction.
-fn place_after(func: &Function, value: Value) -> Option<Position> {
+fn place_after(
+    func: &Function,
+    value: Value,
+    leading: &FxHashMap<Block, Inst>,
+) -> Option<Position> {
     let Value::Inst(def) = value else {
-        let mut entry = func.code(func.entry()?);
-        return entry.find(|&inst| func[inst].opcode != Opcode::Alloca).map(Position::Before);
+        let entry = func.entry()?;
+        let first = || func.code(entry).find(|&inst| func[inst].opcode != Opcode::Alloca);
+        return leading.get(&entry).copied().or_else(first).map(Position::Before);
     };
     let home = func.block_of(def)?;
     let block = match func[def].opcode {
@@ -134,7 +146,9 @@ fn place_after(func: &Function, value: Value) -> Option<Position> {
         }
         opcode => return (!opcode.is_terminator()).then_some(Position::After(def)),
     };
-    (!func[func.terminator(block)?].opcode.is_pad()).then_some(Position::AfterPhis(block))
+    let start =
+        leading.get(&block).map_or(Position::AfterPhis(block), |&cast| Position::Before(cast));
+    (!func[func.terminator(block)?].opcode.is_pad()).then_some(start)
 }
 
 fn convert(

@@ -1,7 +1,7 @@
 //! Variables for a pass's own use. They are stack slots while the pass edits, and `mem2reg`'s
 //! algorithm places their phis when it is done.
 
-use crate::analysis::Cfg;
+use crate::analysis::{Cfg, DomTree, Dominance};
 use crate::ir::{Builder, Function, Inst, InstData, Name, Opcode, Position, Type, Use, Value};
 use crate::passes::{PassContext, mem2reg};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -48,6 +48,22 @@ impl Variables {
         builder
             .at(home.map_or(Position::After(inst), Position::AfterPhis))
             .store(inst.into(), slot);
+    }
+
+    /// Demotes each of `code` for those of its uses that it does not dominate.
+    pub fn repair(&mut self, builder: &mut Builder, code: &[Inst]) {
+        let func = &*builder.func;
+        let cfg = Cfg::new(func);
+        let tree = DomTree::new(&cfg);
+        let dominance = Dominance::new(func, &cfg, &tree);
+        let broken = |&inst: &Inst| {
+            let uses: Vec<Use> =
+                func.uses(inst).filter(|&at| !dominance.reaches(inst.into(), at)).collect();
+            (!uses.is_empty()).then_some((inst, uses))
+        };
+        for (inst, uses) in code.iter().filter_map(broken).collect::<Vec<_>>() {
+            self.demote(builder, inst, uses);
+        }
     }
 
     /// Turns the variables into SSA values, without phis that have only one value.

@@ -1,8 +1,9 @@
 //! Where buffers die and where they escape. A holder is live wherever one of its pointers is.
 
-use super::holders::Holders;
-use crate::analysis::{Cfg, Liveness};
+use super::holders::{ByFamily, Holders};
+use crate::analysis::{Cfg, Liveness, PhiEntries};
 use crate::ir::{Block, Function, Inst, Opcode, Use, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy)]
@@ -18,67 +19,107 @@ pub enum Point {
 pub struct Event {
     pub point: Point,
     pub holders: BTreeSet<Inst>,
-    /// The others that are live there, which may hold the same buffers.
-    pub others: BTreeSet<Inst>,
+    /// The others of their families that are live there, which may hold the same buffers.
+    pub others: ByFamily,
 }
 
 pub fn find(func: &Function, cfg: &Cfg, holders: &Holders) -> Vec<Event> {
-    let (liveness, mut events) = (Liveness::new(func, cfg), Vec::new());
-    let held = |values: &BTreeSet<Value>| -> BTreeSet<Inst> {
-        values.iter().filter_map(|&value| holders.of(value)).collect()
+    let is_held = |value: Value| holders.of(value).is_some();
+    let (liveness, entries) = (Liveness::of(func, cfg, &is_held), PhiEntries::new(func));
+    let (mut at_start, mut events) = (FxHashMap::<Block, BTreeSet<Value>>::default(), Vec::new());
+    // What is still needed behind an edge. A phi needs its entry only if it is live.
+    let mut crossing = |from: Block, to: Block| {
+        let live = at_start.entry(to).or_insert_with(|| {
+            liveness.live_in(to).into_iter().filter(|&value| is_held(value)).collect()
+        });
+        let mut crossing = live.clone();
+        entries.on(from, to).for_each(|(phi, _)| _ = crossing.remove(&phi.into()));
+        let needed = entries.on(from, to).filter(|&(phi, _)| live.contains(&phi.into()));
+        crossing.extend(needed.map(|(_, value)| value));
+        Live::new(holders, crossing)
     };
-    let is_held = |&value: &Value| holders.of(value).is_some();
     for block in func.blocks().filter(|&block| holders.tree.is_reachable(block)) {
-        let mut live: BTreeSet<Value> =
-            liveness.live_out(block).into_iter().filter(is_held).collect();
+        let mut live = Live::new(holders, liveness.live_out(block));
         let code: Vec<Inst> =
             func.code(block).filter(|&at| func[at].opcode != Opcode::Phi).collect();
         let mut found = Vec::new();
         for &inst in code.iter().rev() {
-            let operands = func.operands(inst);
-            if !func[inst].opcode.is_terminator() && !operands.iter().any(is_held) {
-                live.remove(&inst.into());
+            let (operands, is_last) = (func.operands(inst), func[inst].opcode.is_terminator());
+            if !is_last && !operands.iter().copied().any(is_held) {
+                live.remove(inst.into());
                 continue;
             }
-            let after = held(&live);
-            live.remove(&inst.into());
-            live.extend(operands.iter().copied().filter(is_held));
-            let before = held(&live);
             let escaping =
                 (0..operands.len()).filter(|&index| holders.escapes_by(Use { user: inst, index }));
             let escaping: BTreeSet<Inst> =
                 escaping.filter_map(|at| holders.of(operands[at])).collect();
-            let mut owed = &before - &escaping;
+            // A buffer can die only where it is used, or on an edge.
+            let mut owed: BTreeSet<Inst> =
+                operands.iter().filter_map(|&at| holders.of(at)).collect();
+            if is_last {
+                owed.extend(live.holders.iter().map(|&(_, holder)| holder));
+            }
+            owed.retain(|holder| !escaping.contains(holder));
             owed.extend(holders.of(inst.into()));
             for (index, &operand) in operands.iter().enumerate().rev() {
                 let Value::Block(to) = operand else { continue };
-                let others = held(&crossing(func, &liveness, block, to));
-                let point = Point::Edge(Use { user: inst, index });
-                found.push(Event { point, holders: &owed - &others, others });
+                found.push(
+                    crossing(block, to).deaths(Point::Edge(Use { user: inst, index }), &owed),
+                );
             }
-            if !func[inst].opcode.is_terminator() {
-                found.push(Event {
-                    point: Point::After(inst),
-                    holders: &owed - &after,
-                    others: after,
-                });
+            if !is_last {
+                found.push(live.deaths(Point::After(inst), &owed));
             }
-            found.push(Event {
-                point: Point::Escape(inst),
-                others: &before - &escaping,
-                holders: escaping,
-            });
+            live.remove(inst.into());
+            operands.iter().for_each(|&operand| live.add(operand));
+            found.push(live.event(Point::Escape(inst), escaping));
         }
         events.extend(found.into_iter().rev().filter(|event| !event.holders.is_empty()));
     }
     events
 }
 
-/// The values that are still needed behind an edge. A phi needs its entry only if it is live.
-fn crossing(func: &Function, liveness: &Liveness, from: Block, to: Block) -> BTreeSet<Value> {
-    let mut live = liveness.live_in(to);
-    let phis: Vec<Inst> = func.phis(to).filter(|&phi| live.remove(&phi.into())).collect();
-    let entries = phis.into_iter().flat_map(|phi| func.incoming(phi));
-    live.extend(entries.filter(|&(_, source)| source == from).map(|(value, _)| value));
-    live
+/// The pointers that are live at one point, and their holders.
+struct Live<'a> {
+    all: &'a Holders,
+    pointers: FxHashMap<Inst, FxHashSet<Value>>,
+    holders: ByFamily,
+}
+
+impl Live<'_> {
+    fn new(all: &Holders, values: BTreeSet<Value>) -> Live<'_> {
+        let mut live = Live { all, pointers: FxHashMap::default(), holders: ByFamily::new() };
+        values.into_iter().for_each(|value| live.add(value));
+        live
+    }
+
+    fn add(&mut self, value: Value) {
+        if let Some(holder) = self.all.of(value) {
+            self.pointers.entry(holder).or_default().insert(value);
+            self.holders.insert(self.all.with_family(holder));
+        }
+    }
+
+    fn remove(&mut self, value: Value) {
+        let Some(holder) = self.all.of(value) else { return };
+        let pointers = self.pointers.entry(holder).or_default();
+        if pointers.remove(&value) && pointers.is_empty() {
+            self.holders.remove(&self.all.with_family(holder));
+        }
+    }
+
+    /// The event for those of `owed` that are not live here.
+    fn deaths(&self, point: Point, owed: &BTreeSet<Inst>) -> Event {
+        let is_dead = |&holder: &Inst| !self.holders.contains(&self.all.with_family(holder));
+        self.event(point, owed.iter().copied().filter(is_dead).collect())
+    }
+
+    fn event(&self, point: Point, holders: BTreeSet<Inst>) -> Event {
+        let kin = holders.iter().flat_map(|&holder| self.all.kin(holder, &self.holders));
+        let others = kin
+            .filter(|other| !holders.contains(other))
+            .map(|other| self.all.with_family(other))
+            .collect();
+        Event { point, holders, others }
+    }
 }

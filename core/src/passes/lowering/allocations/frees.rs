@@ -5,7 +5,7 @@
 //! it to the one that lives longer. In simple code all of this reduces to a `free` of the `malloc`.
 
 use super::deaths::{Event, Point};
-use super::holders::Holders;
+use super::holders::{ByFamily, Holders};
 use crate::ir::{
     Block, Builder, Const, Function, Inst, Name, Opcode, Place, Position, Predicate, Type, Use,
     Value,
@@ -26,7 +26,7 @@ pub fn insert(
     let null = cx.module.zero(Type::PTR).into();
     let mut writer =
         Writer { builder: cx.builder(func), holders, slots: FxHashMap::default(), null };
-    for &holder in holders.sources.keys() {
+    for &holder in &holders.all {
         let name = writer.variable_name(holder);
         writer.slots.insert(holder, variables.declare(&mut writer.builder, Type::PTR, name));
     }
@@ -37,10 +37,14 @@ pub fn insert(
         }
     }
     let twins: Vec<_> =
-        holders.sources.keys().filter_map(|&at| Some((at, writer.define(at)?))).collect();
+        holders.all.iter().filter_map(|&at| Some((at, writer.define(at)?))).collect();
     let (mut calls, mut rigid) = (Vec::new(), Vec::new());
     let (after, on_edges): (Vec<_>, Vec<_>) =
         events.iter().partition(|at| matches!(at.point, Point::After(_)));
+    let edge_of =
+        |event: &Event| if let Point::Edge(edge) = event.point { Some(edge) } else { None };
+    let edges: Vec<Use> = on_edges.iter().filter_map(|event| edge_of(event)).collect();
+    let mut ends = writer.make_room(edges).into_iter();
     for event in after.into_iter().chain(on_edges) {
         let edge = match event.point {
             Point::Escape(_) => continue,
@@ -48,7 +52,7 @@ pub fn insert(
                 writer.builder.at(Position::After(inst));
                 None
             }
-            Point::Edge(edge) => Some(writer.ends_of(edge)),
+            Point::Edge(_) => ends.next(),
         };
         match event.point {
             Point::Edge(used) if !writer.go_to_edge(used) => rigid.push((event, edge)),
@@ -173,7 +177,7 @@ impl Writer<'_> {
     /// Has every holder forget the buffers that escape through `inst`.
     fn give_up(&mut self, inst: Inst, event: &Event) {
         self.builder.at(Position::Before(inst));
-        for &other in &event.others {
+        for &(_, other) in &event.others {
             let (buffer, gone) =
                 (self.buffer(other.into()), self.sharers(other, event.holders.iter().copied()));
             let kept = self.unless_among(buffer, gone);
@@ -186,9 +190,11 @@ impl Writer<'_> {
 
     /// Frees what the dying holders have and no other does. Gives each with its call.
     fn release(&mut self, event: &Event, free: Const) -> Vec<(Inst, Inst)> {
-        let mut buffers = Vec::new();
+        let (mut buffers, mut earlier) = (Vec::new(), ByFamily::new());
         for &holder in &event.holders {
-            let others = event.others.iter().chain(event.holders.range(..holder)).copied();
+            let others = [&event.others, &earlier].map(|set| self.holders.kin(holder, set));
+            let others = others.into_iter().flatten();
+            earlier.insert(self.holders.with_family(holder));
             let (buffer, others) = (self.buffer(holder.into()), self.sharers(holder, others));
             buffers.push((holder, self.unless_among(buffer, others)));
         }
@@ -201,37 +207,55 @@ impl Writer<'_> {
         (self.builder.func.block_of_use(edge), to.expect("an edge names a block"))
     }
 
-    /// Moves to a place that runs just when `edge` is taken. False if none can be made.
-    fn go_to_edge(&mut self, edge: Use) -> bool {
-        let ((from, to), func) = (self.ends_of(edge), &*self.builder.func);
-        let opcode = func[edge.user].opcode;
-        let is_pad = func.first_non_phi(to).is_some_and(|first| func[first].opcode.is_pad());
-        self.builder.at(Position::Before(edge.user));
+    /// Splits those of `edges` that need a block of their own and can have one. Gives the ends
+    /// that each had.
+    fn make_room(&mut self, mut edges: Vec<Use>) -> Vec<(Block, Block)> {
+        let ends = edges.iter().map(|&edge| self.ends_of(edge)).collect();
         let func = &*self.builder.func;
-        if func.predecessors(to).count() == 1 {
-            self.builder.at(Position::AfterPhis(to));
-        } else if is_pad || opcode == Opcode::IndirectBr {
-            return false;
-        } else if func.successors(from).count() > 1 {
-            let middle = self.builder.split_edge(edge);
-            self.builder.at(Position::Start(middle));
+        edges.retain(|&edge| {
+            let (from, to) = self.ends_of(edge);
+            is_join(func, to) && func.successors(from).nth(1).is_some() && !is_rigid(func, edge, to)
+        });
+        self.builder.split_edges(&edges);
+        ends
+    }
+
+    /// Moves to a place that runs just when `edge` is taken. False if there is none.
+    fn go_to_edge(&mut self, edge: Use) -> bool {
+        let (_, to) = self.ends_of(edge);
+        self.builder.at(Position::Before(edge.user));
+        if is_join(self.builder.func, to) {
+            return !is_rigid(self.builder.func, edge, to);
         }
+        self.builder.at(Position::AfterPhis(to));
         true
     }
+}
+
+fn is_join(func: &Function, block: Block) -> bool {
+    func.predecessors(block).nth(1).is_some()
+}
+
+/// Whether no block may come between the ends of `edge`.
+fn is_rigid(func: &Function, edge: Use, to: Block) -> bool {
+    func[edge.user].opcode == Opcode::IndirectBr
+        || func.first_non_phi(to).is_some_and(|first| func[first].opcode.is_pad())
 }
 
 /// Replaces each twin that has turned out to be the same as its merge, if the others are.
 fn drop_twins(builder: &mut Builder, mut twins: Vec<(Inst, Inst)>) {
     let func = &*builder.func;
     twins.retain(|&(_, twin)| func.has_inst(twin));
+    let mut same: FxHashSet<(Value, Value)> =
+        twins.iter().map(|&(a, b)| (a.into(), b.into())).collect();
     loop {
-        let same: FxHashSet<(Value, Value)> =
-            twins.iter().map(|&(a, b)| (a.into(), b.into())).collect();
+        let count = twins.len();
         twins.retain(|&(merge, twin)| {
             let mut pairs = func.operands(merge).iter().zip(func.operands(twin));
             pairs.all(|(&a, &b)| a == b || same.contains(&(a, b)))
+                || !same.remove(&(merge.into(), twin.into()))
         });
-        if twins.len() == same.len() {
+        if twins.len() == count {
             return twins.into_iter().for_each(|(merge, twin)| builder.replace(twin, merge));
         }
     }

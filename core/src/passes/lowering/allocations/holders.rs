@@ -3,23 +3,34 @@
 //! Every pointer that may lead into a buffer has one holder. That is the `malloc` which it stems
 //! from or, where different buffers meet, the phi or the `select` that chooses among them.
 
-use crate::Map;
 use crate::analysis::{Cfg, DomTree};
 use crate::ir::{Function, Inst, Module, Opcode, Use, Value};
 use crate::passes::lowering::capture::{Captures, Role};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
 
 pub struct Holders {
     pub tree: DomTree,
-    /// Each holder, and the `malloc`s whose buffer it may hold.
-    pub sources: Map<Inst, BTreeSet<Inst>>,
+    /// In reverse postorder.
+    pub all: Vec<Inst>,
     /// The uses, by instruction and operand, through which a buffer escapes.
     pub escapes: FxHashSet<(Inst, usize)>,
     holder: FxHashMap<Inst, Inst>,
-    /// The place of each pointer in reverse postorder.
-    rank: FxHashMap<Inst, usize>,
+    pointers: FxHashMap<Inst, Pointer>,
 }
+
+struct Pointer {
+    /// Its place in reverse postorder.
+    rank: usize,
+    /// What it is derived from: nothing if it is a `malloc`.
+    inputs: Vec<Value>,
+    /// One of the pointers that are linked to it by derivation, in either direction.
+    family: Inst,
+}
+
+/// Holders, each behind its family. Only those of one family can have the same buffer.
+pub type ByFamily = BTreeSet<(Inst, Inst)>;
 
 impl Holders {
     pub fn new(
@@ -30,71 +41,72 @@ impl Holders {
         captures: &mut Captures,
     ) -> Holders {
         let tree = DomTree::new(cfg);
-        let (mut origins, mut escapes) =
-            (FxHashMap::<_, BTreeSet<_>>::default(), FxHashSet::default());
-        let mut work: Vec<_> = buffers.iter().map(|&buffer| (buffer, buffer)).collect();
-        while let Some((pointer, buffer)) = work.pop() {
-            if !origins.entry(pointer).or_default().insert(buffer) {
-                continue;
-            }
+        let (mut derived, mut escapes) =
+            (FxHashMap::<Inst, Vec<Inst>>::default(), FxHashSet::default());
+        let mut work = buffers.to_vec();
+        while let Some(pointer) = work.pop() {
+            let Entry::Vacant(entry) = derived.entry(pointer) else { continue };
+            let users = entry.insert(Vec::new());
             for used in func.uses(pointer).filter(|&at| tree.is_reachable(func.block_of_use(at))) {
                 match captures.role(func, module, used) {
-                    Role::Derives => work.push((used.user, buffer)),
+                    Role::Derives => users.push(used.user),
                     Role::Keeps => _ = escapes.insert((used.user, used.index)),
                     Role::Borrows => {}
                 }
             }
+            work.extend(users.iter());
         }
         let code = cfg.reverse_postorder().into_iter().flat_map(|block| func.code(block));
-        let pointers: Vec<Inst> = code.filter(|inst| origins.contains_key(inst)).collect();
-        let rank = pointers.iter().copied().zip(0..).collect();
+        let order: Vec<Inst> = code.filter(|inst| derived.contains_key(inst)).collect();
+        let ranks: FxHashMap<Inst, usize> = order.iter().copied().zip(0..).collect();
+        let buffers: FxHashSet<Inst> = buffers.iter().copied().collect();
+        let mut pointers = FxHashMap::default();
+        for &family in &order {
+            work.push(family);
+            while let Some(pointer) = work.pop() {
+                if let (Some(&rank), Entry::Vacant(entry)) =
+                    (ranks.get(&pointer), pointers.entry(pointer))
+                {
+                    let inputs = if buffers.contains(&pointer) {
+                        Vec::new()
+                    } else {
+                        inputs(func, &tree, pointer)
+                    };
+                    work.extend(inputs.iter().filter_map(|input| input.as_inst()));
+                    work.extend(&derived[&pointer]);
+                    entry.insert(Pointer { rank, inputs, family });
+                }
+            }
+        }
         let mut this =
-            Holders { tree, sources: Map::default(), escapes, holder: FxHashMap::default(), rank };
-        let own = this.assign(func, &pointers, buffers.iter().copied().collect());
-        let holders = pointers.into_iter().filter(|pointer| own.contains(pointer));
-        this.sources = holders.map(|holder| (holder, origins[&holder].clone())).collect();
+            Holders { tree, all: Vec::new(), escapes, holder: FxHashMap::default(), pointers };
+        this.assign(order, buffers);
         this
     }
 
     /// Hopes that each merge has one holder behind all its inputs, and makes those where that fails
-    /// holders of their own, until it holds. Gives all holders.
-    fn assign(
-        &mut self,
-        func: &Function,
-        pointers: &[Inst],
-        mut own: FxHashSet<Inst>,
-    ) -> FxHashSet<Inst> {
+    /// holders of their own, until it holds.
+    fn assign(&mut self, order: Vec<Inst>, mut own: FxHashSet<Inst>) {
         loop {
             self.holder.clear();
-            for &pointer in pointers {
-                let inherited = self.inputs(func, pointer).into_iter().find_map(|at| self.of(at));
+            for &pointer in &order {
+                // An input from a back edge has no holder yet.
+                let mut known = self.pointers[&pointer].inputs.iter().filter_map(|&at| self.of(at));
+                let inherited = known.next().filter(|&first| known.all(|other| other == first));
                 let holder = inherited.filter(|_| !own.contains(&pointer)).unwrap_or(pointer);
                 self.holder.insert(pointer, holder);
             }
-            let mixes = |&pointer: &Inst| {
-                let (holder, inputs) = (self.holder[&pointer], self.inputs(func, pointer));
-                !own.contains(&pointer)
-                    && (holder == pointer || inputs.iter().any(|&at| self.of(at) != Some(holder)))
+            let mixes = |pointer: &&Inst| {
+                let (holder, inputs) = (self.holder[pointer], &self.pointers[pointer].inputs);
+                holder != **pointer && inputs.iter().any(|&at| self.of(at) != Some(holder))
             };
-            // Later ones may only seem mixed because of the first.
-            let Some(mixed) = pointers.iter().copied().find(mixes) else { return own };
-            own.insert(mixed);
-        }
-    }
-
-    /// What `pointer` is derived from.
-    fn inputs(&self, func: &Function, pointer: Inst) -> Vec<Value> {
-        let operands = func.operands(pointer);
-        match func[pointer].opcode {
-            Opcode::Phi => {
-                let taken =
-                    func.incoming(pointer).filter(|&(_, from)| self.tree.is_reachable(from));
-                taken.map(|(value, _)| value).collect()
+            let count = own.len();
+            own.extend(order.iter().filter(mixes));
+            if own.len() == count {
+                break;
             }
-            Opcode::Select => operands[1..].to_vec(),
-            Opcode::Call => vec![operands[1]],
-            _ => vec![operands[0]],
         }
+        self.all = order.into_iter().filter(|pointer| self.holder[pointer] == *pointer).collect();
     }
 
     pub fn of(&self, value: Value) -> Option<Inst> {
@@ -105,12 +117,50 @@ impl Holders {
         self.escapes.contains(&(user, index))
     }
 
+    /// `holder` as a member of [`ByFamily`].
+    pub fn with_family(&self, holder: Inst) -> (Inst, Inst) {
+        (self.pointers[&holder].family, holder)
+    }
+
+    /// Those of `set` that are of the family of `holder`.
+    pub fn kin(&self, holder: Inst, set: &ByFamily) -> Vec<Inst> {
+        let family = self.pointers[&holder].family;
+        let members =
+            set.range((family, Inst::from_u32(0))..).take_while(|member| member.0 == family);
+        members.map(|member| member.1).collect()
+    }
+
     /// Whether two holders that are live together may hold the same buffer. The later one cannot
     /// if it is a `malloc`, whose buffer is new.
     pub fn may_share(&self, a: Inst, b: Inst) -> bool {
-        let later = if self.rank[&a] > self.rank[&b] { a } else { b };
+        let later = if self.pointers[&a].rank > self.pointers[&b].rank { a } else { b };
         a != b
-            && !self.sources[&later].contains(&later)
-            && !self.sources[&a].is_disjoint(&self.sources[&b])
+            && !self.pointers[&later].inputs.is_empty()
+            && !self.ancestors(a).is_disjoint(&self.ancestors(b))
+    }
+
+    /// `pointer`, and the pointers into buffers that it may stem from.
+    fn ancestors(&self, pointer: Inst) -> FxHashSet<Inst> {
+        let (mut work, mut seen) = (vec![pointer], FxHashSet::default());
+        while let Some(inst) = work.pop() {
+            if let Some(pointer) = self.pointers.get(&inst).filter(|_| seen.insert(inst)) {
+                work.extend(pointer.inputs.iter().filter_map(|input| input.as_inst()));
+            }
+        }
+        seen
+    }
+}
+
+/// What `pointer`, which is no `malloc`, is derived from.
+fn inputs(func: &Function, tree: &DomTree, pointer: Inst) -> Vec<Value> {
+    let operands = func.operands(pointer);
+    match func[pointer].opcode {
+        Opcode::Phi => {
+            let taken = func.incoming(pointer).filter(|&(_, from)| tree.is_reachable(from));
+            taken.map(|(value, _)| value).collect()
+        }
+        Opcode::Select => operands[1..].to_vec(),
+        Opcode::Call => vec![operands[1]],
+        _ => vec![operands[0]],
     }
 }

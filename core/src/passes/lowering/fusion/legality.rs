@@ -5,13 +5,34 @@ use crate::ir::{Detail, Function, Inst, Module, Opcode, Symbol, Type, Value};
 use crate::passes::inline::{Callee, MAX_CALLER, check_bodies, check_caller, count_uses};
 use crate::passes::lowering::capture::Captures;
 use crate::passes::lowering::{Verdict, arguments, check_call, has_rigid_blocks, unless};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Candidate {
     /// The call of `@irstep.generator`, and then the phis that only pass its result on.
     pub handles: Vec<Inst>,
     pub next: Option<Inst>,
     pub callee: Callee,
+}
+
+/// What is asked about a function for each generator that it makes, as it was before a round.
+pub struct Consumer {
+    verdict: Verdict,
+    is_rigid: bool,
+    reachable: FxHashSet<Inst>,
+    /// With the bodies that the round has fused.
+    pub size: usize,
+}
+
+impl Consumer {
+    pub fn new(func: &Function, module: &Module) -> Consumer {
+        let blocks = Cfg::new(func).reverse_postorder();
+        Consumer {
+            verdict: check_caller(func, module),
+            is_rigid: has_rigid_blocks(func),
+            reachable: blocks.into_iter().flat_map(|block| func.code(block)).collect(),
+            size: func.all_code().count(),
+        }
+    }
 }
 
 pub struct Judge {
@@ -25,10 +46,11 @@ impl Judge {
         &mut self,
         func: &Function,
         module: &mut Module,
+        consumer: &Consumer,
         call: Inst,
     ) -> Verdict<Candidate> {
         check_call(func, module, call, RuntimeCall::Generator)?;
-        let (handles, next) = consumer(func, module, call)?;
+        let (handles, next) = handles(func, module, call)?;
         let args = arguments(func, module, call);
         let body = module.global_name(args[0]).and_then(|name| module.function(name));
         let body =
@@ -47,16 +69,12 @@ impl Judge {
             "an argument is passed in memory",
         )?;
         let callee = Callee::new(body, module);
-        check_caller(func, module)?;
+        consumer.verdict?;
         check_bodies(func, module, &callee)?;
-        unless(has_rigid_blocks(func), "the consumer has funclets or a `callbr`")?;
-        unless(
-            func.all_code().count() + callee.size > MAX_CALLER,
-            "the consumer would grow too large",
-        )?;
-        let reachable = Cfg::new(func).reverse_postorder();
-        let home = func.block_of(next.unwrap_or(call));
-        unless(!home.is_some_and(|home| reachable.contains(&home)), "nothing reaches its use")?;
+        unless(consumer.is_rigid, "the consumer has funclets or a `callbr`")?;
+        unless(consumer.size + callee.size > MAX_CALLER, "the consumer would grow too large")?;
+        // A `next` that this round has copied is not among them, and so waits for the next round.
+        unless(!consumer.reachable.contains(&next.unwrap_or(call)), "nothing reaches its use")?;
         self.check_body(&callee.body, module)?;
         Ok(Candidate { handles, next, callee })
     }
@@ -86,7 +104,7 @@ impl Judge {
 }
 
 /// The values that are the generator `call`, and the `next` that is their only other use.
-fn consumer(func: &Function, module: &Module, call: Inst) -> Verdict<(Vec<Inst>, Option<Inst>)> {
+fn handles(func: &Function, module: &Module, call: Inst) -> Verdict<(Vec<Inst>, Option<Inst>)> {
     let (mut handles, mut next, mut done) = (vec![call], None, 0);
     while let Some(&handle) = handles.get(done) {
         done += 1;
@@ -118,18 +136,20 @@ pub struct Yielders {
 
 impl Yielders {
     pub fn new(module: &Module) -> Yielders {
-        let (mut calls, mut plain_uses) = (Vec::new(), Vec::new());
+        let (mut callers, mut plain_uses) =
+            (FxHashMap::<Symbol, Vec<Symbol>>::default(), Vec::new());
         for name in module.definitions() {
-            let func = module.functions[&name].unpack();
-            calls.extend(direct_callees(&func, module).map(|callee| (name, callee)));
+            for callee in direct_callees(&module.functions[&name].unpack(), module) {
+                callers.entry(callee).or_default().push(name);
+                plain_uses.push(callee);
+            }
             plain_uses.extend(super::generators_in(module, name));
         }
-        plain_uses.extend(calls.iter().map(|&(_, callee)| callee));
         let mut work = Vec::from_iter(module.find_function("irstep.yield"));
         let mut names = FxHashSet::default();
         while let Some(name) = work.pop() {
             if names.insert(name) {
-                work.extend(calls.iter().filter(|call| call.1 == name).map(|call| call.0));
+                work.extend(callers.get(&name).into_iter().flatten());
             }
         }
         let uses = count_uses(module);

@@ -15,7 +15,9 @@ use crate::ir::{Function, Metadata, Module, Symbol};
 use crate::passes::inline::{count_uses, next_number};
 use crate::passes::{ModuleContext, PassContext, args};
 use crate::trace::Arg;
-use legality::{Judge, Yielders};
+use legality::{Consumer, Judge, Yielders};
+use rewrite::Round;
+use rustc_hash::FxHashSet;
 
 pub fn run(cx: &mut ModuleContext) {
     if cx.module.find_function("irstep.generator").is_none() {
@@ -52,12 +54,14 @@ fn fuse_all(
     let (mut calls, mut fused) = (RuntimeCall::Generator.all_in(func, cx.module), Vec::new());
     // A generator that is given to another gets its consumer when that one is fused.
     loop {
+        let (mut consumer, mut round) = (Consumer::new(func, cx.module), Round::new(func));
         let mut refusals = Vec::new();
         for &call in &calls {
-            match judge.candidate(func, cx.module, call) {
+            match judge.candidate(func, cx.module, &consumer, call) {
                 Ok(candidate) => {
                     let name = candidate.callee.body.name();
-                    let how = rewrite::fuse(func, cx, &candidate, next_node);
+                    let how = round.fuse(func, cx, &candidate, next_node);
+                    consumer.size += candidate.callee.size;
                     cx.applied(
                         "Fused {}, a generator of {}: {}.",
                         args![call, Arg::Global(name), how],
@@ -73,29 +77,28 @@ fn fuse_all(
             }
             return fused;
         }
+        round.finish(func, cx);
         calls = refusals.into_iter().map(|(call, _)| call).collect();
     }
 }
 
 /// A body that yields cannot be linked without the runtime, so it goes with its last use.
 fn remove_unused(cx: &mut ModuleContext, fused: Vec<Symbol>) {
-    let uses = count_uses(cx.module);
+    let (uses, mut in_metadata) = (count_uses(cx.module), Mentions::new(cx.module));
+    cx.module.decls.metadata.values().for_each(|&node| in_metadata.metadata(Metadata::Node(node)));
+    let (in_metadata, mut removed) =
+        (FxHashSet::from_iter(in_metadata.names), FxHashSet::default());
     for name in fused.into_iter().filter(|name| !uses.contains_key(name)) {
-        let Some(header) = cx.module.functions.get(&name).map(|body| body.header()) else {
-            continue;
-        };
-        let has = |word| cx.module.has_attribute(header.linkage, word);
-        if (has("internal") || has("private")) && !is_named_by_metadata(cx.module, name) {
+        let linkage = cx.module.functions[&name].header().linkage;
+        let has = |word| cx.module.has_attribute(linkage, word);
+        if (has("internal") || has("private"))
+            && !in_metadata.contains(&name)
+            && removed.insert(name)
+        {
             cx.about(name, |cx| {
                 cx.applied("Removed {}: all its generators are fused.", [Arg::Global(name)])
             });
-            cx.module.functions.shift_remove(&name);
         }
     }
-}
-
-fn is_named_by_metadata(module: &Module, name: Symbol) -> bool {
-    let mut mentions = Mentions::new(module);
-    module.decls.metadata.values().for_each(|&node| mentions.metadata(Metadata::Node(node)));
-    mentions.names.contains(&name)
+    cx.module.functions.retain(|name, _| !removed.contains(name));
 }

@@ -5,7 +5,7 @@
 //! for the start and the tail for the end, so that the loop between them tests for neither.
 
 use super::legality::Candidate;
-use crate::analysis::{Cfg, DomTree, Dominance, RuntimeCall};
+use crate::analysis::RuntimeCall;
 use crate::ir::{
     Block, Builder, Detail, Effects, Function, Inst, InstData, Opcode, Position, Type, Use, Value,
 };
@@ -13,6 +13,7 @@ use crate::passes::PassContext;
 use crate::passes::inline::{inline, split_before};
 use crate::passes::lowering::variables::Variables;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::iter::successors;
 
 /// The most instructions of the consumer that are copied in one piece.
 const MAX_COPIED: usize = 40;
@@ -21,33 +22,51 @@ const MAX_COPIED: usize = 40;
 const STARTING: i128 = 0;
 const FINISHED: i128 = -1;
 
-/// Gives what has become of the generator, in words.
-pub fn fuse(
-    func: &mut Function,
-    cx: &mut PassContext,
-    candidate: &Candidate,
-    next_node: &mut u32,
-) -> &'static str {
-    let mut outcome = "nothing consumes it, so none of its code is needed";
-    let mut variables = Variables::new(func);
-    if let Some(next) = candidate.next {
-        let mut fusion = Fusion { builder: cx.builder(func), variables: &mut variables };
-        outcome = match fusion.rewrite(candidate, next, next_node) {
-            true => "it has one consumer, and a state says where it goes on",
-            false => {
+/// Fuses any number of generators, and then brings the function back into SSA form once.
+pub struct Round {
+    variables: Variables,
+    /// The code of the generators' bodies.
+    copied: Vec<Inst>,
+}
+
+impl Round {
+    pub fn new(func: &Function) -> Round {
+        Round { variables: Variables::new(func), copied: Vec::new() }
+    }
+
+    /// Gives what has become of the generator, in words.
+    pub fn fuse(
+        &mut self,
+        func: &mut Function,
+        cx: &mut PassContext,
+        candidate: &Candidate,
+        next_node: &mut u32,
+    ) -> &'static str {
+        let Round { variables, copied } = self;
+        let mut fusion = Fusion { builder: cx.builder(func), variables, copied };
+        let outcome = match candidate.next.map(|next| fusion.rewrite(candidate, next, next_node)) {
+            None => "nothing consumes it, so none of its code is needed",
+            Some(true) => "it has one consumer, and a state says where it goes on",
+            Some(false) => {
                 "it has one consumer, and always goes on from the same place, so it needs no state"
             }
         };
+        candidate.handles.iter().for_each(|&handle| cx.builder(func).unlink(handle));
+        outcome
     }
-    candidate.handles.iter().for_each(|&handle| cx.builder(func).unlink(handle));
-    variables.promote(func, cx);
-    variables.sweep(&mut cx.builder(func));
-    outcome
+
+    /// A value that lives across a `yield` may no longer dominate its uses.
+    pub fn finish(mut self, func: &mut Function, cx: &mut PassContext) {
+        self.variables.repair(&mut cx.builder(func), &self.copied);
+        self.variables.promote(func, cx);
+        self.variables.sweep(&mut cx.builder(func));
+    }
 }
 
-struct Fusion<'a, 'v> {
+struct Fusion<'a, 'r> {
     builder: Builder<'a>,
-    variables: &'v mut Variables,
+    variables: &'r mut Variables,
+    copied: &'r mut Vec<Inst>,
 }
 
 impl Fusion<'_, '_> {
@@ -79,7 +98,10 @@ impl Fusion<'_, '_> {
         self.builder.at(Position::End(end));
         self.hand_over(slots, FINISHED, zero, tail);
         inline(&mut self.builder, call, body, next_node);
-        let copied: Vec<Inst> = self.builder.func.all_code().filter(|&inst| inst > call).collect();
+        let func = &*self.builder.func;
+        let blocks = successors(Some(start), |&block| func.next_block(block));
+        let code = blocks.take_while(|&block| block != end).flat_map(|block| func.code(block));
+        let copied: Vec<Inst> = code.filter(|&inst| inst > call).collect();
 
         let mut resumptions = Vec::new();
         for &inst in &copied {
@@ -103,15 +125,16 @@ impl Fusion<'_, '_> {
 
         let mut targets = Vec::new();
         let home = self.builder.func.block_of(made).expect("the call is in the function");
+        let region = self.leading_to(head, home);
         let [fresh, after_yield, after_end] =
-            [home, tail, end].map(|from| self.reached(from, [home, head]));
+            [home, tail, end].map(|from| self.reached(from, &region, head));
         if !self.enter_directly(head, &fresh, &(&after_yield | &after_end)) {
             targets.push((STARTING, start));
         }
         targets.extend(resumptions.into_iter().filter(|_| after_yield.contains(&head)));
         targets.extend(after_end.contains(&head).then_some((FINISHED, end)));
         self.dispatch(head, slots[0], &targets);
-        self.repair(&copied);
+        self.copied.extend(copied);
         targets.len() > 1
     }
 
@@ -177,15 +200,25 @@ impl Fusion<'_, '_> {
             && self.duplicate(head, &first).is_some()
     }
 
-    /// `from`, and the blocks that control can reach from there until the generator is made anew in
-    /// `home` or resumed in `head`.
-    fn reached(&self, from: Block, [home, head]: [Block; 2]) -> FxHashSet<Block> {
-        let func = &*self.builder.func;
+    /// `head`, and the blocks from which control can get there without making the generator anew
+    /// in `home`.
+    fn leading_to(&self, head: Block, home: Block) -> FxHashSet<Block> {
+        let (mut work, mut seen) = (vec![head], FxHashSet::default());
+        while let Some(block) = work.pop() {
+            if block != home && seen.insert(block) {
+                work.extend(self.builder.func.predecessors(block));
+            }
+        }
+        seen
+    }
+
+    /// `from`, and the blocks of `region` that control can reach from there until the generator is
+    /// resumed in `head`.
+    fn reached(&self, from: Block, region: &FxHashSet<Block>, head: Block) -> FxHashSet<Block> {
         let (mut work, mut seen) = (vec![from], FxHashSet::from_iter([from]));
         while let Some(block) = work.pop() {
-            work.extend(
-                func.successors(block).filter(|&to| to != home && seen.insert(to) && to != head),
-            );
+            let inside = self.builder.func.successors(block).filter(|to| region.contains(to));
+            work.extend(inside.filter(|&to| seen.insert(to) && to != head));
         }
         seen
     }
@@ -265,21 +298,5 @@ impl Fusion<'_, '_> {
         }
         builder.emit(InstData::new(Opcode::Switch, Type::VOID), &operands);
         builder.unlink(last);
-    }
-
-    /// A value that lives across a `yield` may no longer dominate its uses.
-    fn repair(&mut self, copied: &[Inst]) {
-        let func = &*self.builder.func;
-        let cfg = Cfg::new(func);
-        let tree = DomTree::new(&cfg);
-        let dominance = Dominance::new(func, &cfg, &tree);
-        let broken = |&inst: &Inst| {
-            let uses: Vec<Use> =
-                func.uses(inst).filter(|&at| !dominance.reaches(inst.into(), at)).collect();
-            (!uses.is_empty()).then_some((inst, uses))
-        };
-        for (inst, uses) in copied.iter().filter_map(broken).collect::<Vec<_>>() {
-            self.variables.demote(&mut self.builder, inst, uses);
-        }
     }
 }
