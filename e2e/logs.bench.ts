@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import type { Browser, Page } from "@playwright/test";
 import { luaFile } from "./support/llvm";
+import { firstDiffMilliseconds, median } from "./support/measure";
 import { Playground, test } from "./support/playground";
 
 const BYTES = 180_000_000;
@@ -40,21 +41,6 @@ async function readingSeconds(page: Page, path: string): Promise<number> {
   });
 }
 
-async function firstDiffSeconds(page: Page, path: string): Promise<number> {
-  const seconds = page.evaluate(async () => {
-    await new Promise((chosen) => addEventListener("change", chosen, { capture: true }));
-    const start = performance.now();
-    const header = () => document.querySelector(".row")?.textContent;
-    const before = header();
-    while (header() === before || !document.querySelector(".row:not([data-change=same])")) await new Promise(requestAnimationFrame);
-    return (performance.now() - start) / 1000;
-  });
-  await page.locator("input[type=file]").setInputFiles(path);
-  return seconds;
-}
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
 for (const [flags, sources] of Object.entries(KINDS)) {
   test(flags, async ({ browser }) => {
     test.setTimeout(1_200_000);
@@ -68,7 +54,7 @@ for (const [flags, sources] of Object.entries(KINDS)) {
       await app.visit();
       await app.checked();
       const idle = await rendererBytes(browser, "VmRSS");
-      showing.push(await firstDiffSeconds(app.page, path));
+      showing.push((await firstDiffMilliseconds(app.page, path)) / 1000);
       memory.push((await rendererBytes(browser, "VmHWM")) - idle);
       await app.page.close();
     }

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { dirname, join } from "node:path";
-import { readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 
 const OUTPUT = { encoding: "utf8", maxBuffer: 1 << 28 } as const;
 
@@ -21,6 +21,15 @@ export function clangLog(source: string, flags: string): string {
 /** Lua 5.4's interpreter loop, as clang emits it at -O0. */
 export function luaVm(): string {
   return execFileSync("clang-22", ["-O0", "-S", "-emit-llvm", "-o", "-", luaFile("lvm.c")], OUTPUT);
+}
+
+/** The path of all of Lua 5.4 as one module. Making it takes a while, so it is kept. */
+export function luaModule(): string {
+  const folder = "target/bench/lua";
+  const script = 'clang-22 -w -c -emit-llvm -O0 -Xclang -disable-O0-optnone "$0"/*.c && llvm-link-22 -S -o lua.ll *.bc';
+  mkdirSync(folder, { recursive: true });
+  if (!existsSync(`${folder}/lua.ll`)) execFileSync("sh", ["-c", script, luaFile(".")], { cwd: folder });
+  return `${folder}/lua.ll`;
 }
 
 /** The path of a file of Lua 5.4, from the `lua-src` crate. */

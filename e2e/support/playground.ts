@@ -145,6 +145,7 @@ export class Playground {
 
   /** All that a link must bring back. */
   async shown(): Promise<unknown> {
+    await expect(this.details.locator("ul[aria-busy=true]")).toHaveCount(0);
     const drawn = await this.graph.locator("[data-block], [data-edge]").evaluateAll((all) => all.map((part) => part.outerHTML));
     return {
       function: await this.functionPicker.textContent(),

@@ -2,13 +2,18 @@
 
 use crate::Batch;
 use gloo_events::EventListener;
-use js_sys::{Array, Date};
+use gloo_timers::callback::Timeout;
+use irstep::view::wire;
+use js_sys::{Array, Date, Uint8Array};
 use serde::{Serialize, de::DeserializeOwned};
-use std::{cell::RefCell, rc::Rc};
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync, MessageChannel, MessageEvent};
 
 const SLICE_MILLISECONDS: f64 = 10.0;
+/// Work that nobody waits for starts this late, so that it leaves the processor to the page's frame.
+const REST_MILLISECONDS: u32 = 20;
 
 /// What a worker hosts.
 pub trait Service: 'static {
@@ -22,6 +27,10 @@ pub trait Service: 'static {
     fn is_busy(&self) -> bool;
     /// Does one slice of the work.
     fn advance(&mut self) -> Vec<Self::Reply>;
+    /// Does one slice of what may be asked for next, and gives whether there was any.
+    fn prepare(&mut self) -> bool {
+        false
+    }
 }
 
 /// Makes this worker answer the page with `service`.
@@ -32,9 +41,10 @@ pub fn serve(service: impl Service) {
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
     let wake_up = MessageChannel::new().unwrap_throw();
     let alarm = wake_up.port1();
-    let host = Host { service, scope, wake_up, received: 0, awake: false };
-    let scope = host.scope.clone();
-    let host = Rc::new(RefCell::new(host));
+    let host = Rc::new_cyclic(|this| {
+        let (this, scope) = (this.clone(), scope.clone());
+        RefCell::new(Host { this, service, scope, wake_up, rest: None, received: 0, awake: false })
+    });
 
     let (reader, worker) = (host.clone(), host.clone());
     EventListener::new(&scope, "message", move |event| {
@@ -47,10 +57,13 @@ pub fn serve(service: impl Service) {
 }
 
 struct Host<S> {
+    this: Weak<RefCell<Host<S>>>,
     service: S,
     scope: DedicatedWorkerGlobalScope,
     /// Schedules the next slice. Browsers delay a chain of timers, but not one of messages.
     wake_up: MessageChannel,
+    /// Schedules the next slice of preparing.
+    rest: Option<Timeout>,
     received: u32,
     awake: bool,
 }
@@ -77,21 +90,28 @@ impl<S: Service> Host<S> {
 
     fn answer(&mut self, replies: Vec<S::Reply>) {
         let batch = Batch { replies, received: self.received, busy: self.service.is_busy() };
-        let json = serde_json::to_string(&batch).unwrap_throw();
-        self.scope.post_message(&json.into()).unwrap_throw();
+        let bytes = Uint8Array::from(&wire::encode(&batch)[..]).buffer();
+        self.scope.post_message_with_transfer(&bytes, &Array::of1(&bytes)).unwrap_throw();
+        self.rest = (!batch.busy).then(|| self.prepare_after(REST_MILLISECONDS));
         if batch.busy && !self.awake {
             self.awake = true;
             self.wake_up.port2().post_message(&JsValue::NULL).unwrap_throw();
         }
     }
+
+    fn prepare_after(&self, milliseconds: u32) -> Timeout {
+        let host = self.this.upgrade().unwrap_throw();
+        Timeout::new(milliseconds, move || {
+            let mut host = host.borrow_mut();
+            host.rest = host.service.prepare().then(|| host.prepare_after(0));
+        })
+    }
 }
 
 /// More than two files are the steps of one log.
-///
-/// The browser decodes by the byte order mark, which keeps a decoder out of the download.
 fn texts(files: &Array) -> Result<(String, Option<String>), String> {
     let mut texts = files.iter().map(File::unchecked_from_js).map(|file| {
-        FileReaderSync::new().and_then(|reader| reader.read_as_text(&file)).map_err(|error| {
+        text(&file).map_err(|error| {
             let cause = String::from(error.unchecked_into::<js_sys::Error>().message());
             format!("`{}` cannot be read: {}", file.name(), cause.trim_end_matches('.'))
         })
@@ -102,4 +122,13 @@ fn texts(files: &Array) -> Result<(String, Option<String>), String> {
     let texts: Vec<String> = texts.collect::<Result<_, _>>()?;
     let names = files.iter().map(|file| File::unchecked_from_js(file).name());
     Ok((irstep::import::log::join(&names.zip(texts).collect::<Vec<_>>()), None))
+}
+
+/// UTF-8 is taken as it is. The browser decodes anything else, which keeps a decoder out of the
+/// download.
+fn text(file: &File) -> Result<String, JsValue> {
+    let reader = FileReaderSync::new()?;
+    let bytes = Uint8Array::new(&reader.read_as_array_buffer(file)?.into()).to_vec();
+    let plain = String::from_utf8(bytes).ok().filter(|text| !text.starts_with('\u{feff}'));
+    plain.map_or_else(|| reader.read_as_text(file), Ok)
 }

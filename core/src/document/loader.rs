@@ -25,6 +25,8 @@ pub struct Loader {
     pub program: Option<Arc<Program>>,
     /// The steps so far.
     pub trace: Option<Trace>,
+    /// An input of IR is left for the caller to verify. This is unset if the input is any other.
+    defers_verifying: bool,
     log: Option<Arc<Log>>,
     stage: Stage,
 }
@@ -57,6 +59,16 @@ pub enum LoadError {
 pub type Loading = (&'static str, usize, usize);
 
 impl Loader {
+    /// One that may leave its trace [unverified](Loader::is_unverified), so that a caller can show
+    /// one function before it verifies the others.
+    pub(crate) fn hasty() -> Loader {
+        Loader { defers_verifying: true, ..Loader::default() }
+    }
+
+    pub(crate) fn is_unverified(&self) -> bool {
+        self.defers_verifying
+    }
+
     /// Starts anew on a log that is indexed.
     pub fn of(log: Arc<Log>, part: Part) -> Loader {
         Loader {
@@ -64,6 +76,7 @@ impl Loader {
             source_map: Some(SourceMap::default()),
             program: None,
             trace: None,
+            defers_verifying: false,
             log: Some(log.clone()),
             stage: Stage::Indexed(log, part),
         }
@@ -126,12 +139,15 @@ impl Loader {
                 ("Indexing the log", 0, text.len())
             }
             (Stage::Start, _) => {
+                self.defers_verifying &= document.frozen.is_none();
                 if self.compile(document)? {
+                    self.defers_verifying = false;
                     return Ok(Some(("Compiling the input", 0, 1)));
                 }
                 let parsed = parse(text);
                 self.diagnostics = parsed.diagnostics;
-                let trace = Trace::new(parsed.module.ok_or(LoadError::Broken)?);
+                let begin = if self.defers_verifying { Trace::unverified } else { Trace::new };
+                let trace = begin(parsed.module.ok_or(LoadError::Broken)?);
                 self.source_map = Some(parsed.source_map);
                 self.begin(document, trace, Stage::Done)?;
                 ("Reading the input", 0, 1)

@@ -9,9 +9,7 @@ pub type Point = (i32, i32);
 pub struct Rect {
     pub x: i32,
     pub y: i32,
-    #[serde(rename = "w")]
     pub width: i32,
-    #[serde(rename = "h")]
     pub height: i32,
 }
 

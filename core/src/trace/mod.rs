@@ -46,15 +46,32 @@ fn up_to(steps: &[usize], last: usize) -> &[usize] {
 impl Trace {
     /// A trace whose only step is the input, which is verified.
     pub fn new(module: Module) -> Trace {
-        let verified = |(&name, function): (&Symbol, &Arc<PackedFunction>)| {
-            (name, Change::verified(function.clone(), &module))
-        };
-        let changes = module.functions.iter().map(verified).collect();
+        let mut trace = Trace::unverified(module);
+        trace.verify_input(None);
+        trace
+    }
+
+    /// No pass may run on a function of this trace before [`Trace::verify_input`] has seen it.
+    pub(crate) fn unverified(module: Module) -> Trace {
+        let parsed = |(name, function)| (name, State::Parsed(function).into());
+        let changes = module.functions.into_iter().map(parsed).collect();
         let mut trace = Trace { pool: module.pool, ..Trace::without_steps() };
         let mut input = Step::new("input");
         (input.changes, input.decls) = (changes, Some(module.decls));
         trace.push(input);
         trace
+    }
+
+    /// Verifies one function of the input, or all.
+    pub(crate) fn verify_input(&mut self, only: Option<Symbol>) {
+        let module = self.module_at(0);
+        for (&name, change) in &mut Arc::make_mut(&mut self.steps)[0].changes {
+            if let Some(function) =
+                change.function().filter(|_| only.is_none_or(|only| only == name))
+            {
+                *change = Change::verified(function.clone(), &module);
+            }
+        }
     }
 
     pub fn steps(&self) -> &[Step] {

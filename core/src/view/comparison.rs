@@ -1,6 +1,7 @@
 //! Sets a function of one trace against a function of another.
 
-use super::{StepView, show};
+use super::StepView;
+use super::show::{Part, step_in_part};
 use crate::document::{Comparison, Cursor, Hidden, find_function, has_body};
 use crate::import::append_counterpart;
 use crate::ir::Symbol;
@@ -59,9 +60,11 @@ pub(super) fn compare(
     let mut pair = trace.clone();
     pair.truncate(cursor.step);
     append_counterpart(&mut pair, name, &text, &other.pool()[counterpart]);
+    let across = Cursor { from: Some(pair.last()), ..cursor };
     let StepView { counts, rows, graph, .. } =
-        show::step_without(&pair, Cursor { from: Some(pair.last()), ..cursor }, hidden);
-    let shown = StepView { counts, rows, graph, caveat: None, ..show::step(trace, cursor) };
+        step_in_part(&pair, across, hidden, &[Part::Text, Part::Graph]);
+    let shown =
+        StepView { counts, rows, graph, ..step_in_part(trace, cursor, hidden, &[Part::Remarks]) };
 
     let view = ComparisonView {
         steps: other.steps().iter().map(|step| step.pass().to_owned()).collect(),

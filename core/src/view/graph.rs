@@ -1,6 +1,6 @@
 //! A control-flow graph diff, laid out. Units are CSS pixels at a zoom of 1.
 
-use super::{Anchor, Change, Side, is_default};
+use super::{Anchor, Change, Side};
 use crate::layout::{Point, Rect};
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +23,10 @@ pub mod metrics {
 
     /// The width of `text`, in a font whose characters are 0.6 em wide, or twice that in CJK.
     pub fn text_width(text: &str) -> i32 {
-        let cells: i32 = text.chars().map(|c| if c < '\u{2e80}' { 1 } else { 2 }).sum();
+        let cells: i32 = match text.is_ascii() {
+            true => text.len() as i32,
+            false => text.chars().map(|c| if c < '\u{2e80}' { 1 } else { 2 }).sum(),
+        };
         (cells * FONT_SIZE * 6 + 9) / 10
     }
 }
@@ -48,13 +51,10 @@ pub struct GraphBlock {
     /// The name, cut short if it is very long.
     pub title: String,
     pub rect: Rect,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub change: Change,
     /// The change in words, for the top right corner: "added", "merged into body".
-    #[serde(default, skip_serializing_if = "is_default")]
     pub badge: Option<String>,
     /// The verifier has a finding on the block or on one of its lines.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub fault: bool,
     pub lines: Vec<GraphLine>,
 }
@@ -62,16 +62,11 @@ pub struct GraphBlock {
 /// An instruction in short form: without alignments, metadata and most types.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GraphLine {
-    #[serde(rename = "t")]
     pub text: String,
-    #[serde(rename = "a")]
     pub anchor: Anchor,
-    #[serde(rename = "c", default, skip_serializing_if = "is_default")]
     pub change: Change,
     /// A changed line is shown once, as it is after. A moved one is shown where it was, too.
-    #[serde(rename = "s", default, skip_serializing_if = "is_default")]
     pub side: Side,
-    #[serde(rename = "f", default, skip_serializing_if = "is_default")]
     pub fault: bool,
 }
 
@@ -96,12 +91,10 @@ pub struct GraphEdge {
     /// Indices of [`Graph::blocks`].
     pub from: u32,
     pub to: u32,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub change: Change,
     /// Joined by horizontal and vertical lines. The arrow's tip is the last, on the target's border.
     pub points: Vec<Point>,
     /// "true", "false", "default", "1, 2".
-    #[serde(default, skip_serializing_if = "is_default")]
     pub label: Option<Label>,
 }
 

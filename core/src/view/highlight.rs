@@ -23,20 +23,20 @@ pub enum Token {
 }
 
 impl Token {
-    /// A name for a CSS class.
-    pub fn name(self) -> &'static str {
+    /// Its class in the style sheet.
+    pub fn class(self) -> &'static str {
         match self {
-            Token::Plain => "plain",
-            Token::Opcode => "opcode",
-            Token::Keyword => "keyword",
-            Token::Type => "type",
-            Token::Local => "local",
-            Token::Global => "global",
-            Token::Label => "label",
-            Token::Constant => "constant",
-            Token::String => "string",
-            Token::Metadata => "metadata",
-            Token::Comment => "comment",
+            Token::Plain => "t-plain",
+            Token::Opcode => "t-opcode",
+            Token::Keyword => "t-keyword",
+            Token::Type => "t-type",
+            Token::Local => "t-local",
+            Token::Global => "t-global",
+            Token::Label => "t-label",
+            Token::Constant => "t-constant",
+            Token::String => "t-string",
+            Token::Metadata => "t-metadata",
+            Token::Comment => "t-comment",
         }
     }
 }
@@ -132,7 +132,7 @@ mod tests {
 
     fn classes(line: &str) -> String {
         let spans = highlight(line, &[]).into_iter().filter(|span| span.token != Token::Plain);
-        spans.map(|span| span.token.name()).collect::<Vec<_>>().join(" ")
+        spans.map(|span| &span.token.class()[2..]).collect::<Vec<_>>().join(" ")
     }
 
     #[test]

@@ -22,6 +22,7 @@ pub mod show;
 mod step;
 mod svg;
 pub mod testing;
+pub mod wire;
 
 pub use crate::diff::{Change, LineCounts, Side};
 pub use crate::layout::{Point, Rect};
@@ -40,7 +41,7 @@ pub use search::count_matches;
 pub use session::Session;
 pub use step::{Anchor, RemarkView, Row, StepView, side_by_side};
 
-use crate::document::{Comparison, Document, Edit, Note, Place, RunSetup, View, is_default};
+use crate::document::{Comparison, Document, Edit, Note, Place, RunSetup, View};
 use serde::{Deserialize, Serialize};
 
 /// A larger input stays in the worker, and the page gets an excerpt.
@@ -107,7 +108,7 @@ pub enum Request {
 pub enum Reply {
     Catalog(Catalog),
     /// A document, a link or a file was opened: the editor and the fields take these values.
-    Opened(Box<Opened>),
+    Opened(#[serde(with = "wire::as_json")] Box<Opened>),
     Pipeline(PipelineView),
     Problems(Problems),
     Progress(Progress),
@@ -136,7 +137,7 @@ pub enum Reply {
     },
     Exported(Exported),
     /// An edit that changes nothing yet. It is no part of the document until it is set.
-    Edit(Edit),
+    Edit(#[serde(with = "wire::as_json")] Edit),
     /// A request was refused, for this reason, and changed nothing: a damaged link, say.
     Failed(String),
 }

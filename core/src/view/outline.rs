@@ -1,6 +1,6 @@
 //! The step list and the function picker.
 
-use super::{LineCounts, is_default};
+use super::LineCounts;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,40 +18,27 @@ pub struct Outline {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct StepEntry {
     pub pass: String,
     /// The round of the innermost `fixpoint` that the step is in.
-    #[serde(skip_serializing_if = "is_default")]
     pub round: Option<Round>,
     /// Whether it changed the shown function.
-    #[serde(skip_serializing_if = "is_default")]
     pub changed: bool,
-    #[serde(skip_serializing_if = "is_default")]
     pub function: LineCounts,
-    #[serde(skip_serializing_if = "is_default")]
     pub module: LineCounts,
-    #[serde(skip_serializing_if = "is_default")]
     pub functions_changed: u32,
     /// The size of the shown function after the step.
-    #[serde(skip_serializing_if = "is_default")]
     pub instructions: u32,
     /// The number of remarks on the shown function, missed ones included.
-    #[serde(skip_serializing_if = "is_default")]
     pub remarks: u32,
-    #[serde(skip_serializing_if = "is_default")]
     pub missed: u32,
     /// A pass or the verifier reports an error in the shown function.
-    #[serde(skip_serializing_if = "is_default")]
     pub has_error: bool,
     /// Its pass ran on other functions than the shown one.
-    #[serde(skip_serializing_if = "is_default")]
     pub is_elsewhere: bool,
     /// The function or functions that a log's pass ran on, for display, if they are others.
-    #[serde(skip_serializing_if = "is_default")]
     pub unit: String,
     /// What kind of change it is, if no ordinary one: "partial", "machine", "metadata", "unreadable".
-    #[serde(skip_serializing_if = "is_default")]
     pub label: String,
 }
 

@@ -1,8 +1,6 @@
 //! One function at one step: its text diff, its graph and its remarks.
-//!
-//! A large function has thousands of rows, so their fields have short names in JSON.
 
-use super::{Change, Graph, LineCounts, Side, Span, highlight, is_default};
+use super::{Change, Graph, LineCounts, Side, Span, highlight};
 use crate::document::Place;
 use crate::ir;
 use crate::trace::RemarkKind;
@@ -16,6 +14,7 @@ pub struct StepView {
     /// The step that is the diff's "before". At step 0 it is 0, and nothing differs.
     pub from: usize,
     /// The same place in the form that a draft keeps.
+    #[serde(with = "super::wire::as_json")]
     pub place: Place,
     pub counts: LineCounts,
     /// The unified diff. "Before" is the rows that are not [`Side::After`], and the reverse.
@@ -33,9 +32,7 @@ pub enum Anchor {
     /// The `define` line and the closing brace.
     #[default]
     Header,
-    #[serde(rename = "b")]
     Block(u32),
-    #[serde(rename = "i")]
     Inst(u32),
 }
 
@@ -58,22 +55,15 @@ impl Anchor {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Row {
     /// With its indentation.
-    #[serde(rename = "t")]
     pub text: String,
-    #[serde(rename = "a")]
     pub anchor: Anchor,
     /// The id of the block that holds it.
-    #[serde(rename = "b", default, skip_serializing_if = "is_default")]
     pub block: Option<u32>,
-    #[serde(rename = "c", default, skip_serializing_if = "is_default")]
     pub change: Change,
-    #[serde(rename = "s", default, skip_serializing_if = "is_default")]
     pub side: Side,
     /// The byte ranges of `text` that differ from the other side, in order.
-    #[serde(rename = "m", default, skip_serializing_if = "is_default")]
     pub marks: Vec<(u32, u32)>,
     /// The verifier has a finding here.
-    #[serde(rename = "f", default, skip_serializing_if = "is_default")]
     pub fault: bool,
 }
 

@@ -59,7 +59,7 @@ impl Page {
     }
 
     pub fn receive(&mut self, replies: Vec<Reply>) -> &mut Page {
-        for reply in through_json(replies) {
+        for reply in wire::decode::<Vec<Reply>>(&wire::encode(&replies)).unwrap() {
             match reply {
                 Reply::Catalog(_) => {}
                 Reply::Opened(opened) => self.opened = Some(*opened),
@@ -94,8 +94,8 @@ impl Page {
     }
 }
 
-fn through_json<T: serde::Serialize + serde::de::DeserializeOwned>(message: T) -> T {
-    serde_json::from_str(&serde_json::to_string(&message).unwrap()).unwrap()
+fn through_json(request: Request) -> Request {
+    serde_json::from_str(&serde_json::to_string(&request).unwrap()).unwrap()
 }
 
 /// The unified diff, with «marks» around what changed within a line.

@@ -1,6 +1,6 @@
 use crate::SUM;
 use crate::page::Page;
-use irstep::document::Document;
+use irstep::document::{Comparison, Document, Hidden, View};
 use irstep::view::*;
 
 /// Enough copies of `@sum` to take several slices.
@@ -113,6 +113,52 @@ fn the_shown_function_comes_first_and_the_rest_can_be_cancelled() {
     assert_eq!(page.outline.steps.last().unwrap().functions_changed, 1200);
     page.ask(Request::SetPipeline("basic".into()));
     assert_eq!((page.outline.steps.len(), page.problems.cancelled), (13, false));
+}
+
+#[test]
+fn a_large_input_is_verified_whole_though_the_shown_function_goes_first() {
+    let invalid = |name| {
+        format!(
+            "define i32 @{name}() {{\n %a = add i32 %b, 1\n %b = add i32 1, 1\n ret i32 %a\n}}\n"
+        )
+    };
+    let input = invalid("first") + &many_functions(1200) + &invalid("last");
+    let mut page = Page::default();
+    page.send(Request::Open(Document::new(input, "dce").into()));
+    page.wait_until(|page| page.step.function.is_some());
+    assert_eq!((page.outline.complete, page.problems.problems.len()), (false, 1));
+    assert!(page.step.rows.iter().any(|row| row.fault));
+    page.wait_until(|page| page.outline.complete);
+    assert_eq!(page.problems.problems.len(), 2);
+}
+
+#[test]
+fn steps_that_were_prepared_are_those_that_would_be_made() {
+    let hidden = Hidden { attributes: true, ..Hidden::default() };
+    let requests = [
+        Request::ShowStep(3),
+        Request::ShowStep(7),
+        Request::SetInput(many_functions(2).replace("%n) {", "noundef %n) {")),
+        Request::ShowStep(6),
+        Request::SetView(View { hidden, ..View::default() }),
+        Request::ShowStep(7),
+        Request::CompareFrom(Some(0)),
+        Request::ShowStep(3),
+        Request::ShowFunction("sum1".into()),
+        Request::SetPipeline("dce,cse,simplifycfg,mem2reg".into()),
+        Request::ShowStep(3),
+        Request::SetComparison(Some(Comparison::default())),
+        Request::ShowStep(4),
+    ];
+    let [mut plain, mut prepared] = [(); 2].map(|()| Page::on(&many_functions(2), "basic"));
+    assert!(prepared.session.prepare());
+    for request in requests {
+        while prepared.session.prepare() {}
+        assert!(!prepared.session.is_busy());
+        prepared.ask(request.clone());
+        plain.ask(request);
+        assert_eq!((&prepared.step, &prepared.address), (&plain.step, &plain.address));
+    }
 }
 
 #[test]

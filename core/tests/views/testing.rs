@@ -13,7 +13,10 @@ fn opened(document: Document) -> Tester {
 }
 
 fn replies(tester: &mut Tester) -> Vec<TestReply> {
-    std::iter::from_fn(|| tester.is_busy().then(|| tester.advance())).flatten().collect()
+    let replies = std::iter::from_fn(|| tester.is_busy().then(|| tester.advance())).flatten();
+    replies
+        .map(|reply| irstep::view::wire::decode(&irstep::view::wire::encode(&reply)).unwrap())
+        .collect()
 }
 
 fn run(document: Document, function: &str, arguments: &str) -> RunView {

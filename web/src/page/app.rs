@@ -9,6 +9,7 @@ use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
 const CANCEL_MILLISECONDS: u32 = 1500;
+const STEP_MILLISECONDS: u32 = 60;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -56,8 +57,11 @@ impl Component for App {
     }
 
     fn update(&mut self, _: &Context<Self>, action: Action) -> bool {
+        let is_receipt =
+            matches!(&action, Action::Receive(batch) if batch.busy && batch.replies.is_empty());
+        let changes_nothing = is_receipt && self.state.is_busy();
         self.run(action);
-        true
+        !changes_nothing
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
@@ -87,10 +91,9 @@ impl App {
             Effect::StopTester => self.tester = None,
             Effect::StopEngine => self.engine = None,
             Effect::AwaitCancel(message) => {
-                let dispatch = self.dispatch.clone();
-                let remind = move || dispatch.emit(Action::CancelIsDue(message));
-                Timeout::new(CANCEL_MILLISECONDS, remind).forget();
+                self.later(CANCEL_MILLISECONDS, Action::CancelIsDue(message))
             }
+            Effect::AwaitStep => self.later(STEP_MILLISECONDS, Action::StepIsDue),
             Effect::Opened => self.drafts.opened(&self.state.document),
             Effect::UpdateDraft
                 if self.drafts.current.is_none() || self.state.document.input.is_empty() => {}
@@ -140,6 +143,11 @@ impl App {
                 dispatch.reform(Action::TesterDied),
             )
         })
+    }
+
+    fn later(&self, milliseconds: u32, action: Action) {
+        let dispatch = self.dispatch.clone();
+        Timeout::new(milliseconds, move || dispatch.emit(action)).forget();
     }
 
     /// Runs a job, and tells the user how it ended.

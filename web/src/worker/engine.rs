@@ -32,4 +32,8 @@ impl Service for Engine {
     fn advance(&mut self) -> Vec<Reply> {
         self.0.advance()
     }
+
+    fn prepare(&mut self) -> bool {
+        self.0.prepare()
+    }
 }

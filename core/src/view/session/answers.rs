@@ -3,7 +3,6 @@
 use super::engine::Extent;
 use super::{Session, sentence};
 use crate::document::Cursor;
-use crate::import::log::is_log;
 use crate::text::{print_function_module, print_module};
 use crate::trace::Trace;
 use crate::view::show::{input_diagnostics, locate};
@@ -37,7 +36,7 @@ impl Session {
                 .document
                 .frozen
                 .as_ref()
-                .filter(|_| self.document.notes.is_empty() && !is_log(&self.document.input))
+                .filter(|_| self.document.notes.is_empty() && !self.is_log)
             {
                 let pipeline = &frozen.pipeline;
                 let source = if pipeline.is_empty() { "" } else { &format!(" of `{pipeline}`") };

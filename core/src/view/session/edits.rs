@@ -3,7 +3,7 @@
 use super::answers::MAX_PROBLEMS;
 use super::{DEFAULT_PIPELINE, Session};
 use crate::document::{Applied, Cursor, Document, Edit, StepName};
-use crate::import::{log::is_log, looks_like_pair};
+use crate::import::looks_like_pair;
 use crate::pipeline::Pipeline;
 use crate::text::{Numbering, Printer};
 use crate::view::show::locate;
@@ -41,8 +41,7 @@ impl Session {
 
     fn has_own_steps(&self) -> bool {
         let Document { input, edits, .. } = &self.document;
-        // A log is told by its start, and a pair only by all of its text.
-        edits.iter().any(Edit::is_file) || is_log(input) || looks_like_pair(input)
+        edits.iter().any(Edit::is_file) || self.is_log || looks_like_pair(input)
     }
 
     pub(super) fn pair_notice(&self) -> Option<String> {

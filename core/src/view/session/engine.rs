@@ -30,6 +30,8 @@ pub(super) struct Engine {
     is_input_new: bool,
     /// The last input that parsed, with the document's frozen steps.
     base: Option<Trace>,
+    /// The first diff does not wait until all of `base` is verified.
+    is_base_unverified: bool,
     /// Makes the next `base`. It rests once a large log is indexed, unless all of that is needed.
     loader: Option<Loader>,
     /// Reads the shown function of a log, for `preview`.
@@ -143,7 +145,7 @@ impl Engine {
 
     pub fn advance(&mut self, document: &Document, pipeline: &Pipeline) -> Event {
         if take(&mut self.is_input_new) {
-            (self.loader, self.source_map) = (Some(Loader::default()), None);
+            (self.loader, self.source_map) = (Some(Loader::hasty()), None);
         }
         if let Some(event) = self.focus(document, pipeline) {
             return event;
@@ -151,25 +153,31 @@ impl Engine {
         if let Some(event) = self.load(document) {
             return event;
         }
-        let Some(base) = &self.base else {
+        let Some(base) = &mut self.base else {
             self.is_run_due = false;
             return Event::Broken;
         };
-        if take(&mut self.is_run_due) {
-            self.run = Some(Run::start(document, pipeline, base.clone(), Extent::Whole));
-        }
         let shown = Cursor::find(&document.place, base).function;
         if let Some(name) = shown.filter(|&name| self.previewed != Some(name))
             // An edit follows a step by its name, and a preview may have fewer rounds.
             && document.edits.is_empty()
             && (self.previewed.is_some() || is_worth_a_preview(base, name, pipeline))
         {
+            if self.is_base_unverified {
+                base.verify_input(Some(name));
+            }
             self.preview =
                 Some(Run::start(document, pipeline, base.clone(), Extent::OneFunction(name)));
             self.previewed = Some(name);
         }
         if self.is_cancelled {
             self.preview = None;
+        }
+        if self.preview.is_none() && take(&mut self.is_run_due) {
+            if take(&mut self.is_base_unverified) {
+                base.verify_input(None);
+            }
+            self.run = Some(Run::start(document, pipeline, base.clone(), Extent::Whole));
         }
         self.run_slice(document)
     }
@@ -234,6 +242,7 @@ impl Engine {
         let mut loader = self.loader.take()?;
         let loading = loader.advance(document);
         self.hear(&loader);
+        let is_unverified = loader.is_unverified();
         match loading {
             Ok(Some((label, done, total))) if !self.is_cancelled || loader.trace.is_none() => {
                 self.loader = Some(loader);
@@ -244,6 +253,7 @@ impl Engine {
             Ok(None) => self.base = loader.trace,
             Err(error) => return Some(self.fail(error)),
         }
+        self.is_base_unverified = is_unverified;
         None
     }
 

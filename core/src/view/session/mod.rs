@@ -3,6 +3,7 @@
 mod answers;
 mod edits;
 mod engine;
+mod nearby;
 mod other;
 mod picker;
 mod program;
@@ -18,13 +19,14 @@ use crate::import::log::is_log;
 use crate::pipeline::Pipeline;
 use crate::text::Diagnostic;
 use engine::{Engine, Event, Extent};
+use nearby::Nearby;
 use other::Other;
 use std::collections::VecDeque;
 use std::mem::take;
 
 const DEFAULT_PIPELINE: &str = "basic";
 /// How much of a large input the editor gets.
-const EXCERPT_BYTES: usize = 128 << 10;
+const EXCERPT_BYTES: usize = 32 << 10;
 
 /// Answers a page's requests.
 ///
@@ -36,6 +38,8 @@ pub struct Session {
     /// Its place is the one that was asked for. A trace that lacks it shows the nearest one, so the
     /// place survives a text or a pipeline that is only half typed.
     document: Document,
+    /// Of the input. Only a scan of all of it tells.
+    is_log: bool,
     /// The last one that parsed.
     pipeline: Pipeline,
     /// The user has set the pipeline since the document was opened.
@@ -47,6 +51,7 @@ pub struct Session {
     /// The line of the source whose instructions are to be selected.
     wanted_line: Option<u32>,
     engine: Engine,
+    nearby: Nearby,
     /// None until a comparison needs it.
     other: Option<Result<Other, String>>,
     /// The link that was opened showed other IR than this release computes.
@@ -81,11 +86,13 @@ impl Session {
         Session {
             document: Document::new("", DEFAULT_PIPELINE),
             pipeline: Pipeline::parse(DEFAULT_PIPELINE).expect("the default is a preset"),
+            is_log: false,
             is_pipeline_chosen: false,
             wanted_edit: None,
             selected: None,
             wanted_line: None,
             engine: Engine::default(),
+            nearby: Nearby::default(),
             other: None,
             differs_from_link: false,
             due: Due::default(),
@@ -195,16 +202,15 @@ impl Session {
     fn open_texts(&mut self, input: String, edits: Vec<Edit>) -> Vec<Reply> {
         let Document { view, notes, place, .. } = &mut self.document;
         (view.title, *notes, place.comparison, place.branch) = Default::default();
-        let is_log = is_log(&input);
-        if is_log {
-            (*place, view.filter) = Default::default();
-        }
         let pipeline = self.changing_texts(|session| {
-            let has_own_steps = !edits.is_empty() || is_log;
             session.set_edits(edits, None);
             let pipeline = session.set_input(input);
+            let has_own_steps = !session.document.edits.is_empty() || session.is_log;
             has_own_steps.then(|| session.set_pipeline(String::new(), true)).or(pipeline)
         });
+        if self.is_log {
+            (self.document.place, self.document.view.filter) = Default::default();
+        }
         [self.opened()].into_iter().chain(pipeline).collect()
     }
 
@@ -285,6 +291,7 @@ impl Session {
     }
 
     fn input_changed(&mut self) {
+        self.is_log = is_log(&self.document.input);
         (self.compressed_input, self.compressed_steps) = (None, None);
         (self.selected, self.document.place.selected, self.other) = (None, None, None);
         self.engine.input_changed();
@@ -362,6 +369,7 @@ impl Session {
             }
             Event::Broken => self.due.address = true,
             Event::NewOutcome => {
+                self.nearby = Nearby::default();
                 self.due =
                     Due { outline: true, step: true, lens: true, matches: true, address: true };
                 self.settle_place();

@@ -2,7 +2,6 @@
 
 use super::Session;
 use crate::document::{Cursor, Document, FrozenSteps, LinkError, LinkPart, Place, Selected, View};
-use crate::import::log::is_log;
 use crate::view::{Export, Exported, excerpt};
 
 impl Session {
@@ -19,7 +18,7 @@ impl Session {
         state.place = Place { branch: state.place.branch.take(), ..cursor.place(trace) };
         state.place.selected =
             self.selected.and_then(|line| Selected::of(trace, cursor, line.place()?));
-        if freeze && is_log(&self.document.input) {
+        if freeze && self.is_log {
             // A log holds its steps already.
             state.frozen = Some(Box::default());
         } else if freeze {
@@ -30,7 +29,7 @@ impl Session {
             }
             state.frozen = Some(Box::new(steps));
         } else {
-            state.shown = Some(cursor.hash(trace));
+            state.shown = self.nearby.hash(cursor).or_else(|| Some(cursor.hash(trace)));
         }
         state
     }
@@ -76,8 +75,7 @@ impl Session {
     }
 
     pub(super) fn has_passes_after_log(&self) -> bool {
-        is_log(&self.document.input)
-            && !(self.pipeline.items.is_empty() && self.document.edits.is_empty())
+        self.is_log && !(self.pipeline.items.is_empty() && self.document.edits.is_empty())
     }
 
     /// A frozen link that holds only the shown function, at the steps that are compared.

@@ -24,7 +24,11 @@ impl Session {
             replies.push(Reply::Matches(matches(trace, cursor, &self.document.view.search)));
         }
         if is_step_due {
-            let (step, comparison) = self.step_view(trace, cursor);
+            let (hidden, is_alone) = (self.hidden(), self.document.place.comparison.is_none());
+            let (step, comparison) = match self.nearby.take_view(cursor, hidden) {
+                Some(prepared) if is_alone => (prepared, None),
+                _ => self.step_view(trace, cursor),
+            };
             replies.push(Reply::Step(Box::new(step)));
             replies.extend(comparison.map(Reply::Comparison));
         }
@@ -45,6 +49,11 @@ impl Session {
         let wanted = &self.document.view.lens;
         if !matches!(wanted, Lens::Watch(_)) {
             replies.push(Reply::Lens(Box::new(lens::show(trace, cursor, wanted, self.selected))));
+        }
+        // An address that is as good as made goes along, so that the page is drawn only once.
+        let is_at_hand = self.compressed_input.is_some() && self.nearby.hash(cursor).is_some();
+        if is_at_hand && !self.engine.is_busy() && take(&mut self.due.address) {
+            replies.push(self.address());
         }
         replies
     }

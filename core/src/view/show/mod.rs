@@ -32,8 +32,30 @@ pub fn step(trace: &Trace, cursor: Cursor) -> StepView {
 
 /// The same, without what the reader has chosen to hide.
 pub fn step_without(trace: &Trace, cursor: Cursor, hidden: Hidden) -> StepView {
+    step_in_part(trace, cursor, hidden, &[Part::Text, Part::Graph, Part::Remarks])
+}
+
+/// The graph diff alone.
+pub fn graph(trace: &Trace, cursor: Cursor) -> Graph {
+    step_in_part(trace, cursor, Hidden::default(), &[Part::Graph]).graph
+}
+
+#[derive(PartialEq)]
+pub(super) enum Part {
+    Text,
+    Graph,
+    Remarks,
+}
+
+/// The parts that are not `wanted` are left empty.
+pub(super) fn step_in_part(
+    trace: &Trace,
+    cursor: Cursor,
+    hidden: Hidden,
+    wanted: &[Part],
+) -> StepView {
     let (from, step, place) = (cursor.before(), cursor.step, cursor.place(trace));
-    let view =
+    let mut view =
         StepView { function: place.function.clone(), step, from, place, ..StepView::default() };
     let Some(name) = cursor.function else { return view };
 
@@ -57,23 +79,27 @@ pub fn step_without(trace: &Trace, cursor: Cursor, hidden: Hidden) -> StepView {
     if hidden != Hidden::default() {
         hide::overlook(&mut lines, packed(from).zip(packed(step)), &states);
     }
-    let Shown { counts, mut rows, caveat } = match listing {
-        Some(listing) => listing::show(trace, name, cursor.before(), listing, hidden),
-        None => Shown {
-            counts: lines.counts(),
-            rows: rows::unified(&lines, &states),
-            caveat: caveat::of_whole(trace, name, cursor, [all_counts, lines.counts()]),
-        },
-    };
-    rows.iter_mut().for_each(names::demangle_row);
-
-    let changes = (from + 1..=step).filter_map(|step| trace.steps()[step].changes.get(&name));
-    let lineage: Vec<_> = changes.flat_map(|change| change.lineage.iter().copied()).collect();
-    let graph = match listing.map(|listing| &listing.kind) {
-        Some(ListingKind::Machine) => Graph::default(),
-        _ => graph::draw(&lines, &CfgDiff::new(&lines, &lineage), &states),
-    };
-    StepView { counts, rows, graph, caveat, remarks: remarks(trace, name, cursor, &states), ..view }
+    if wanted.contains(&Part::Text) {
+        Shown { counts: view.counts, rows: view.rows, caveat: view.caveat } = match listing {
+            Some(listing) => listing::show(trace, name, cursor.before(), listing, hidden),
+            None => Shown {
+                counts: lines.counts(),
+                rows: rows::unified(&lines, &states),
+                caveat: caveat::of_whole(trace, name, cursor, [all_counts, lines.counts()]),
+            },
+        };
+        view.rows.iter_mut().for_each(names::demangle_row);
+    }
+    let is_machine = listing.is_some_and(|listing| listing.kind == ListingKind::Machine);
+    if wanted.contains(&Part::Graph) && !is_machine {
+        let changes = (from + 1..=step).filter_map(|step| trace.steps()[step].changes.get(&name));
+        let lineage: Vec<_> = changes.flat_map(|change| change.lineage.iter().copied()).collect();
+        view.graph = graph::draw(&lines, &CfgDiff::new(&lines, &lineage), &states);
+    }
+    if wanted.contains(&Part::Remarks) {
+        view.remarks = remarks(trace, name, cursor, &states);
+    }
+    view
 }
 
 /// A text diff.

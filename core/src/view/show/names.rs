@@ -38,7 +38,8 @@ impl Write for Bounded {
 
 /// Each mangled global of `line`, the last first, with the one token that is shown in its place.
 fn replacements(line: &str) -> Vec<(Range<usize>, String)> {
-    if !line.contains("@_") && !line.contains("@\"_") {
+    let is_mangled = |rest: &str| rest.starts_with('_') || rest.starts_with("\"_");
+    if !line.split('@').skip(1).any(is_mangled) {
         return Vec::new();
     }
     let shown = |(range, _): (Range<usize>, Token)| {

@@ -40,8 +40,8 @@ impl Worker {
                 for message in waiting.take().into_iter().flatten() {
                     worker.post_message(&message).unwrap_throw();
                 }
-                let json = event.unchecked_ref::<MessageEvent>().data().as_string();
-                match serde_json::from_str(&json.unwrap_or_default()) {
+                let bytes = js_sys::Uint8Array::new(&event.unchecked_ref::<MessageEvent>().data());
+                match irstep::view::wire::decode(&bytes.to_vec()) {
                     Ok(batch) => on_batch.emit(batch),
                     Err(error) => on_death.emit(format!("its reply makes no sense: {error}")),
                 }

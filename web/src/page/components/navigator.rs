@@ -25,7 +25,7 @@ pub fn bar(state: &State, has_source: bool, dispatch: &Dispatch) -> Html {
     html! {
         <Navigator
             outline={&state.outline}
-            current={state.current_step()}
+            current={state.announced_step()}
             filter={state.document.view.filter.clone()}
             {has_source}
             hides_source={state.document.view.hide_source}

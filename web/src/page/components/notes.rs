@@ -11,7 +11,7 @@ pub fn bar(state: &State, dispatch: &Dispatch) -> Html {
     if state.document.notes.is_empty() && !state.is_writing_notes {
         return Html::default();
     }
-    let (noted, current) = (state.noted_steps(), state.current_step());
+    let (noted, current) = (state.noted_steps(), state.announced_step());
     let place = match noted.iter().position(|&step| step == state.step.step) {
         Some(index) => format!("{} of {}", index + 1, noted.len()),
         None => plural(noted.len(), "note"),

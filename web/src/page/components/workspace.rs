@@ -74,7 +74,7 @@ pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
             if is_embed { { footer(state) } }
             <KeysSheet />
             <logs::Sheet {dispatch} />
-            if busy {
+            if busy && !state.expects_step {
                 <ProgressBar progress={state.progress.clone()} {dispatch} />
             }
             <div>{ for state.confirmation.map(toast) }</div>

@@ -102,6 +102,8 @@ pub enum Action {
     Cancel,
     /// The engine has had its time to read the message of this number.
     CancelIsDue(u32),
+    /// The step that was asked for has had its time to arrive unannounced.
+    StepIsDue,
     RunAgain,
     Receive(Batch),
     EngineDied(String),
@@ -122,6 +124,8 @@ pub enum Effect {
     StopTester,
     /// Asks for [`Action::CancelIsDue`] with this number, a little later.
     AwaitCancel(u32),
+    /// Asks for [`Action::StepIsDue`], a few frames later.
+    AwaitStep,
     /// The editor holds another text.
     Opened,
     FetchLesson(String),

@@ -77,6 +77,8 @@ pub struct State {
     halted: bool,
     /// A step that was asked for and has not arrived. Keys move on from it.
     wanted_step: Option<usize>,
+    /// That step may arrive at any moment. A frame that only announced it would hold it up.
+    pub expects_step: bool,
     /// What to select once the engine has answered.
     wanted_selection: Option<Selection>,
     /// The selection as the engine knows it.
@@ -119,6 +121,7 @@ impl State {
             dismissed: Vec::new(),
             halted: false,
             wanted_step: None,
+            expects_step: false,
             wanted_selection: None,
             told_selection: None,
             awaits_edit: false,
@@ -237,6 +240,7 @@ impl State {
             Action::DeleteDraft(id) => self.effects.push(Effect::DeleteDraft(id)),
             Action::Cancel => self.cancel(),
             Action::CancelIsDue(message) => self.enforce_cancel(message),
+            Action::StepIsDue => self.expects_step = false,
             Action::RunAgain => self.run_again(),
             Action::Receive(batch) => self.receive(batch),
             Action::EngineDied(cause) => self.recover(&cause),
@@ -265,6 +269,11 @@ impl State {
         self.wanted_step.unwrap_or(self.step.step)
     }
 
+    /// The step that lists of steps point at.
+    pub fn announced_step(&self) -> usize {
+        if self.expects_step { self.step.step } else { self.current_step() }
+    }
+
     /// What the page has to say about the whole document, less what the user has dismissed.
     pub fn notices(&self) -> Vec<String> {
         let too_long = "This is too long for the address bar, which holds no link to it. \
@@ -286,6 +295,10 @@ impl State {
         if let Some(step) =
             to.target(self.current_step(), &self.outline.steps, &self.document.view.filter)
         {
+            if !self.is_busy() {
+                self.expects_step = true;
+                self.effects.push(Effect::AwaitStep);
+            }
             self.wanted_step = Some(step);
             self.send(Request::ShowStep(step));
             self.set_moves(0);

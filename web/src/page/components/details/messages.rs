@@ -1,34 +1,20 @@
 //! The Why and Problems tabs.
 
-use super::Props;
-use crate::components::widgets::{prose, set};
-use crate::state::{Action, Origin, Selection};
+use super::{Props, remarks::RemarkList};
+use crate::components::widgets::prose;
+use crate::state::Action;
 use irstep::document::Edit;
 use irstep::view::{Problem, Problems, Severity};
 use yew::prelude::*;
 
-/// A large function has thousands of remarks, so they come this many at a time.
-const PAGE: usize = 100;
-
-#[component]
-pub fn Remarks(props: &Props) -> Html {
-    let shown = use_state_eq(|| PAGE);
-    use_effect_with(props.step.clone(), {
-        let shown = shown.setter();
-        move |_| shown.set(PAGE)
-    });
-    let total = props.step.remarks.len();
+pub fn remarks(props: &Props) -> Html {
+    let Props { step, outline, selection, dispatch, .. } = props;
     html! {
         <div role="tabpanel" class="messages result">
-            if total == 0 {
+            if step.remarks.is_empty() {
                 <p class="empty">{ silence(props) }</p>
             }
-            <ul>{ for (0..total.min(*shown)).map(|index| remark_item(props, index)) }</ul>
-            if total > *shown {
-                <button class="quiet accent" onclick={set(&shown, *shown + 5 * PAGE)}>
-                    { format!("Show more ({} left)", total - *shown) }
-                </button>
-            }
+            <RemarkList {step} {outline} {selection} {dispatch} />
             { super::explore::invitation(props) }
         </div>
     }
@@ -68,25 +54,6 @@ fn problem_item(props: &Props, edit: Option<usize>, problem: &Problem) -> Html {
                 <span class={classes!("badge", severity)}>{ severity }</span>
                 <span class="place">{ format!("{text}line {}, column {}", range.line, range.column) }</span>
                 <span>{ prose(&problem.message) }</span>
-            </button>
-        </li>
-    }
-}
-
-fn remark_item(props: &Props, index: usize) -> Html {
-    let remark = &props.step.remarks[index];
-    let (anchors, origin) = (remark.anchors.clone(), Origin::Remark(index));
-    let onclick = props
-        .dispatch
-        .reform(move |_| Action::Select(Selection { anchors: anchors.clone(), origin }));
-    let spans_steps = props.step.from + 1 < props.step.step;
-    let pass = props.outline.steps.get(remark.step).filter(|_| spans_steps);
-    html! {
-        <li>
-            <button aria-pressed={(props.selection.origin == origin).to_string()} {onclick}>
-                <span class={classes!("badge", remark.kind.word())}>{ remark.kind.word() }</span>
-                { for pass.map(|step| html! { <span class="place">{ &step.pass }</span> }) }
-                <span>{ prose(&remark.text) }</span>
             </button>
         </li>
     }

@@ -6,6 +6,7 @@ mod check;
 mod ending;
 mod explore;
 mod messages;
+mod remarks;
 mod run;
 mod setup;
 mod status;
@@ -139,7 +140,7 @@ fn Details(props: &Props) -> Html {
                 }
             </header>
             { match shown {
-                Tab::Why => html! { <messages::Remarks ..props.clone() /> },
+                Tab::Why => messages::remarks(props),
                 Tab::Explore => explore::panel(props),
                 Tab::Check => check::panel(props),
                 Tab::Run => run::panel(props),

@@ -22,7 +22,7 @@ pub struct Window {
 impl Window {
     pub fn around(view: Viewport, graph: &Graph) -> Window {
         let seen = view.visible();
-        let grid = (seen.width.max(seen.height).max(4) as u32 / 4).next_power_of_two() as i32;
+        let grid = (seen.width.max(seen.height).max(8) as u32 / 8).next_power_of_two() as i32;
         let down = |at: i32| (at.div_euclid(grid) * grid).max(0);
         let (x, y) = (down(seen.x), down(seen.y));
         let width = (down(seen.right()) + grid).min(graph.width) - x;

@@ -39,7 +39,7 @@ pub fn pane(state: &State, dispatch: &Dispatch) -> Html {
         <StepsPane
             outline={&state.outline}
             verdicts={if state.document.view.hide_verdicts { Shared::default() } else { state.testing.verdicts.clone() }}
-            current={state.current_step()}
+            current={state.announced_step()}
             from={state.step.place.from.is_some().then_some(state.step.from)}
             noted={state.noted_steps()}
             filter={state.document.view.filter.clone()}

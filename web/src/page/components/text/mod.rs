@@ -4,6 +4,7 @@ mod compare;
 mod hide;
 mod listing;
 mod rows;
+mod scrolling;
 mod words;
 
 use super::{Dispatch, widgets::prose, widgets::tab};

@@ -1,19 +1,13 @@
 //! Columns of diff rows that scroll together. Of a long diff, only the rows near the view exist.
 
+use super::scrolling::{Scrolling, offset, use_scrolling};
 use super::{listing::Listing, words};
-use crate::components::{Dispatch, hooks::use_size};
+use crate::components::Dispatch;
 use crate::shared::Shared;
 use crate::state::{Action, Origin, Selection};
 use irstep::view::{Change, Row, Side};
 use web_sys::Element;
 use yew::prelude::*;
-
-/// Until a row has been measured.
-const USUAL_ROW_HEIGHT: usize = 20;
-/// A shorter diff is all there, so that the browser's own search and selection work on it.
-const MAX_WHOLE: usize = 300;
-/// Rows come and go this many at a time.
-const CHUNK: usize = 16;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -25,65 +19,16 @@ pub struct Props {
 #[component]
 pub fn Rows(props: &Props) -> Html {
     let Props { listing, selection, dispatch } = props;
-    let (frame, ruler) = (use_node_ref(), use_node_ref());
-    let scrollers = [use_node_ref(), use_node_ref()];
-    let (_, height) = use_size(&frame);
-    // The style sheet decides, by the size of type and of the screen.
-    let row_height = match use_size(&ruler).1 {
-        0 => USUAL_ROW_HEIGHT,
-        measured => measured as usize,
-    };
-    let top_chunk = use_state_eq(|| 0);
+    let Scrolling { frame, ruler, columns, row_height, drawn, scroll_to } =
+        use_scrolling(listing, selection);
     // The column and line last chosen here. The selection cannot tell: rows may share an anchor.
     let cursor = use_state_eq(|| None::<(usize, usize)>);
     let explaining = use_state_eq(|| false);
 
-    let scroll_to = Callback::from({
-        let (scrollers, top_chunk) = (scrollers.clone(), top_chunk.setter());
-        move |(left, top): (i32, i32)| {
-            for column in scrollers.iter().filter_map(NodeRef::cast::<Element>) {
-                if offset(&column) != (left, top) {
-                    column.scroll_to_with_x_and_y(left.into(), top.into());
-                }
-            }
-            top_chunk.set(top.max(0) as usize / row_height / CHUNK);
-        }
-    });
-    // Scrolls to the first row that passes the test, unless such a row is in view.
-    let reveal = {
-        let (listing, scroller, scroll_to) =
-            (listing.clone(), scrollers[0].clone(), scroll_to.clone());
-        move |test: &dyn Fn(&Row) -> bool| {
-            let Some(scroller) = scroller.cast::<Element>() else { return };
-            let ((left, top), height) = (offset(&scroller), scroller.client_height());
-            let in_view =
-                top as usize / row_height..((top + height) as usize / row_height).saturating_sub(1);
-            let line = listing
-                .find(0..listing.len(), test)
-                .filter(|_| listing.find(in_view, test).is_none());
-            scroll_to.emit(
-                line.map_or((left, top), |line| (0, (line * row_height) as i32 - height / 4)),
-            );
-        }
-    };
-    use_effect_with((listing.clone(), row_height), {
-        let (reveal, selection) = (reveal.clone(), selection.clone());
-        move |(listing, _)| {
-            let is_selected = |row: &Row| selection.anchors.first() == Some(&row.anchor);
-            match listing.find(0..listing.len(), is_selected) {
-                Some(_) => reveal(&is_selected),
-                None => reveal(&|row| row.change != Change::Same || row.fault),
-            }
-        }
-    });
-    use_effect_with(selection.clone(), move |selection| match selection.origin {
-        Origin::Text => {}
-        _ => reveal(&|row| selection.anchors.first() == Some(&row.anchor)),
-    });
-
     let selected_in = {
         let (listing, selection, cursor) = (listing.clone(), selection.clone(), *cursor);
         move |column: usize| {
+            selection.anchors.first()?;
             let is_selected = |&line: &usize| {
                 listing.row(column, line).is_some_and(|row| selection.has(row.anchor))
             };
@@ -137,13 +82,6 @@ pub fn Rows(props: &Props) -> Html {
     let selected = selected_in(side).and_then(|line| listing.row(side, line));
 
     let count = listing.len();
-    let drawn = if count <= MAX_WHOLE {
-        0..count
-    } else {
-        let page = height as usize / row_height;
-        let top = (*top_chunk * CHUNK).min(count.saturating_sub(page));
-        top.saturating_sub(CHUNK)..(top + page + 2 * CHUNK).min(count)
-    };
     let style =
         format!("--rows: {count}; --rows-above: {}; --characters: {}", drawn.start, listing.width);
     let column = |column: usize| {
@@ -153,7 +91,7 @@ pub fn Rows(props: &Props) -> Html {
             None => html! { <div key={line} class="row blank" /> },
         };
         html! {
-            <div key={column} class="column" ref={&scrollers[column]} tabindex="0" role="group" aria-label="Lines" {onscroll} onkeydown={onkeydown(column)}>
+            <div key={column} class="column" ref={&columns[column]} tabindex="0" role="group" aria-label="Lines" {onscroll} onkeydown={onkeydown(column)}>
                 <div class="rows">{ for drawn.clone().map(line) }</div>
             </div>
         }
@@ -174,10 +112,6 @@ pub fn Rows(props: &Props) -> Html {
     }
 }
 
-fn offset(column: &Element) -> (i32, i32) {
-    (column.scroll_left(), column.scroll_top())
-}
-
 fn draw(row: &Row, line: usize, selection: &Selection, onclick: Callback<MouseEvent>) -> Html {
     let side = match row.side {
         Side::Both => None,
@@ -194,7 +128,7 @@ fn draw(row: &Row, line: usize, selection: &Selection, onclick: Callback<MouseEv
     // The sign is drawn by the style sheet, so that it stays out of copied text.
     html! {
         <div key={line} {class} data-change={row.change.name()} data-sign={row.sign().to_string()} {title} {onclick}>
-            { for row.spans().into_iter().map(words::draw) }
+            { words::draw(row) }
         </div>
     }
 }

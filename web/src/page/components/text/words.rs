@@ -3,12 +3,17 @@
 use irstep::view::{Row, Span, Token, explain};
 use yew::prelude::*;
 
-pub fn draw(span: Span) -> Html {
-    if !span.marked && matches!(span.token, Token::Plain | Token::Local) {
-        return span.text.into();
-    }
-    let tag = if span.marked { "mark" } else { "span" };
-    html! { <@{tag} class={format!("t-{}", span.token.name())} title={meaning(span)}>{ span.text }</@> }
+/// Each stretch without colour is one text, since the browser's work grows with the nodes.
+pub fn draw(row: &Row) -> Html {
+    let is_plain = |span: &Span| !span.marked && matches!(span.token, Token::Plain | Token::Local);
+    let stretch = |spans: &[Span]| match *spans {
+        [span] if !is_plain(&span) => {
+            let tag = if span.marked { "mark" } else { "span" };
+            html! { <@{tag} class={span.token.class()} title={meaning(span)}>{ span.text }</@> }
+        }
+        _ => spans.iter().map(|span| span.text).collect::<String>().into(),
+    };
+    row.spans().chunk_by(|span, next| is_plain(span) && is_plain(next)).map(stretch).collect()
 }
 
 /// What hovering would tell, for a reader with no mouse.
