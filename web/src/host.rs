@@ -110,8 +110,9 @@ impl<S: Service> Host<S> {
 
 /// More than two files are the steps of one log.
 fn texts(files: &Array) -> Result<(String, Option<String>), String> {
+    let reader = FileReaderSync::new().unwrap_throw();
     let mut texts = files.iter().map(File::unchecked_from_js).map(|file| {
-        text(&file).map_err(|error| {
+        reader.read_as_text(&file).map_err(|error| {
             let cause = String::from(error.unchecked_into::<js_sys::Error>().message());
             format!("`{}` cannot be read: {}", file.name(), cause.trim_end_matches('.'))
         })
@@ -122,13 +123,4 @@ fn texts(files: &Array) -> Result<(String, Option<String>), String> {
     let texts: Vec<String> = texts.collect::<Result<_, _>>()?;
     let names = files.iter().map(|file| File::unchecked_from_js(file).name());
     Ok((irstep::import::log::join(&names.zip(texts).collect::<Vec<_>>()), None))
-}
-
-/// UTF-8 is taken as it is. The browser decodes anything else, which keeps a decoder out of the
-/// download.
-fn text(file: &File) -> Result<String, JsValue> {
-    let reader = FileReaderSync::new()?;
-    let bytes = Uint8Array::new(&reader.read_as_array_buffer(file)?.into()).to_vec();
-    let plain = String::from_utf8(bytes).ok().filter(|text| !text.starts_with('\u{feff}'));
-    plain.map_or_else(|| reader.read_as_text(file), Ok)
 }

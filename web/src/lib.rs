@@ -4,7 +4,8 @@ pub mod host;
 
 use serde::{Deserialize, Serialize};
 
-/// What a worker posts, in the format of [`irstep::view::wire`]. The page posts a request as JSON, or an array of `File`s.
+/// What a worker posts, in the format of [`irstep::view::wire`]. The page posts a request as JSON,
+/// or an array of `File`s.
 ///
 /// The first batch is empty, and says that the worker listens.
 #[derive(Debug, Serialize, Deserialize)]
