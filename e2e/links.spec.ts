@@ -35,6 +35,21 @@ test("a frozen link brings its steps along", async ({ app, elsewhere }) => {
   await expect(other.details.getByRole("listitem")).toHaveText(await app.details.getByRole("listitem").allTextContents());
 });
 
+for (const [kind, notices] of [["Live link", 0], ["Frozen link", 1], ["Share this step", 0]] as const) {
+  test(`a saved file opens as its link does: ${kind}`, async ({ app, page, elsewhere }) => {
+    await app.goTo("mem2reg");
+    await app.click("Share");
+    await page.getByRole("radio", { name: kind }).check();
+    await app.settled();
+    const link = await page.getByLabel("Permalink").inputValue();
+    const saved = await app.download("Save as a file");
+    await app.openExample("Computed twice");
+    await app.openFile("saved", saved);
+    expect(await app.shown()).toEqual(await (await elsewhere(link)).shown());
+    await expect(page.getByText("stored in this link")).toHaveCount(notices);
+  });
+}
+
 test("a live link says so when this release computes other IR", async ({ app, page, elsewhere }) => {
   const notice = "This release computes other IR";
   await expect((await elsewhere(page.url())).page.getByText(notice)).toHaveCount(0);

@@ -105,9 +105,10 @@ test("a link that is too long is offered as a file, which opens again", async ({
   const noise = Array.from({ length: 1000 }, (_, line) => createHash("sha512").update(String(line)).digest("base64"));
   await open(app, `${noise.join("\n")}\n${PLAIN}`);
   await app.click("Share");
+  await expect(app.page.getByText("too long for most trackers")).toBeVisible();
   const saved = await app.download("Save as a file");
   await app.openExample("A miscompile");
-  await app.openFile("trace.irstep", saved);
+  await app.openFile("irstep.json", saved);
   await expect(app.steps).toContainText("LoopVectorizePass");
 });
 

@@ -50,10 +50,18 @@ fn SharePanel(props: &Props) -> Html {
             </label>
         }
     };
-    let save = props.link.as_ref().filter(|link| link.len() > LONG_LINK_BYTES).map(|fragment| {
-        let link = browser::link_to(fragment);
-        props.dispatch.reform(move |_| Action::SaveLink(link.clone()))
-    });
+    let is_long = props.link.as_ref().is_some_and(|link| link.len() > LONG_LINK_BYTES);
+    // A single step exists only as its link. The whole document is saved even if no link can hold it.
+    let save =
+        match shown {
+            LinkKind::Step => props.link.as_ref().map(|fragment| {
+                let link = browser::link_to(fragment);
+                props.dispatch.reform(move |_| Action::SaveLink(link.clone()))
+            }),
+            _ => Some(props.dispatch.reform(move |_| {
+                Action::Export(Export::Saved { frozen: shown == LinkKind::Frozen })
+            })),
+        };
     let url = props.link.as_ref().map(|fragment| match *is_embed {
         true => frame(&format!("{}?embed#{}", browser::page(), **fragment)),
         false => browser::link_to(fragment),
@@ -82,13 +90,13 @@ fn SharePanel(props: &Props) -> Html {
                 <button class="primary" disabled={copy.is_none()} onclick={copy}>{ if *is_embed { "Copy HTML" } else { "Copy link" } }</button>
             </div>
             <small>{ size }</small>
-            if let Some(onclick) = save {
-                <div class="link">
-                    <small>{"That is too long for most trackers and chats. A file opens here just the same."}</small>
-                    <button {onclick}>{"Save as a file"}</button>
-                </div>
+            if is_long {
+                <small>{"That is too long for most trackers and chats. A file opens here just the same."}</small>
             }
             <div class="link reports">
+                <button class="choice" title="Open… reads it back" disabled={save.is_none()} onclick={save}>
+                    {"Save as a file"}
+                </button>
                 <button class="choice" title="Markdown for a bug report" onclick={props.dispatch.reform(|_| Action::CopyReproducer(browser::page()))}>
                     {"Copy reproducer"}
                 </button>
