@@ -1,25 +1,13 @@
-import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { BUDGET_BYTES, firstLoad, total } from "./support/first-load";
 import { luaVm } from "./support/llvm";
 import { expect, Playground, test } from "./support/playground";
 
-const BUDGET_BYTES = 1_000_000;
 const LATE_CODE = "**/worker-rest-*.wasm";
 
-test("what is asked for before the first step shows fits the budget", async ({ page, context }) => {
-  const files = new Set<string>();
-  await context.route("**/dist/**", async (route) => {
-    const isDocument = route.request().isNavigationRequest();
-    const isShown = !isDocument && (await page.locator("[data-block]").count()) > 0;
-    if (!isShown) files.add(isDocument ? "/dist/index.html" : new URL(route.request().url()).pathname);
-    await route.continue();
-  });
-  const app = new Playground(page);
-  await app.visit();
-  await app.checked();
-  expect([...files]).toContain("/dist/worker_bg.wasm");
-  const sizes = Object.fromEntries([...files].map((file) => [file, gzipSync(readFileSync(`.${file}`)).length]));
-  expect(Object.values(sizes).reduce((sum, size) => sum + size), JSON.stringify(sizes)).toBeLessThanOrEqual(BUDGET_BYTES);
+test("what is asked for before the first step shows fits the budget", async ({ page }) => {
+  const sizes = await firstLoad(page);
+  expect(Object.keys(sizes)).toContain("worker_bg.wasm");
+  expect(total(sizes), JSON.stringify(sizes)).toBeLessThanOrEqual(BUDGET_BYTES);
 });
 
 test("the first load is enough to step through clang's IR, and to open its links", async ({ app, page, context }) => {

@@ -1,5 +1,6 @@
-// Prints how long the page takes to open Lua and to step through it, beside the peers. It asserts no speed.
+// Prints how long the page takes to open Lua and to step through it, and its size, beside the peers. It asserts no speed.
 import { execFileSync } from "node:child_process";
+import { BUDGET_BYTES, firstLoad, total } from "./support/first-load";
 import { luaModule } from "./support/llvm";
 import { firstDiffMilliseconds, longTasks, median, stepMilliseconds } from "./support/measure";
 import { Playground, test } from "./support/playground";
@@ -8,6 +9,8 @@ const LLVM_BASIC = "-passes=function(mem2reg,instsimplify,sccp,early-cse,dce,sim
 const RUNS = 5;
 const FRAME = 1000 / 60;
 const LONG_TASK = 50;
+/** Of clang built for the browser, gzipped. It is not measured here. */
+const CLANG_BYTES = 22_600_000;
 /** Between a painted step and the next key: a glance, during which the blocks finish gliding. */
 const PAUSE = 400;
 const FUNCTIONS = [
@@ -74,4 +77,7 @@ test("opening and stepping", async ({ browser }) => {
   }
   longTaskRow("opening", openingTasks);
   longTaskRow("stepping", steppingTasks);
+  const bytes = total(await firstLoad(await browser.newPage()));
+  const [ours, peer, target] = [bytes, CLANG_BYTES, BUDGET_BYTES].map((size) => `${Math.round(size / 1000).toLocaleString("en")} kB`);
+  console.log(`| Bytes before the first step shows, gzipped | ${ours} | clang for the browser, ${peer} | ${(bytes / CLANG_BYTES).toFixed(3)} | at most ${target} |`);
 });

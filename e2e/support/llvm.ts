@@ -26,7 +26,7 @@ export function luaVm(): string {
 /** The path of all of Lua 5.4 as one module. Making it takes a while, so it is kept. */
 export function luaModule(): string {
   const folder = "target/bench/lua";
-  const script = 'clang-22 -w -c -emit-llvm -O0 -Xclang -disable-O0-optnone "$0"/*.c && llvm-link-22 -S -o lua.ll *.bc';
+  const script = 'clang-22 -w -c -emit-llvm -O0 -Xclang -disable-O0-optnone -fno-discard-value-names "$0"/*.c && llvm-link-22 -S -o lua.ll *.bc';
   mkdirSync(folder, { recursive: true });
   if (!existsSync(`${folder}/lua.ll`)) execFileSync("sh", ["-c", script, luaFile(".")], { cwd: folder });
   return `${folder}/lua.ll`;

@@ -1,7 +1,7 @@
 // Times are taken in the page, from an event's own time stamp to the end of the frame that shows its result.
 import type { Page } from "@playwright/test";
 
-export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 interface Wanted {
   event: "change" | "keydown";

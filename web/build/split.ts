@@ -21,7 +21,7 @@ const LATE = [
 
 /** The exceptions: what is asked of every input. */
 const EARLY = [
-  /import::log::is_log$/,
+  /import::log::(is_log|tidy::is_untidy)$/,
   /import::pair::looks_like_pair/,
   /frontend::(Language>::of|python::listing::row)$/,
   /frontend::c::(lexer|detect)::/,
