@@ -140,7 +140,7 @@ task_dist() {
   for_site need_packages wasm-split:binaryen
   for_site trunk build --release
   for_site npm run --silent split
-  tail -n +1 LICENSE-* node_modules/{@codemirror,@lezer,@fontsource}/*/LICENSE node_modules/idb-keyval/LICENCE >dist/licences.txt
+  for_site npm run --silent licences >dist/licences.txt
   rm -rf target/archive
   mkdir -p target/archive
   cp -R dist target/archive/irstep
@@ -179,6 +179,8 @@ task_test() {
   say "Rust tests"
   cargo test --locked --workspace --no-fail-fast
   task_e2e
+  say "a trial install"
+  e2e/install.sh
 }
 
 task_bench() {

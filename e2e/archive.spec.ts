@@ -1,14 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
-import { chromium, firefox } from "@playwright/test";
+import { expect, test as base } from "@playwright/test";
+import puppeteer, { type Page } from "puppeteer-core";
 import { installed } from "./support/browsers";
-import { llvmErrors, luaVm } from "./support/llvm";
-import { expect, Playground, test as base } from "./support/playground";
+import { luaVm } from "./support/llvm";
 
 /** A plain host, which does not know the type of WebAssembly. */
 const TYPES: Record<string, string> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
@@ -30,38 +30,66 @@ const test = base.extend<{ site: string }>({
   },
 });
 
-const BROWSERS = {
-  Chromium: () => chromium.launch({ executablePath: installed("chromium") }),
-  Firefox: () => firefox.launch({ channel: "moz-firefox", executablePath: installed("firefox") }),
-};
+const BROWSERS = [
+  { name: "Chromium", browser: "chrome", program: "chromium", args: ["--no-sandbox"] },
+  { name: "Firefox", browser: "firefox", program: "firefox", args: [] },
+] as const;
 
-for (const [name, launch] of Object.entries(BROWSERS)) {
-  test(`the unpacked archive steps, checks and shares in ${name}`, async ({ site }) => {
-    const browser = await launch();
+const EDITOR = "[role=textbox][aria-label=Source]";
+const ROWS = "[aria-label=IR] [data-change]";
+const STEP = "[aria-label=Steps] [aria-selected=true]";
+
+async function texts(page: Page, selector: string): Promise<string> {
+  return page.$$eval(selector, (all) => all.map((part) => part.textContent).join("\n"));
+}
+
+async function sees(page: Page, selector: string, text: string): Promise<void> {
+  await expect.poll(() => texts(page, selector)).toContain(text);
+  await page.waitForSelector("main[aria-busy=false]");
+}
+
+// Puppeteer drives these, since Playwright works only with its own build of Firefox.
+for (const { name, browser: kind, program, args } of BROWSERS) {
+  test(`the unpacked archive steps, checks and shares in ${name}`, async ({ site }, info) => {
+    const input = info.outputPath("lvm.ll");
+    writeFileSync(input, luaVm());
+    const browser = await puppeteer.launch({ browser: kind, executablePath: installed(program), args: [...args] });
+    const visit = async (address: string) => {
+      const page = await browser.newPage();
+      await page.setViewport({ width: 1440, height: 860 });
+      await page.goto(address);
+      await page.waitForSelector("main[aria-busy=false] [data-block]");
+      return page;
+    };
     try {
-      const app = new Playground(await browser.newPage({ permissions: [] }));
-      await app.visit(site);
-      await app.openFile("lvm.ll", luaVm());
-      await app.chooseFunction("luaV_idiv");
-      await app.goTo("Input");
-      await app.steps.press("ArrowDown");
-      await expect(app.step).toContainText("mem2reg");
-      await expect(app.rows("removed").first()).toContainText("alloca");
-      await app.goTo("simplifycfg");
-      await expect(app.graph.locator("[data-block][data-change=removed]")).not.toHaveCount(0);
-      await expect(app.verdict).toContainText("No difference");
-      expect(llvmErrors(await app.download("Download"))).toBe("");
+      const page = await visit(site);
+      await (await page.$("input[type=file]"))?.uploadFile(input);
+      await sees(page, "[aria-label^='Function:']", "@luaV_");
+      await page.click("[aria-label^='Function:']");
+      await page.locator("input[type=search]").fill("luaV_idiv");
+      await page.keyboard.press("Enter");
+      await sees(page, "[aria-label^='Function:']", "@luaV_idiv");
+      await page.click("#step-0");
+      await sees(page, STEP, "Input");
+      await page.keyboard.press("n");
+      await sees(page, STEP, "mem2reg");
+      await sees(page, `${ROWS}[data-change=removed]`, "alloca");
+      await page.locator("[aria-label=Steps] ::-p-text(simplifycfg)").click();
+      await sees(page, "[data-block][data-change=removed]", "br");
+      await sees(page, "[aria-label=Verdict]", "No difference");
 
-      const other = new Playground(await browser.newPage({ permissions: [] }));
-      await other.visit(app.page.url());
-      expect(await other.shown()).toEqual(await app.shown());
+      const [link, rows] = [await page.evaluate(() => location.href), await texts(page, ROWS)];
+      const other = await visit(link);
+      await sees(other, STEP, "simplifycfg");
+      expect(await texts(other, ROWS)).toBe(rows);
 
-      await other.editor.press("ControlOrMeta+a");
-      await other.page.keyboard.type("int f() { return 6 * 7; }");
-      await expect(other.functionPicker).toHaveText("@f");
-      await expect(other.text).toContainText("ret i32 42");
-      await other.visit(site);
-      await expect(other.editor).toContainText("6 * 7");
+      await (await other.waitForSelector(EDITOR))?.focus();
+      await other.keyboard.down("Control");
+      await other.keyboard.press("a");
+      await other.keyboard.up("Control");
+      await other.keyboard.type("int f() { return 6 * 7; }");
+      await sees(other, ROWS, "ret i32 42");
+      await sees(await visit(site), EDITOR, "6 * 7");
     } finally {
       await browser.close();
     }

@@ -63,11 +63,11 @@ test("a stored draft of version 1 opens", async ({ app, page }) => {
 });
 
 test("a full store is reported, and neither the stored draft nor the new text is lost", async ({ app, page, context }) => {
-  await app.paste(returning(1));
+  // Chromium remembers how much room it found, so the quota is set before it looks.
   const browser = await context.newCDPSession(page);
-  const origin = new URL(page.url()).origin;
-  await browser.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
-  await app.paste(returning(2) + noise(3000));
+  await browser.send("Storage.overrideQuotaForOrigin", { origin: new URL(page.url()).origin, quotaSize: 250_000 });
+  await app.paste(returning(1));
+  await app.paste(returning(2) + noise(9000));
   await expect(page.getByRole("alert")).toContainText("did not store your draft (QuotaExceededError");
   await page.reload();
   await expect(app.text).toContainText("ret i32 2");

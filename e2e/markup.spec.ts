@@ -55,7 +55,7 @@ test("markup stays text in an error, in the list of drafts and in a log's steps"
   await app.paste(module(`%"missing${QUOTED}"`));
   await expectAsText(app);
   await app.click("Examples");
-  await expectAsText(app, page.getByRole("button", { name: /^; / }));
+  await expectAsText(app, page.getByRole("button", { name: /^define / }));
   await page.keyboard.press("Escape");
 
   await app.openFile("a.log", `*** IR Dump After first ***\n${MODULE}\n*** IR Dump After ${MARKUP} ***\n${module("0")}`);

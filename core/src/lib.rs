@@ -27,7 +27,7 @@
 //!
 //! // Step 0 is the input.
 //! assert!(!trace.steps()[1].has_changes() && !trace.has_errors(trace.last()));
-//! assert!(trace.remarks_at(2, name)[0].1.contains("`%unused`"));
+//! assert!(trace.remarks_at(2, name)[0].1.starts_with("Removed `%unused = add i32 %x, 1`"));
 //! assert!(!print_module(&trace.module_at(2)).contains("add"));
 //! # Ok::<(), irstep::PipelineError>(())
 //! ```

@@ -204,7 +204,7 @@ fn switch(w: &mut Writer, size: usize) {
         let mut edges = vec![w.here()];
         for (index, case) in cases.iter().enumerate() {
             w.join(case, &[&edges[0]]);
-            if index % 4 > 0 {
+            if !index.is_multiple_of(4) {
                 statement(w, 0, index);
             }
             edges.push(w.jump(&end));
@@ -255,7 +255,7 @@ fn arrays(w: &mut Writer, size: usize) {
                 1 | 2 if w.form == Form::Runtime => w.value(KERNEL),
                 _ => w.slot("[4 x i32]"),
             };
-            let part = if index % 4 > 0 { "1" } else { "%a" };
+            let part = if !index.is_multiple_of(4) { "1" } else { "%a" };
             let (at, value) =
                 (w.value(format!("getelementptr i32, ptr {slot}, i32 {part}")), w.get(0));
             w.line(format!("store i32 {index}, ptr {slot}\nstore i32 {value}, ptr {at}"));
