@@ -6,10 +6,13 @@
 //!
 //! A poor match makes a longer diff, never a wrong program.
 
+mod identities;
 mod key;
 
 use crate::ir::{Function, Gist, Gists, Inst, Name, Opcode, PackedFunction, Value};
-use imara_diff::{Algorithm, Diff, InternedInput, Token};
+use cranelift_entity::EntityRef;
+use identities::Identities;
+use imara_diff::{Algorithm, Diff, Interner, NoSliderHeuristic, Token};
 use key::{Key, Likeness, shape};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -22,7 +25,7 @@ const STOP_DISTANCE: usize = 500;
 
 pub(super) struct Matching {
     /// For each of the two states, each matched value and what it is in the earlier one.
-    identities: [FxHashMap<Value, Value>; 2],
+    identities: [Identities; 2],
 }
 
 /// The labels and instructions, in the order of the text.
@@ -72,7 +75,7 @@ impl Matching {
 
     /// What a value of the new state was before.
     pub fn earlier(&self, value: Value) -> Option<Value> {
-        self.identities[1].get(&value).copied()
+        self.identities[1].get(value)
     }
 }
 
@@ -109,7 +112,7 @@ struct Matcher<'a> {
 
 impl Matcher<'_> {
     fn identity(&self, side: usize, value: Value) -> Option<Value> {
-        self.found.identities[side].get(&value).copied()
+        self.found.identities[side].get(value)
     }
 
     /// Matches the two, unless one is taken.
@@ -226,19 +229,28 @@ impl Matcher<'_> {
             Row::Line(line) => self.key(side, line, likeness),
             Row::Stop(owner) => Key::Stop(owner),
         };
-        let mut input = InternedInput::default();
-        input.update_before(rows[0].iter().map(|row| key(0, row)));
-        input.update_after(rows[1].iter().map(|row| key(1, row)));
+        // Most lines are matched already. Their ids serve as tokens, which spares the interner.
+        let (insts, blocks) = (self.states[0].inst_bound(), self.states[0].block_bound());
+        let (first_interned, mut interner) = ((insts + blocks) as u32, Interner::new(0));
+        let mut token = |key| match key {
+            Key::Matched(Value::Inst(inst)) => Token(inst.index() as u32),
+            Key::Matched(Value::Block(block)) => Token((insts + block.index()) as u32),
+            key => Token(first_interned + interner.intern(key).0),
+        };
+        let [before, after] = [0, 1].map(|side| -> Vec<Token> {
+            rows[side].iter().map(|row| token(key(side, row))).collect()
+        });
         let algorithm = if is_small { Algorithm::MyersMinimal } else { Algorithm::Myers };
-        let mut diff = Diff::compute(algorithm, &input);
-        diff.postprocess_no_heuristic(&input);
+        let mut diff = Diff::default();
+        diff.compute_with(algorithm, &before, &after, first_interned + interner.num_tokens());
+        diff.postprocess_with(&before, &after, NoSliderHeuristic);
 
-        let kept_old = (0..input.before.len()).filter(|&index| !diff.is_removed(index as u32));
-        let kept_new = (0..input.after.len()).filter(|&index| !diff.is_added(index as u32));
-        let mut in_doubt = [&input.before, &input.after].map(|tokens| vec![false; tokens.len()]);
+        let kept_old = (0..before.len()).filter(|&index| !diff.is_removed(index as u32));
+        let kept_new = (0..after.len()).filter(|&index| !diff.is_added(index as u32));
+        let mut in_doubt = [&before, &after].map(|tokens| vec![false; tokens.len()]);
         for hunk in diff.hunks().filter(|_| ties == Ties::Defer) {
-            mark_slide(&input.before, hunk.before, &mut in_doubt[0]);
-            mark_slide(&input.after, hunk.after, &mut in_doubt[1]);
+            mark_slide(&before, hunk.before, &mut in_doubt[0]);
+            mark_slide(&after, hunk.after, &mut in_doubt[1]);
         }
         for (old, new) in kept_old.zip(kept_new) {
             // Labels all look alike, so they only guide the diff.
