@@ -70,6 +70,7 @@ pub mod layout;
 pub mod passes;
 #[doc(hidden)]
 pub mod pipeline;
+mod spread;
 #[doc(hidden)]
 pub mod text;
 #[doc(hidden)]

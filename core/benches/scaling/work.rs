@@ -11,7 +11,7 @@ use std::hint::black_box;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Cost {
-    /// Processor time.
+    /// Processor time, of all threads.
     pub ms: f64,
     /// The part of it that came after reading.
     pub own_ms: f64,
@@ -101,7 +101,9 @@ fn size(module: &Module) -> usize {
 fn processor_ms() -> f64 {
     // The scheduler brings its count up to date when it runs.
     std::thread::yield_now();
-    first_number(&read_to_string("/proc/thread-self/schedstat").unwrap()) / 1e6
+    let threads = std::fs::read_dir("/proc/self/task").unwrap();
+    let counts = threads.map(|thread| read_to_string(thread.unwrap().path().join("schedstat")));
+    counts.map(|count| first_number(&count.unwrap())).sum::<f64>() / 1e6
 }
 
 fn peak_mb() -> f64 {

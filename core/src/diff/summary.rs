@@ -3,6 +3,7 @@
 use super::{Correspondence, LineCounts};
 use crate::Map;
 use crate::ir::{Block, Inst, InstData, Opcode, PackedBlock, PackedFunction, Symbol, Value};
+use crate::spread;
 use crate::trace::Trace;
 use cranelift_entity::SecondaryMap;
 use std::sync::Arc;
@@ -33,7 +34,8 @@ impl Summary {
                 let quick = old.zip(new).and_then(|(old, new)| counts_in_order(old, new));
                 Some((name, quick.unwrap_or_else(|| Correspondence::by_id(old, new).counts())))
             };
-            self.steps.push(step.changes.keys().filter_map(count).collect());
+            let names: Vec<Symbol> = step.changes.keys().copied().collect();
+            self.steps.push(spread::map(&names, count).into_iter().flatten().collect());
         }
     }
 

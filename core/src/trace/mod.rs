@@ -12,6 +12,7 @@ pub use step::{Change, FixpointEnd, Round, Silent, State, Step};
 
 use crate::Map;
 use crate::ir::{Describer, Function, Module, PackedFunction, Pool, Symbol};
+use crate::spread;
 use crate::verify::Finding;
 use std::sync::Arc;
 
@@ -65,13 +66,12 @@ impl Trace {
     /// Verifies one function of the input, or all.
     pub(crate) fn verify_input(&mut self, only: Option<Symbol>) {
         let module = self.module_at(0);
-        for (&name, change) in &mut Arc::make_mut(&mut self.steps)[0].changes {
-            if let Some(function) =
-                change.function().filter(|_| only.is_none_or(|only| only == name))
-            {
-                *change = Change::verified(function.clone(), &module);
-            }
-        }
+        let is_wanted = |name: &Symbol| only.is_none_or(|only| only == *name);
+        let wanted: Vec<_> = module.functions.iter().filter(|(name, _)| is_wanted(name)).collect();
+        let verified = spread::map(&wanted, |&(&name, function)| {
+            (name, Change::verified(function.clone(), &module))
+        });
+        Arc::make_mut(&mut self.steps)[0].changes.extend(verified);
     }
 
     pub fn steps(&self) -> &[Step] {

@@ -134,7 +134,7 @@ fn table(rows: &[Row], steps: &[Step]) -> String {
 pub fn cfg(args: CfgArgs) -> Result<Verdict, Refused> {
     let loaded = load_for(&args.source, Need::Function(&args.function))?;
     let (name, step) = (loaded.function(&args.function)?, loaded.step(args.step)?);
-    let graph = show::step(&loaded.trace, Cursor { function: Some(name), step, from: None }).graph;
+    let graph = show::graph(&loaded.trace, Cursor { function: Some(name), step, from: None });
     loaded.warn_if_partial(step, Some(name));
     let title = loaded.trace.pool().unquoted(name);
     let text = match args.format {

@@ -1,9 +1,15 @@
 //! A whole module, as text that LLVM accepts.
 
 use super::{Export, Numbering, Printer, commas, put};
-use crate::ir::{Global, GlobalKind, Metadata, Module, Name, StructDef, Symbol};
+use crate::ir::{
+    Global, GlobalKind, Header, Metadata, Module, Name, PackedFunction, StructDef, Symbol,
+};
+use crate::spread;
+use std::sync::Arc;
 
 const PIECE_BYTES: usize = 64 << 10;
+const FUNCTIONS_AT_ONCE: usize = 256;
+const USUAL_LINE_BYTES: usize = 64;
 
 /// The module as LLVM IR.
 pub fn print_module(module: &Module) -> String {
@@ -26,16 +32,22 @@ pub fn print_module_in_pieces(module: &Module, write: &mut dyn FnMut(&str)) {
         |(&name, &kind), out| put!(out; "$" (&module[name]) " = comdat " (&module[kind])),
     );
     section(out, &decls.globals, |(&name, global), out| printer.global(name, global, out));
-    for (&name, function) in &module.functions {
-        // LLVM declares an intrinsic itself, with the right attributes, for each way it is called.
-        if !(function.header().inferred && module[name].starts_with("llvm.")) {
-            put!(out; (if out.is_empty() { "" } else { "\n" }));
-            if out.len() > PIECE_BYTES {
-                write(out);
-                out.clear();
-            }
-            printer.function(&function.unpack_without_uses(), Numbering::Fresh).whole(out);
+    // LLVM declares an intrinsic itself, with the right attributes, for each way it is called.
+    let is_implied = |header: &Header| header.inferred && module[header.name].starts_with("llvm.");
+    let functions: Vec<_> =
+        module.functions.values().filter(|it| !is_implied(it.header())).collect();
+    let print = |function: &&Arc<PackedFunction>| {
+        let mut text = String::with_capacity(USUAL_LINE_BYTES * function.inst_count());
+        printer.function(&function.unpack_without_uses(), Numbering::Fresh).whole(&mut text);
+        text
+    };
+    for text in functions.chunks(FUNCTIONS_AT_ONCE).flat_map(|some| spread::map(some, print)) {
+        put!(out; (if out.is_empty() { "" } else { "\n" }));
+        if out.len() > PIECE_BYTES {
+            write(out);
+            out.clear();
         }
+        out.push_str(&text);
     }
     section(out, &decls.attribute_groups, |(number, &set), out| {
         put!(out; "attributes #" [number] " = {");
