@@ -6,13 +6,15 @@ use super::{Document, FrozenSteps, LinkError, Thaw};
 use crate::frontend::{Compiled, Language, Stretch};
 use crate::import::log::{Indexer, Log, Part, Reader, is_log};
 use crate::pipeline::Pipeline;
-use crate::text::{Diagnostic, MAX_INPUT_BYTES, SourceMap, parse};
+use crate::text::{Diagnostic, MAX_INPUT_BYTES, SourceMap, parse, skim};
 use crate::trace::Trace;
 use std::sync::Arc;
 
 /// How many bytes of a log one slice indexes, and how many it parses.
 const INDEX_SLICE: usize = 16 << 20;
 const READ_SLICE: usize = 1 << 20;
+/// A larger input is skimmed first. None this large is typed, so typing never shows a glimpse.
+const MAX_UNSKIMMED_BYTES: usize = 2 << 20;
 
 /// Works a slice at a time.
 #[derive(Default)]
@@ -25,6 +27,8 @@ pub struct Loader {
     pub program: Option<Arc<Program>>,
     /// The steps so far.
     pub trace: Option<Trace>,
+    /// Comes ahead of `trace`. Only the function that the document shows has its true body.
+    pub(crate) glimpse: Option<Trace>,
     /// An input of IR is left for the caller to verify. This is unset if the input is any other.
     defers_verifying: bool,
     log: Option<Arc<Log>>,
@@ -41,6 +45,7 @@ pub struct Program {
 enum Stage {
     #[default]
     Start,
+    Parsing,
     Indexing(Box<Indexer>),
     Indexed(Arc<Log>, Part),
     Reading(Reader),
@@ -59,8 +64,8 @@ pub enum LoadError {
 pub type Loading = (&'static str, usize, usize);
 
 impl Loader {
-    /// One that may leave its trace [unverified](Loader::is_unverified), so that a caller can show
-    /// one function before it verifies the others.
+    /// One that may offer a glimpse, and leave its trace [unverified](Loader::is_unverified), so
+    /// that a caller can show one function before the others are read and verified.
     pub(crate) fn hasty() -> Loader {
         Loader { defers_verifying: true, ..Loader::default() }
     }
@@ -76,6 +81,7 @@ impl Loader {
             source_map: Some(SourceMap::default()),
             program: None,
             trace: None,
+            glimpse: None,
             defers_verifying: false,
             log: Some(log.clone()),
             stage: Stage::Indexed(log, part),
@@ -144,6 +150,16 @@ impl Loader {
                     self.defers_verifying = false;
                     return Ok(Some(("Compiling the input", 0, 1)));
                 }
+                if self.defers_verifying
+                    && (MAX_UNSKIMMED_BYTES + 1..=MAX_INPUT_BYTES).contains(&text.len())
+                {
+                    self.glimpse =
+                        skim(text, document.place.function.as_deref()).map(Trace::unverified);
+                }
+                self.stage = Stage::Parsing;
+                ("Reading the input", 0, 1)
+            }
+            (Stage::Parsing, _) => {
                 let parsed = parse(text);
                 self.diagnostics = parsed.diagnostics;
                 let begin = if self.defers_verifying { Trace::unverified } else { Trace::new };

@@ -6,6 +6,7 @@ mod lexer;
 mod markdown;
 mod parse;
 mod print;
+mod skim;
 
 pub use diagnostic::{Diagnostic, LineIndex, Severity};
 pub use lexer::{Token, tokens};
@@ -18,6 +19,7 @@ pub use print::{
     FunctionPrinter, Numbering, Printer, print_function_module, print_module,
     print_module_in_pieces,
 };
+pub(crate) use skim::skim;
 
 /// The text of a file: UTF-8, or UTF-16 if a byte-order mark says so.
 pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {

@@ -132,6 +132,55 @@ fn a_large_input_is_verified_whole_though_the_shown_function_goes_first() {
     assert_eq!(page.problems.problems.len(), 2);
 }
 
+/// Over 2 MiB, so that the session skims it.
+fn large_input() -> String {
+    many_functions((3 << 20) / SUM.len())
+}
+
+/// Opens `input` at `function`, and waits for the first step, which comes before the rest is read.
+fn glimpsed(input: &str, function: &str) -> Page {
+    let (mut page, mut document) = (Page::default(), Document::new(input, "mem2reg,dce"));
+    document.place.function = Some(function.into());
+    page.send(Request::Open(document.into())).wait_until(|page| page.step.function.is_some());
+    assert_eq!((page.outline.complete, page.outline.functions.len()), (false, 1));
+    page
+}
+
+#[test]
+fn a_glimpse_shows_the_step_that_the_whole_input_gives() {
+    let jump = "@target = global ptr blockaddress(@jump, %end)\n\
+                define void @jump() {\n br label %end\nend:\n ret void\n}\n";
+    for (input, function) in [(large_input(), "sum0"), (large_input() + jump, "sum77")] {
+        let mut page = glimpsed(&input, function);
+        let first = page.step.clone();
+        assert_eq!((first.function.as_deref(), page.pass()), (Some(function), "mem2reg"));
+        page.wait_until(|page| page.outline.complete);
+        assert_eq!(page.step, first);
+    }
+}
+
+#[test]
+fn a_skimmed_function_is_shown_and_exported_with_its_true_body() {
+    let (input, mut page) = (large_input(), glimpsed(&large_input(), "sum0"));
+    let counts = page.step.counts;
+    page.send(Request::Export(Export::Module { before: true }));
+    page.send(Request::ShowFunction("sum5".into()));
+    page.wait_until(|page| page.step.function.as_deref() == Some("sum5"));
+    assert_eq!(page.step.counts, counts);
+    page.wait_until(|page| page.exported.is_some());
+    let allocas = |text: &str| text.matches("alloca").count();
+    assert_eq!(allocas(&page.exported.unwrap().text), allocas(&input));
+}
+
+#[test]
+fn an_error_in_a_skimmed_function_is_reported_and_no_stand_in_is_exported() {
+    let input = large_input() + "define void @last() {\n rte void\n}\n";
+    let mut page = glimpsed(&input, "sum0");
+    page.ask(Request::Export(Export::Module { before: true }));
+    assert!(page.problems.broken && page.exported.is_none());
+    assert_eq!(page.problems.problems[0].range.line as usize, input.lines().count() - 1);
+}
+
 #[test]
 fn steps_that_were_prepared_are_those_that_would_be_made() {
     let hidden = Hidden { attributes: true, ..Hidden::default() };

@@ -295,7 +295,7 @@ impl Parser<'_> {
             }
             _ => self.claim_name(name, name_span),
         }
-        self.source_map.0.insert(name, spans);
+        self.source_map.0.insert(name, spans.into());
         Ok(function)
     }
 

@@ -53,7 +53,7 @@ pub struct Parsed {
 
 /// Where each function, block and instruction of a module stands in its text.
 #[derive(Clone, Debug, Default)]
-pub struct SourceMap(FxHashMap<Symbol, FunctionSpans>);
+pub struct SourceMap(FxHashMap<Symbol, Arc<FunctionSpans>>);
 
 #[derive(Clone, Debug, Default)]
 struct FunctionSpans {

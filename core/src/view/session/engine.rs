@@ -41,12 +41,16 @@ pub(super) struct Engine {
     /// A run on the shown function alone, which goes ahead of `run`.
     preview: Option<Run>,
     previewed: Option<Symbol>,
+    /// `preview` and `previewed` are of the loader's glimpse.
+    is_glimpsing: bool,
 }
 
 pub(super) struct Outcome {
     pub trace: Trace,
     pub summary: Summary,
     pub extent: Extent,
+    /// The other functions are mere stand-ins, and must never be shown.
+    pub is_glimpse: bool,
     /// What became of each of the document's edits.
     pub edits: Vec<Option<Applied>>,
 }
@@ -69,7 +73,8 @@ impl Run {
         if let Extent::OneFunction(name) = extent {
             tracer = tracer.only(name);
         }
-        let outcome = Outcome { trace, summary: Summary::default(), extent, edits: Vec::new() };
+        let (summary, edits) = Default::default();
+        let outcome = Outcome { trace, summary, extent, is_glimpse: false, edits };
         Run { tracer, outcome }
     }
 }
@@ -147,7 +152,9 @@ impl Engine {
         if take(&mut self.is_input_new) {
             (self.loader, self.source_map) = (Some(Loader::hasty()), None);
         }
-        if let Some(event) = self.focus(document, pipeline) {
+        if let Some(event) =
+            self.glimpse(document, pipeline).or_else(|| self.focus(document, pipeline))
+        {
             return event;
         }
         if let Some(event) = self.load(document) {
@@ -201,6 +208,30 @@ impl Engine {
         *slot = Some(Run { tracer, outcome });
         let label = format!("Step {}: {}", progress.step, progress.pass);
         working(&label, progress.functions_done, progress.functions)
+    }
+
+    /// Does a slice of the work on the shown function of a skimmed input, if any is left.
+    fn glimpse(&mut self, document: &Document, pipeline: &Pipeline) -> Option<Event> {
+        let is_enough = !pipeline.has_module_pass()
+            && document.edits.is_empty()
+            && document.place.comparison.is_none();
+        if let Some(mut trace) = self.loader.as_mut().and_then(|loader| loader.glimpse.take())
+            && let Some(name) = Cursor::find(&document.place, &trace).function
+            // A stand-in has one instruction.
+            && is_enough && trace.packed_at(0, name).is_some_and(|shown| shown.inst_count() > 1)
+        {
+            trace.verify_input(Some(name));
+            let mut run = Run::start(document, pipeline, trace, Extent::OneFunction(name));
+            run.outcome.is_glimpse = true;
+            (self.preview, self.previewed, self.is_glimpsing) = (Some(run), Some(name), true);
+            self.source_map = Some(SourceMap::default());
+        }
+        if self.is_glimpsing && self.preview.is_some() && !self.is_cancelled {
+            return Some(self.run_slice(document));
+        } else if take(&mut self.is_glimpsing) {
+            (self.preview, self.previewed, self.source_map) = (None, None, None);
+        }
+        None
     }
 
     /// Does a slice of the work on the shown function of a log, if any is left.
@@ -267,6 +298,7 @@ impl Engine {
 
     fn fail(&mut self, error: LoadError) -> Event {
         (self.loader, self.is_run_due) = (None, false);
+        self.outcome.take_if(|outcome| outcome.is_glimpse);
         match error {
             LoadError::Broken => Event::Broken,
             LoadError::Damaged(error) => Event::Damaged(error),

@@ -17,6 +17,10 @@ impl Session {
         if is_step_due && take(&mut self.due.outline) {
             let mut outline = show::outline(trace, &outcome.summary, cursor.function);
             outline.complete = !matches!(outcome.extent, Extent::OneFunction(_));
+            if outcome.is_glimpse {
+                let shown = cursor.function.map(|name| trace.pool().unquoted(name));
+                outline.functions.retain(|function| Some(function.name.as_str()) == shown);
+            }
             replies.push(Reply::Outline(outline));
             self.due.matches = true;
         }
