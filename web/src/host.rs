@@ -12,8 +12,8 @@ use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync, MessageChannel, MessageEvent};
 
 const SLICE_MILLISECONDS: f64 = 10.0;
-/// Work that nobody waits for starts this late, so that it leaves the processor to the page's frame.
-const REST_MILLISECONDS: u32 = 20;
+/// Work that nobody waits for rests this long, so that it leaves the processor to the page's frame.
+const REST_MILLISECONDS: u32 = 80;
 
 /// What a worker hosts.
 pub trait Service: 'static {
@@ -43,7 +43,8 @@ pub fn serve(service: impl Service) {
     let alarm = wake_up.port1();
     let host = Rc::new_cyclic(|this| {
         let (this, scope) = (this.clone(), scope.clone());
-        RefCell::new(Host { this, service, scope, wake_up, rest: None, received: 0, awake: false })
+        let (rest, is_making_way, received, awake) = Default::default();
+        RefCell::new(Host { this, service, scope, wake_up, rest, is_making_way, received, awake })
     });
 
     let (reader, worker) = (host.clone(), host.clone());
@@ -62,14 +63,18 @@ struct Host<S> {
     scope: DedicatedWorkerGlobalScope,
     /// Schedules the next slice. Browsers delay a chain of timers, but not one of messages.
     wake_up: MessageChannel,
-    /// Schedules the next slice of preparing.
+    /// Schedules the next slice of preparing, or that of work which has made way.
     rest: Option<Timeout>,
+    is_making_way: bool,
     received: u32,
     awake: bool,
 }
 
 impl<S: Service> Host<S> {
     fn read(&mut self, message: JsValue) {
+        if message.is_null() {
+            return self.make_way();
+        }
         self.received += 1;
         let replies = match message.as_string() {
             Some(json) => self.service.handle(serde_json::from_str(&json).unwrap_throw()),
@@ -78,8 +83,20 @@ impl<S: Service> Host<S> {
         self.answer(replies);
     }
 
+    /// Rests, unless a request comes first.
+    fn make_way(&mut self) {
+        if self.service.is_busy() {
+            let host = self.this.upgrade().unwrap_throw();
+            let resume = move || host.borrow_mut().answer(Vec::new());
+            (self.rest, self.is_making_way) = (Some(Timeout::new(REST_MILLISECONDS, resume)), true);
+        }
+    }
+
     fn work(&mut self) {
         self.awake = false;
+        if self.is_making_way {
+            return;
+        }
         let deadline = Date::now() + SLICE_MILLISECONDS;
         let mut replies = Vec::new();
         while self.service.is_busy() && replies.is_empty() && Date::now() < deadline {
@@ -92,6 +109,7 @@ impl<S: Service> Host<S> {
         let batch = Batch { replies, received: self.received, busy: self.service.is_busy() };
         let bytes = Uint8Array::from(&wire::encode(&batch)[..]).buffer();
         self.scope.post_message_with_transfer(&bytes, &Array::of1(&bytes)).unwrap_throw();
+        self.is_making_way = false;
         self.rest = (!batch.busy).then(|| self.prepare_after(REST_MILLISECONDS));
         if batch.busy && !self.awake {
             self.awake = true;

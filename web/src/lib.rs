@@ -5,7 +5,7 @@ pub mod host;
 use serde::{Deserialize, Serialize};
 
 /// What a worker posts, in the format of [`irstep::view::wire`]. The page posts a request as JSON,
-/// or an array of `File`s.
+/// an array of `File`s, or `null` to have the worker make way for a frame.
 ///
 /// The first batch is empty, and says that the worker listens.
 #[derive(Debug, Serialize, Deserialize)]

@@ -93,7 +93,10 @@ impl App {
             Effect::AwaitCancel(message) => {
                 self.later(CANCEL_MILLISECONDS, Action::CancelIsDue(message))
             }
-            Effect::AwaitStep => self.later(STEP_MILLISECONDS, Action::StepIsDue),
+            Effect::AwaitStep => {
+                self.tester.iter().for_each(Worker::make_way);
+                self.later(STEP_MILLISECONDS, Action::StepIsDue);
+            }
             Effect::Opened => self.drafts.opened(&self.state.document),
             Effect::UpdateDraft
                 if self.drafts.current.is_none() || self.state.document.input.is_empty() => {}

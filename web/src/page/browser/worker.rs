@@ -58,6 +58,11 @@ impl Worker {
         self.post(js_sys::Array::from_iter(files).into());
     }
 
+    /// Asks for a moment's use of the worker's core.
+    pub fn make_way(&self) {
+        self.post(JsValue::NULL);
+    }
+
     fn post(&self, message: JsValue) {
         match &mut *self.waiting.borrow_mut() {
             Some(waiting) => waiting.push(message),

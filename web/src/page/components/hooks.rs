@@ -1,3 +1,4 @@
+use gloo_timers::callback::Timeout;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, ResizeObserver, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
@@ -35,4 +36,19 @@ pub fn use_selected_in_view<T: PartialEq + 'static>(list: &NodeRef, selected: T)
             option.scroll_into_view_with_scroll_into_view_options(&options);
         }
     });
+}
+
+/// `value` as it was when it last stayed the same for a moment. What is drawn from that does not hold
+/// up a step's first frames.
+#[hook]
+pub fn use_rested<T: Clone + PartialEq + 'static>(value: &T) -> T {
+    const MILLISECONDS: u32 = 100;
+    let rested = use_state_eq(|| value.clone());
+    let setter = rested.setter();
+    use_effect_with(value.clone(), move |value| {
+        let value = value.clone();
+        let timer = Timeout::new(MILLISECONDS, move || setter.set(value));
+        move || drop(timer)
+    });
+    (*rested).clone()
 }

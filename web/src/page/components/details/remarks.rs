@@ -1,18 +1,18 @@
 //! The list of a step's remarks.
 
-use crate::components::Dispatch;
 use crate::components::widgets::{prose, set};
+use crate::components::{Dispatch, hooks::use_rested};
 use crate::shared::Shared;
 use crate::state::{Action, Origin, Selection};
-use gloo_timers::callback::Timeout;
 use irstep::view::{Outline, StepView};
 use yew::prelude::*;
 
-/// A large function has thousands of remarks, so they come this many at a time.
-const PAGE: usize = 100;
-/// So many fill the pane. The rest of the first page does not hold up the step's first frames.
+/// A large function has thousands of remarks. These fill the pane, and come with the step.
 const IN_SIGHT: usize = 8;
-const REST_MILLISECONDS: u32 = 100;
+/// So many are there a moment later.
+const FIRST_PAGE: usize = 30;
+/// What **Show more** adds.
+const PAGE: usize = 500;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -25,22 +25,18 @@ pub struct Props {
 #[component]
 pub fn RemarkList(props: &Props) -> Html {
     let step = &props.step;
-    let wanted = use_state(|| (step.clone(), PAGE));
-    use_effect_with(step.clone(), {
-        let wanted = wanted.clone();
-        move |step| {
-            let page = (wanted.0 != *step).then(|| (step.clone(), PAGE));
-            let timer = page.map(|page| Timeout::new(REST_MILLISECONDS, move || wanted.set(page)));
-            move || drop(timer)
-        }
+    let wanted = use_state(|| (step.clone(), FIRST_PAGE));
+    let (total, is_new) = (step.remarks.len(), use_rested(step) != *step);
+    let shown = total.min(match &*wanted {
+        _ if is_new => IN_SIGHT,
+        (of, count) if of == step => *count,
+        _ => FIRST_PAGE,
     });
-    let (total, is_new) = (step.remarks.len(), wanted.0 != *step);
-    let shown = total.min(if is_new { IN_SIGHT } else { wanted.1 });
     html! {
         <>
             <ul aria-busy={(is_new && shown < total).to_string()}>{ for (0..shown).map(|index| item(props, index)) }</ul>
             if !is_new && shown < total {
-                <button class="quiet accent" onclick={set(&wanted, (step.clone(), shown + 5 * PAGE))}>
+                <button class="quiet accent" onclick={set(&wanted, (step.clone(), shown + PAGE))}>
                     { format!("Show more ({} left)", total - shown) }
                 </button>
             }

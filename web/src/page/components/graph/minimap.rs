@@ -1,7 +1,7 @@
 //! The whole of a large graph in a corner, with the part that is in view.
 
 use super::viewport::Viewport;
-use crate::components::widgets::emit_some;
+use crate::components::{hooks::use_rested, widgets::emit_some};
 use crate::shared::Shared;
 use irstep::view::{Change, Graph, Rect, StepView};
 use web_sys::Element;
@@ -21,7 +21,8 @@ pub struct Props {
 #[component]
 pub fn Minimap(props: &Props) -> Html {
     let (map, view) = (use_node_ref(), props.view);
-    let drawing = use_memo(props.step.clone(), |step| draw(&step.graph));
+    let rested = use_rested(&props.step);
+    let drawing = use_memo(rested, |step| draw(&step.graph));
     let graph = &props.step.graph;
     let (width, height) = (f64::from(graph.width), f64::from(graph.height));
 

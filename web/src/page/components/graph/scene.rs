@@ -53,7 +53,7 @@ pub fn Scene(props: &Props) -> Html {
     let loops = graph.loops.iter().filter(|shade| shade.rect.overlaps(area));
     let crosses =
         |edge: &GraphEdge| edge.points.windows(2).any(|ends| span(ends[0], ends[1]).overlaps(area));
-    let edges = graph.edges.iter().enumerate().filter(|(_, edge)| crosses(edge));
+    let edges = graph.edges.iter().filter(|edge| crosses(edge));
     let blocks = graph.blocks.iter().filter(|block| block.rect.overlaps(area));
     let marks = Marks::new(&props.lens.overlay);
     let noted = blocks.clone().filter(|_| detail == Detail::Instructions && !marks.is_empty());
@@ -61,7 +61,7 @@ pub fn Scene(props: &Props) -> Html {
         <g class={detail.class()}>
             <g class="wiring">
                 <g>{ for loops.map(|shade| draw_loop(shade, detail)) }</g>
-                <g>{ for edges.map(|(index, edge)| draw_edge(index, edge, graph, &marks, detail)) }</g>
+                <g>{ for edges.map(|edge| draw_edge(edge, graph, &marks, detail)) }</g>
                 <g>{ arrows::draw(&props.lens.overlay.arrows, graph, area) }</g>
             </g>
             <g>{ for blocks.map(|shown| block::draw(shown, area, detail, &marks, &props.selection, &props.dispatch)) }</g>
@@ -96,13 +96,13 @@ fn draw_loop(shade: &GraphLoop, detail: Detail) -> Html {
     html! { <g {class}>{ block::rectangle(shade.rect, "shade") }{ draw_label(Some(&shade.label), detail) }</g> }
 }
 
-fn draw_edge(index: usize, edge: &GraphEdge, graph: &Graph, marks: &Marks, detail: Detail) -> Html {
+fn draw_edge(edge: &GraphEdge, graph: &Graph, marks: &Marks, detail: Detail) -> Html {
     let [from, to] = [edge.from, edge.to].map(|end| &graph.blocks[end as usize]);
     let tone = marks.edge(from.id, to.id).map(Tone::name);
     let points: Vec<_> = edge.points.iter().map(|(x, y)| format!("{x},{y}")).collect();
     html! {
         <g
-            key={index} class="edge" data-edge={format!("{}->{}", from.name, to.name)}
+            class="edge" data-edge={format!("{}->{}", from.name, to.name)}
             data-change={edge.change.name()} data-tone={tone}
         >
             <polyline points={points.join(" ")} />

@@ -19,7 +19,7 @@ pub struct Props {
 #[component]
 pub fn Rows(props: &Props) -> Html {
     let Props { listing, selection, dispatch } = props;
-    let Scrolling { frame, ruler, columns, row_height, drawn, scroll_to } =
+    let Scrolling { frame, ruler, columns, row_height, drawn, first_drawn, scroll_to } =
         use_scrolling(listing, selection);
     // The column and line last chosen here. The selection cannot tell: rows may share an anchor.
     let cursor = use_state_eq(|| None::<(usize, usize)>);
@@ -86,9 +86,15 @@ pub fn Rows(props: &Props) -> Html {
         format!("--rows: {count}; --rows-above: {}; --characters: {}", drawn.start, listing.width);
     let column = |column: usize| {
         let onscroll = scroll_to.reform(|event: Event| offset(&event.target_unchecked_into()));
-        let line = |line: usize| match listing.row(column, line) {
-            Some(row) => draw(row, line, selection, select.reform(move |_| Some((column, line)))),
-            None => html! { <div key={line} class="row blank" /> },
+        let line = |line: usize| {
+            // The next listing then reuses the elements, wherever it opens.
+            let key = line as isize - first_drawn as isize;
+            match listing.row(column, line) {
+                Some(row) => {
+                    draw(row, key, selection, select.reform(move |_| Some((column, line))))
+                }
+                None => html! { <div {key} class="row blank" /> },
+            }
         };
         html! {
             <div key={column} class="column" ref={&columns[column]} tabindex="0" role="group" aria-label="Lines" {onscroll} onkeydown={onkeydown(column)}>
@@ -112,7 +118,7 @@ pub fn Rows(props: &Props) -> Html {
     }
 }
 
-fn draw(row: &Row, line: usize, selection: &Selection, onclick: Callback<MouseEvent>) -> Html {
+fn draw(row: &Row, key: isize, selection: &Selection, onclick: Callback<MouseEvent>) -> Html {
     let side = match row.side {
         Side::Both => None,
         Side::Before => Some("before"),
@@ -127,7 +133,7 @@ fn draw(row: &Row, line: usize, selection: &Selection, onclick: Callback<MouseEv
     let title = (row.change == Change::Moved).then_some("Moved");
     // The sign is drawn by the style sheet, so that it stays out of copied text.
     html! {
-        <div key={line} {class} data-change={row.change.name()} data-sign={row.sign().to_string()} {title} {onclick}>
+        <div {key} {class} data-change={row.change.name()} data-sign={row.sign().to_string()} {title} {onclick}>
             { words::draw(row) }
         </div>
     }

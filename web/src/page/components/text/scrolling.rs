@@ -28,6 +28,8 @@ pub struct Scrolling {
     pub columns: [NodeRef; 2],
     pub row_height: usize,
     pub drawn: Range<usize>,
+    /// The first line that was drawn of this listing.
+    pub first_drawn: usize,
     pub scroll_to: Callback<Offset>,
 }
 
@@ -95,7 +97,7 @@ pub fn use_scrolling(listing: &Shared<Listing>, selection: &Shared<Selection>) -
 
     // This is decided before the rows are drawn, or they would be drawn twice.
     let laid_out = (listing.clone(), row_height, height > 0);
-    let start = use_memo(laid_out.clone(), |_| {
+    let start = *use_memo(laid_out.clone(), |_| {
         let of_change = || revealing(&|row| row.change != Change::Same || row.fault);
         let found = of_selection().or_else(of_change).filter(|_| height > 0);
         let offset = found.unwrap_or(position.borrow().offset);
@@ -106,11 +108,12 @@ pub fn use_scrolling(listing: &Shared<Listing>, selection: &Shared<Selection>) -
         of_selection().filter(|_| selection.origin != Origin::Text && height > 0)
     });
     let (to_start, to_selected) = (scroll_to.clone(), scroll_to.clone());
-    use_effect_with(laid_out, move |_| to_start.emit(*start));
+    use_effect_with(laid_out, move |_| to_start.emit(start));
     use_effect_with(selection.clone(), move |_| selected.map_or((), |to| to_selected.emit(to)));
 
     let drawn = lines_at(*position.borrow());
-    Scrolling { frame, ruler, columns, row_height, drawn, scroll_to }
+    let first_drawn = lines_at(Position { offset: start, has_moved: false }).start;
+    Scrolling { frame, ruler, columns, row_height, drawn, first_drawn, scroll_to }
 }
 
 pub fn offset(column: &Element) -> Offset {
