@@ -1,5 +1,5 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, diagnosticCount, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState } from "@codemirror/state";
 import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
@@ -53,8 +53,9 @@ export class CodeMirror {
         }
       }),
     ];
-    this.view.setState(EditorState.create({ doc: text, extensions }));
+    // Scrolling forces a layout, which is cheap before the new text is there.
     this.view.scrollDOM.scrollTo(0, 0);
+    this.view.setState(EditorState.create({ doc: text, extensions }));
   }
 
   markProblems(json: string): void {
@@ -64,10 +65,12 @@ export class CodeMirror {
       severity: SEVERITIES[severity],
       message,
     }));
-    this.view.dispatch(setDiagnostics(this.view.state, marks));
+    // The first call reconfigures the editor, which colours the text again.
+    if (marks.length + diagnosticCount(this.view.state) > 0) this.view.dispatch(setDiagnostics(this.view.state, marks));
   }
 
   colourAs(language: keyof typeof LANGUAGES): void {
+    if (this.language.get(this.view.state) === LANGUAGES[language]) return;
     this.view.dispatch({ effects: this.language.reconfigure(LANGUAGES[language]) });
   }
 
