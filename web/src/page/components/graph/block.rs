@@ -2,8 +2,7 @@
 
 use super::marks::Marks;
 use super::places::line_rect;
-use crate::components::Dispatch;
-use crate::state::{Action, Origin, Selection};
+use crate::state::Selection;
 use irstep::view::{Anchor, Change, GraphBlock, GraphLine, Rect, Tone, metrics::*};
 use yew::prelude::*;
 
@@ -38,9 +37,7 @@ pub fn draw(
     detail: Detail,
     marks: &Marks,
     selection: &Selection,
-    dispatch: &Dispatch,
 ) -> Html {
-    let select = |anchor| select(anchor, dispatch);
     let holds_selection = block.lines.iter().any(|line| selection.has(line.anchor));
     let is_selected = selection.has(Anchor::Block(block.id)) || holds_selection;
     let mark = marks.block(block.id);
@@ -51,7 +48,7 @@ pub fn draw(
                 block.lines.iter().enumerate().map(|(index, line)| (line_rect(block, index), line));
             let lines = placed.filter(|(rect, _)| rect.overlaps(area)).map(|(rect, line)| {
                 let tone = marks.line(line).map(|mark| mark.tone);
-                draw_line(line, rect, tone, selection.has(line.anchor), select(line.anchor))
+                draw_line(line, rect, tone, selection.has(line.anchor))
             });
             // A note on the block takes the badge's place.
             let has_badge = mark.is_none_or(|mark| mark.above.is_none());
@@ -69,18 +66,10 @@ pub fn draw(
             data-tone={mark.map(|mark| mark.tone.name())}
             data-heat={heat.map(|heat| heat.to_string())}
             style={heat.map(|heat| format!("--warmth: {heat}"))}
-            onclick={select(Anchor::Block(block.id))}
         >
             { rectangle(block.rect, "box") }{ content }
         </g>
     }
-}
-
-pub fn select(anchor: Anchor, dispatch: &Dispatch) -> Callback<MouseEvent> {
-    dispatch.reform(move |event: MouseEvent| {
-        event.stop_propagation();
-        Action::Select(Selection::of(anchor, Origin::Graph))
-    })
 }
 
 pub fn rectangle(Rect { x, y, width, height }: Rect, class: &'static str) -> Html {
@@ -101,22 +90,20 @@ fn heading(block: &GraphBlock, has_badge: bool) -> Html {
     html! { <>{ text(rect.x + PADDING, baseline, Some("title"), &block.title) }{ for badge }</> }
 }
 
-fn draw_line(
-    line: &GraphLine,
-    rect: Rect,
-    tone: Option<Tone>,
-    is_selected: bool,
-    onclick: Callback<MouseEvent>,
-) -> Html {
+fn draw_line(line: &GraphLine, rect: Rect, tone: Option<Tone>, is_selected: bool) -> Html {
+    let (left, baseline) = (rect.x - 1 + PADDING, rect.y + LINE_BASELINE);
+    // Most lines are plain, and the browser's work grows with the elements.
+    if line.change == Change::Same && !line.fault && !is_selected && tone.is_none() {
+        return text(left + SIGN_WIDTH, baseline, Some("line same"), &line.text);
+    }
     let class = classes!(
         "line",
         line.change.name(),
         line.fault.then_some("fault"),
         is_selected.then_some("selected")
     );
-    let (left, baseline) = (rect.x - 1 + PADDING, rect.y + LINE_BASELINE);
     html! {
-        <g {class} data-tone={tone.map(Tone::name)} {onclick}>
+        <g {class} data-tone={tone.map(Tone::name)}>
             { rectangle(rect, "band") }
             if line.sign() != ' ' { { text(left, baseline, Some("sign"), &line.sign().to_string()) } }
             { text(left + SIGN_WIDTH, baseline, None, &line.text) }

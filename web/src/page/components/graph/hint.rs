@@ -21,19 +21,14 @@ impl Hint {
         if Detail::at(zoom) != Detail::Instructions {
             return None;
         }
-        let about = Rect { x, y, width: 1, height: 1 };
         if let Some(chip) = target.closest(".chip").ok()? {
             let whole = Some(chip.get_attribute("data-whole")?);
-            let about = Rect { y: y - LINE_HEIGHT / 2, height: LINE_HEIGHT, ..about };
+            let about = Rect { x, y: y - LINE_HEIGHT / 2, width: 1, height: LINE_HEIGHT };
             return Some(Hint { about, meaning: None, whole });
         }
-        let block = step.graph.blocks.iter().find(|block| block.rect.overlaps(about))?;
-        let below_title = usize::try_from(y - block.rect.y - TITLE_HEIGHT).ok();
-        let index = below_title.map(|down| down / LINE_HEIGHT as usize);
-        let place = Place { block, index };
-        let (meaning, whole) = match index {
-            Some(index) => {
-                let line = block.lines.get(index)?;
+        let place @ Place { block, .. } = Place::at((x, y), &step.graph)?;
+        let (meaning, whole) = match place.line() {
+            Some(line) => {
                 let is_cut = line.text.ends_with('…');
                 (meaning(&line.text, x - place.left()), is_cut.then(|| whole_text(line, step)))
             }

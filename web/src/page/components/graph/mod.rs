@@ -19,6 +19,7 @@ use super::widgets::{Icon, plural, set};
 use super::{Dispatch, hooks::use_size};
 use crate::shared::Shared;
 use crate::state::{Action, OpenedText, Origin, Selection};
+use block::Detail;
 use gestures::{Gestures, ZOOM_STEP, use_gestures};
 use gloo_timers::callback::Timeout;
 use hint::Hint;
@@ -99,7 +100,7 @@ pub fn GraphPane(props: &Props) -> Html {
     let deselect = dispatch.reform(|()| Action::Select(Selection::default()));
     let onkeydown = Callback::from({
         let (step, selected) = (step.clone(), selection.anchors.first().copied());
-        let (settle, pick, deselect) = (settle.clone(), pick.clone(), deselect.clone());
+        let (settle, pick) = (settle.clone(), pick.clone());
         move |event: KeyboardEvent| {
             if event.ctrl_key() || event.meta_key() || event.alt_key() {
                 return;
@@ -117,14 +118,32 @@ pub fn GraphPane(props: &Props) -> Html {
         }
     });
 
+    let point_of = {
+        let canvas = canvas.clone();
+        move |event: &MouseEvent| {
+            let (x, y) = view.in_graph(gestures::position(event, &canvas)?);
+            Some((x as i32, y as i32))
+        }
+    };
+    let onclick = dispatch.reform({
+        let (step, point_of) = (step.clone(), point_of.clone());
+        move |event: MouseEvent| {
+            let place = point_of(&event).and_then(|point| Place::at(point, &step.graph));
+            let anchor = place.map(|place| match Detail::at(view.zoom) {
+                Detail::Instructions => place.anchor(),
+                _ => Anchor::Block(place.block.id),
+            });
+            Action::Select(anchor.map(|at| Selection::of(at, Origin::Graph)).unwrap_or_default())
+        }
+    });
+
     let hint = use_state_eq(|| None::<Hint>);
     let hide_hint = hint.setter();
     use_effect_with((step.clone(), lens.clone(), view), move |_| hide_hint.set(None));
     let onmousemove = Callback::from({
-        let (hint, step, canvas) = (hint.setter(), step.clone(), canvas.clone());
+        let (hint, step) = (hint.setter(), step.clone());
         move |event: MouseEvent| {
-            let at = gestures::position(&event, &canvas).filter(|_| event.buttons() == 0);
-            let at = at.map(|at| view.in_graph(at)).map(|(x, y)| (x as i32, y as i32));
+            let at = point_of(&event).filter(|_| event.buttons() == 0);
             let target = event.target_unchecked_into();
             hint.set(at.and_then(|at| Hint::at(at, &target, &step, view.zoom)));
         }
@@ -165,8 +184,8 @@ pub fn GraphPane(props: &Props) -> Html {
                 onpointercancel={&onpointerup} onmouseleave={set(&hint, None)}
                 {onpointerdown} {onpointermove} {onpointerup} {onwheel} {onkeydown} {onmousemove}
             >
-                // Only a click on the background gets here: not one on a block, nor the end of a drag.
-                <svg onclick={deselect.reform(|_| ())}>
+                // The click that ends a drag does not get here.
+                <svg {onclick}>
                     { scene::arrowheads() }
                     <g class="camera" transform={view.transform()}>
                         if size.0 > 0 {

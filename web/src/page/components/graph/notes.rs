@@ -1,10 +1,11 @@
 //! A lens's notes. The layout leaves no room for them, so they go where no code is: after a title
 //! or a line, on past the block's side as far as the next block, and astride the bottom border.
 
-use super::block::{rectangle, select, text};
+use super::block::{rectangle, text};
 use super::marks::Marks;
 use super::places::{Place, places_in};
 use crate::components::Dispatch;
+use crate::state::{Action, Origin, Selection};
 use irstep::view::{Anchor, Graph, GraphBlock, Rect, Tone, metrics::*};
 use yew::prelude::*;
 
@@ -55,6 +56,14 @@ pub fn draw(
     });
     let shown = places_in(block).filter(|place| place.rect().overlaps(area));
     html! { <g data-notes={block.name.clone()}>{ for shown.filter_map(beside).chain(below) }</g> }
+}
+
+/// A note may reach past its block, where the canvas would take a click for one on the background.
+fn select(anchor: Anchor, dispatch: &Dispatch) -> Callback<MouseEvent> {
+    dispatch.reform(move |event: MouseEvent| {
+        event.stop_propagation();
+        Action::Select(Selection::of(anchor, Origin::Graph))
+    })
 }
 
 fn width(note: &str) -> i32 {

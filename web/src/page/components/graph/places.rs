@@ -14,6 +14,15 @@ impl<'a> Place<'a> {
         graph.blocks.iter().flat_map(places_in).find(|place| place.anchor() == anchor)
     }
 
+    /// What is at this point of the graph. The margin under a block's lines counts as its title.
+    pub fn at((x, y): (i32, i32), graph: &'a Graph) -> Option<Place<'a>> {
+        let point = Rect { x, y, width: 1, height: 1 };
+        let block = graph.blocks.iter().find(|block| block.rect.overlaps(point))?;
+        let below_title = usize::try_from(y - block.rect.y - TITLE_HEIGHT).ok();
+        let index = below_title.map(|down| down / LINE_HEIGHT as usize);
+        Some(Place { block, index: index.filter(|&index| index < block.lines.len()) })
+    }
+
     pub fn line(self) -> Option<&'a GraphLine> {
         self.index.map(|index| &self.block.lines[index])
     }

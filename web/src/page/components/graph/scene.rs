@@ -64,7 +64,7 @@ pub fn Scene(props: &Props) -> Html {
                 <g>{ for edges.map(|edge| draw_edge(edge, graph, &marks, detail)) }</g>
                 <g>{ arrows::draw(&props.lens.overlay.arrows, graph, area) }</g>
             </g>
-            <g>{ for blocks.map(|shown| block::draw(shown, area, detail, &marks, &props.selection, &props.dispatch)) }</g>
+            <g>{ for blocks.map(|shown| block::draw(shown, area, detail, &marks, &props.selection)) }</g>
             <g class="wiring">
                 { for noted.map(|shown| notes::draw(shown, graph, &marks, area, props.margin, &props.dispatch)) }
             </g>

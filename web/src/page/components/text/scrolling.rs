@@ -16,7 +16,7 @@ const MAX_WHOLE: usize = 300;
 /// While the reader scrolls, rows come and go this many at a time.
 const CHUNK: usize = 16;
 /// Until then there are only this many on each side of the view, so that a step is drawn sooner.
-const MARGIN: usize = 3;
+const MARGIN: usize = 1;
 
 /// From the left and from the top, in pixels.
 pub type Offset = (i32, i32);
