@@ -3,10 +3,11 @@
 //! The operands of all instructions share one array. Each slot of it is also a node in the doubly
 //! linked list of its value's uses, so every edit takes constant time.
 
-use super::{Attachments, AttrSet, Const, InstData, Lineage, Name, Opcode, Pool, Symbol, Type};
+use super::{
+    Attachments, AttrSet, Const, InstData, Lineage, Name, NameMap, Opcode, Pool, Symbol, Type,
+};
 use cranelift_entity::PrimaryMap;
 use cranelift_entity::packed_option::PackedOption;
-use rustc_hash::FxHashMap;
 use std::iter::successors;
 use std::ops::{Index, Range};
 use std::sync::Arc;
@@ -123,7 +124,7 @@ pub struct Function {
     /// No value or block of this function has had this number, or a higher one.
     pub(super) next_number: u32,
     /// Each name in use, and the next suffix to try after it. Filled when a name is first made.
-    pub(super) suffixes: FxHashMap<Symbol, u32>,
+    pub(super) suffixes: NameMap<Symbol, u32>,
     pub(super) lineage: Vec<Lineage>,
     pub(super) edited: bool,
 }
@@ -180,7 +181,7 @@ impl Function {
             operands: Vec::new(),
             links: PrimaryMap::new(),
             next_number: 0,
-            suffixes: FxHashMap::default(),
+            suffixes: NameMap::default(),
             lineage: Vec::new(),
             edited: false,
         };

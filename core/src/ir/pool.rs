@@ -1,5 +1,6 @@
 //! The tables that intern text, types, constants and the like.
 
+use super::name_hash::NameHash;
 use super::{
     Attachments, AttrSet, Attribute, CallSite, CallSiteData, Const, ConstData, ConstKind,
     DebugRecord, DebugRecordData, IndexList, Metadata, Node, NodeData, Symbol, Type, TypeData,
@@ -7,7 +8,7 @@ use super::{
 use cranelift_entity::EntityRef;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 use std::ops::Index;
 
 type Table<T> = IndexSet<T, FxBuildHasher>;
@@ -15,7 +16,7 @@ type Table<T> = IndexSet<T, FxBuildHasher>;
 /// Interned data, read by indexing with an id. It only grows, so one pool serves a whole trace.
 #[derive(Clone, Debug)]
 pub struct Pool {
-    symbols: Table<Box<str>>,
+    symbols: IndexSet<Box<str>, NameHash>,
     types: Table<TypeData>,
     constants: Table<ConstData>,
     attr_sets: Table<Box<[Attribute]>>,
@@ -29,7 +30,7 @@ pub struct Pool {
 impl Default for Pool {
     fn default() -> Pool {
         Pool {
-            symbols: Table::default(),
+            symbols: IndexSet::default(),
             types: Table::from_iter(Type::BUILT_IN),
             constants: Table::default(),
             attr_sets: Table::from_iter([Box::default()]),
@@ -97,7 +98,10 @@ impl Pool {
 }
 
 /// Interns `value`, and copies it only if it is new.
-fn intern_borrowed<Id: EntityRef, T: Hash + Eq + ?Sized>(table: &mut Table<Box<T>>, value: &T) -> Id
+fn intern_borrowed<Id: EntityRef, T: Hash + Eq + ?Sized>(
+    table: &mut IndexSet<Box<T>, impl BuildHasher>,
+    value: &T,
+) -> Id
 where
     Box<T>: for<'a> From<&'a T>,
 {

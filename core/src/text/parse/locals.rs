@@ -1,7 +1,6 @@
 //! What each name in a function stands for.
 
-use crate::ir::{Name, Value};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use crate::ir::{Name, NameMap, Value};
 
 /// How many numbers the text may skip and still have the next one looked up by index.
 const MAX_GAP: usize = 16;
@@ -12,12 +11,12 @@ const TYPICAL_COUNT: usize = 200;
 pub(super) struct Locals {
     /// Numbers come in order, and need no hashing.
     numbered: Vec<Option<Value>>,
-    others: FxHashMap<Name, Value>,
+    others: NameMap<Name, Value>,
 }
 
 impl Locals {
     pub fn new() -> Locals {
-        let others = FxHashMap::with_capacity_and_hasher(TYPICAL_COUNT, FxBuildHasher);
+        let others = NameMap::with_capacity_and_hasher(TYPICAL_COUNT, Default::default());
         Locals { numbered: Vec::with_capacity(TYPICAL_COUNT), others }
     }
 

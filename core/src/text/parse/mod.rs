@@ -27,7 +27,7 @@ pub(crate) use dump::parse_dump;
 use super::{Diagnostic, Severity, Token, foreign, markdown};
 use crate::Map;
 use crate::ir::{
-    Const, Declarations, Draft, Module, Name, PackedFunction, Place, Pool, Symbol, Type,
+    Const, Declarations, Draft, Module, Name, NameMap, PackedFunction, Place, Pool, Symbol, Type,
 };
 use cranelift_entity::EntityRef;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -201,7 +201,7 @@ struct Parser<'t> {
     type_aliases: FxHashMap<Symbol, Type>,
     /// What a spelling that has been read before stands for, in one lookup.
     struct_names: FxHashMap<&'t str, Type>,
-    literals: FxHashMap<(Type, &'t str), Const>,
+    literals: NameMap<(Type, &'t str), Const>,
     /// Empty, and kept for its room.
     draft: Draft,
     next_global: u32,
@@ -231,7 +231,7 @@ impl<'t> Parser<'t> {
             functions: Map::default(),
             type_aliases: FxHashMap::default(),
             struct_names: FxHashMap::default(),
-            literals: FxHashMap::default(),
+            literals: NameMap::default(),
             draft: Draft::default(),
             next_global: 0,
             mentions: infer::Mentions::default(),
