@@ -23,6 +23,8 @@ const FORMS: [(&str, Form); 3] =
     [("O0", Form::Slots), ("ssa", Form::Ssa), ("runtime", Form::Runtime)];
 /// A size at which each kind of statement and loop occurs.
 const SAMPLE: usize = 64;
+const TURNS: usize = 2;
+const SMALL_RUNS_A_TURN: usize = 5;
 
 #[derive(Clone, Copy)]
 struct Case {
@@ -99,23 +101,23 @@ impl Bench {
             size /= 2;
             small = run_small(size);
         }
-        let mut large: Option<Cost> = None;
-        let faster = |a: Cost, b: Cost| if a.ms < b.ms { a } else { b };
-        let mut tries = 0;
-        loop {
-            while small.ms < self.least_ms {
-                size += size.div_ceil(if small.ms < self.least_ms / 2.0 { 1 } else { 4 });
-                (small, large) = (run_small(size), None);
-            }
-            let result = self.run(case, 10 * size).map(|new| faster(new, large.unwrap_or(new)));
-            let growth = Growth { case, size, small, large: result };
-            // A near miss may be noise, which only ever adds time.
-            tries += 1;
-            if tries == 4 || !(1.0..1.6).contains(&growth.share()) {
-                return growth;
-            }
-            (small, large) = (faster(small, run_small(size)), growth.large.ok());
+        while small.ms < self.least_ms {
+            size += size.div_ceil(if small.ms < self.least_ms / 2.0 { 1 } else { 4 });
+            small = run_small(size);
         }
+        let first = Growth { case, size, small, large: self.run(case, 10 * size) };
+        if first.share() <= 1.0 || first.large.is_err() {
+            return first;
+        }
+        // A short run can slip between two bursts of other load, and a long one cannot. So a miss is
+        // measured again, with the two sizes taking turns.
+        let (mut smalls, mut larges) = (Vec::new(), Vec::new());
+        for _ in 0..TURNS {
+            smalls.extend([(); SMALL_RUNS_A_TURN].map(|()| run_small(size)));
+            larges.push(self.run(case, 10 * size));
+        }
+        let large = larges.into_iter().collect::<Result<Vec<_>, _>>().map(|runs| mean(&runs));
+        Growth { case, size, small: mean(&smalls), large }
     }
 
     fn run(&self, Case { work, shape, form }: Case, size: usize) -> Result<Cost, String> {
@@ -137,6 +139,11 @@ impl Bench {
             errors => String::from_utf8_lossy(errors).replace('\n', " "),
         })
     }
+}
+
+fn mean(runs: &[Cost]) -> Cost {
+    let of = |part: fn(&Cost) -> f64| runs.iter().map(part).sum::<f64>() / runs.len() as f64;
+    Cost { ms: of(|run| run.ms), own_ms: of(|run| run.own_ms), ..runs[0] }
 }
 
 fn main() {
