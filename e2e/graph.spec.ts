@@ -58,6 +58,13 @@ test("the text and the graph select each other", async ({ app }) => {
   await expect(app.text.locator(".selected")).toHaveCount(0);
 });
 
+test("a click beside the text of a line selects that line", async ({ app, page }) => {
+  const line = await app.block("exit").getByText("ret").boundingBox();
+  if (!line) throw new Error("the line is not on the page");
+  await page.mouse.click(line.x - 4, line.y + line.height / 2);
+  await expect(app.text.locator(".selected")).toHaveText(/ret i32/);
+});
+
 test("a click on a remark shows its place in both", async ({ app }) => {
   await app.goTo("constfold");
   await app.details.getByRole("button", { name: /%on/ }).click();
