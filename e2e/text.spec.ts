@@ -77,3 +77,12 @@ define void @other() {
   expect(module).toMatch(/%2 = add[^]*define void @other/);
   expect(llvmErrors(module)).toBe("");
 });
+
+test("a diff of a few screens is all there for the browser's search", async ({ app }) => {
+  const sums = Array.from({ length: 200 }, (_, index) => `  %v${index + 1} = add i32 %v${index}, %v0\n`);
+  await app.paste(`define i32 @f(i32 %v0) {\n  %dead = mul i32 %v0, %v0\n${sums.join("")}  ret i32 %v200\n}\n`);
+  await app.setPipeline("dce");
+  await app.goTo("dce");
+  await expect(app.rows().filter({ hasText: "= add" })).toHaveCount(200);
+  await expect(app.rows("removed")).toBeInViewport();
+});

@@ -145,7 +145,7 @@ export class Playground {
 
   /** All that a link must bring back. */
   async shown(): Promise<unknown> {
-    await expect(this.details.locator("ul[aria-busy=true]")).toHaveCount(0);
+    await expect(this.page.locator("main [aria-busy=true]:is(ul, [role=tabpanel])")).toHaveCount(0);
     const drawn = await this.graph.locator("[data-block], [data-edge]").evaluateAll((all) => all.map((part) => part.outerHTML));
     return {
       function: await this.functionPicker.textContent(),

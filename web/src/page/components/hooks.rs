@@ -42,7 +42,8 @@ pub fn use_selected_in_view<T: PartialEq + 'static>(list: &NodeRef, selected: T)
 /// up a step's first frames.
 #[hook]
 pub fn use_rested<T: Clone + PartialEq + 'static>(value: &T) -> T {
-    const MILLISECONDS: u32 = 100;
+    // Blocks have stopped gliding by then.
+    const MILLISECONDS: u32 = 300;
     let rested = use_state_eq(|| value.clone());
     let setter = rested.setter();
     use_effect_with(value.clone(), move |value| {

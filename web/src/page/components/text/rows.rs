@@ -19,7 +19,7 @@ pub struct Props {
 #[component]
 pub fn Rows(props: &Props) -> Html {
     let Props { listing, selection, dispatch } = props;
-    let Scrolling { frame, ruler, columns, row_height, drawn, first_drawn, scroll_to } =
+    let Scrolling { frame, ruler, columns, row_height, drawn, is_filling, opened_at, scroll_to } =
         use_scrolling(listing, selection);
     // The column and line last chosen here. The selection cannot tell: rows may share an anchor.
     let cursor = use_state_eq(|| None::<(usize, usize)>);
@@ -88,7 +88,7 @@ pub fn Rows(props: &Props) -> Html {
         let onscroll = scroll_to.reform(|event: Event| offset(&event.target_unchecked_into()));
         let line = |line: usize| {
             // The next listing then reuses the elements, wherever it opens.
-            let key = line as isize - first_drawn as isize;
+            let key = line as isize - opened_at as isize;
             match listing.row(column, line) {
                 Some(row) => {
                     draw(row, key, selection, select.reform(move |_| Some((column, line))))
@@ -104,7 +104,7 @@ pub fn Rows(props: &Props) -> Html {
     };
     html! {
         <>
-            <div class="columns" role="tabpanel" ref={frame} {style} {onpointerup}>
+            <div class="columns" role="tabpanel" aria-busy={is_filling.to_string()} ref={frame} {style} {onpointerup}>
                 <div class="ruler" ref={ruler} />
                 { for (0..listing.columns.len()).map(column) }
             </div>

@@ -1,7 +1,7 @@
 //! Where the columns of a diff are scrolled to, and which of its lines must exist for that.
 
 use super::listing::Listing;
-use crate::components::hooks::use_size;
+use crate::components::hooks::{use_rested, use_size};
 use crate::shared::Shared;
 use crate::state::{Origin, Selection};
 use irstep::view::{Change, Row};
@@ -13,6 +13,8 @@ use yew::prelude::*;
 const USUAL_ROW_HEIGHT: usize = 20;
 /// A shorter diff is all there, so that the browser's own search and selection work on it.
 const MAX_WHOLE: usize = 300;
+/// Of more rows than this, those out of view come a moment after the step.
+const MAX_AT_ONCE: usize = 80;
 /// While the reader scrolls, rows come and go this many at a time.
 const CHUNK: usize = 16;
 /// Until then there are only this many on each side of the view, so that a step is drawn sooner.
@@ -28,8 +30,10 @@ pub struct Scrolling {
     pub columns: [NodeRef; 2],
     pub row_height: usize,
     pub drawn: Range<usize>,
-    /// The first line that was drawn of this listing.
-    pub first_drawn: usize,
+    /// More rows are about to be drawn.
+    pub is_filling: bool,
+    /// The first line in view when this listing opened.
+    pub opened_at: usize,
     pub scroll_to: Callback<Offset>,
 }
 
@@ -52,11 +56,13 @@ pub fn use_scrolling(listing: &Shared<Listing>, selection: &Shared<Selection>) -
         measured => measured as usize,
     };
     let (count, page) = (listing.len(), height as usize / row_height);
+    let is_new = use_rested(listing) != *listing;
+    let is_filling = is_new && (MAX_AT_ONCE + 1..=MAX_WHOLE).contains(&count);
     let lines_at = move |Position { offset: (_, top), has_moved }| {
         let first = (top.max(0) as usize / row_height).min(count.saturating_sub(page));
         let (first, margin) =
             if has_moved { (first / CHUNK * CHUNK, CHUNK) } else { (first, MARGIN) };
-        match count <= MAX_WHOLE {
+        match count <= MAX_WHOLE && !is_filling {
             true => 0..count,
             false => first.saturating_sub(margin)..(first + page + 2 * margin).min(count),
         }
@@ -112,8 +118,8 @@ pub fn use_scrolling(listing: &Shared<Listing>, selection: &Shared<Selection>) -
     use_effect_with(selection.clone(), move |_| selected.map_or((), |to| to_selected.emit(to)));
 
     let drawn = lines_at(*position.borrow());
-    let first_drawn = lines_at(Position { offset: start, has_moved: false }).start;
-    Scrolling { frame, ruler, columns, row_height, drawn, first_drawn, scroll_to }
+    let opened_at = start.1.max(0) as usize / row_height;
+    Scrolling { frame, ruler, columns, row_height, drawn, is_filling, opened_at, scroll_to }
 }
 
 pub fn offset(column: &Element) -> Offset {
