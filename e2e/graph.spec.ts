@@ -160,6 +160,7 @@ ${arm("left")}${arm("right")}join:\n  %r = add i32 ${a}, ${b}\n  ret i32 %r\n}`)
   await app.goTo("Input");
   await app.tab("Explore");
   await app.click("Liveness");
+  await app.still();
   const boxes = (selector: string) => app.graph.locator(selector).evaluateAll((all) => all.map((one) => one.getBoundingClientRect()));
   const [chips, code] = [await boxes(".chip .pill"), await boxes(".block text")];
   expect(chips.length).toBeGreaterThan(5);

@@ -57,6 +57,11 @@ export class Playground {
     await expect(this.verdict).toHaveAttribute("aria-busy", "false", { timeout: 120_000 });
   }
 
+  /** Waits until the blocks have glided to their places. */
+  async still(): Promise<void> {
+    await expect.poll(() => this.graph.evaluate((graph) => graph.getAnimations({ subtree: true }).length)).toBe(0);
+  }
+
   async tab(name: string): Promise<void> {
     await this.page.getByRole("tab", { name, exact: true }).click();
     await this.settled();
