@@ -13,8 +13,6 @@ async function holdMotion(page: Page): Promise<void> {
   });
 }
 
-const animations = (app: Playground) => app.graph.evaluate((graph) => graph.getAnimations({ subtree: true }).length);
-
 const corner = (app: Playground, block: string) =>
   app.block(block).locator(".box").evaluate((box) => {
     const { x, y } = box.getBoundingClientRect();
@@ -27,7 +25,7 @@ test("a block that survives a step glides from its old place to its new one", as
   const before = await corner(app, "exit");
   await app.click("Next step");
   await expect(app.block("log")).toHaveCount(0);
-  await expect.poll(() => animations(app)).toBeGreaterThan(0);
+  await expect.poll(() => app.animations()).toBeGreaterThan(0);
   const start = await corner(app, "exit");
   expect(Math.hypot(start.x - before.x, start.y - before.y)).toBeLessThan(2);
 
@@ -42,7 +40,7 @@ test("nothing glides for a user who asks for less motion", async ({ app, page })
   const before = await corner(app, "exit");
   await app.click("Next step");
   await expect(app.block("log")).toHaveCount(0);
-  expect(await animations(app)).toBe(0);
+  expect(await app.animations()).toBe(0);
   expect((await corner(app, "exit")).y).toBeLessThan(before.y - 40);
 });
 
@@ -52,7 +50,7 @@ test("nothing glides in a pan, or to another document or function", async ({ app
   await app.openFile("two.ll", `${chain("first", 2)}${chain("second", 4)}`);
   await app.chooseFunction("second");
   await expect(app.block("b3")).toBeVisible();
-  expect(await animations(app)).toBe(0);
+  expect(await app.animations()).toBe(0);
 });
 
 test("the selection stays in view from step to step", async ({ app, page }) => {

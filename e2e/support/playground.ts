@@ -57,9 +57,13 @@ export class Playground {
     await expect(this.verdict).toHaveAttribute("aria-busy", "false", { timeout: 120_000 });
   }
 
+  animations(): Promise<number> {
+    return this.graph.evaluate((graph) => graph.getAnimations({ subtree: true }).length);
+  }
+
   /** Waits until the blocks have glided to their places. */
   async still(): Promise<void> {
-    await expect.poll(() => this.graph.evaluate((graph) => graph.getAnimations({ subtree: true }).length)).toBe(0);
+    await expect.poll(() => this.animations()).toBe(0);
   }
 
   async tab(name: string): Promise<void> {
