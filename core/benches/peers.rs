@@ -5,7 +5,7 @@
 mod tools;
 
 use irstep::document::Cursor;
-use irstep::view::show;
+use irstep::view::render;
 use irstep::{Trace, parse};
 use std::hint::black_box;
 use std::path::Path;
@@ -47,7 +47,7 @@ fn layout(scratch: &Path) {
     let module = parse(&tools::lua_ir(UNOPTIMISED)).module.expect("Lua has no error");
     let cursor = Cursor { function: module.find_function(NAME), step: 0, from: None };
     let trace = Trace::new(module);
-    let graph = || show::graph(&trace, cursor);
+    let graph = || render::graph(&trace, cursor);
     let dot = scratch.join("graph.dot");
     std::fs::write(&dot, graph().to_dot(NAME)).unwrap();
     let runs = [(); RUNS].map(|()| {

@@ -5,12 +5,12 @@ use expect_test::expect;
 use irstep::document::Cursor;
 use irstep::text::{Numbering, Printer};
 use irstep::trace::Trace;
-use irstep::view::{Anchor, Change, Side, StepView, show, side_by_side};
+use irstep::view::{Anchor, Change, Side, StepView, render, side_by_side};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
 
 pub fn between(trace: &Trace, from: usize, step: usize) -> StepView {
-    show::step(trace, Cursor { function: trace.function_names().next(), step, from: Some(from) })
+    render::step(trace, Cursor { function: trace.function_names().next(), step, from: Some(from) })
 }
 
 fn last_step(input: &str, pipeline: &str) -> StepView {

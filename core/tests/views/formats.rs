@@ -6,7 +6,8 @@
 use crate::SUM;
 use crate::page::{Page, diff_text, graph_text};
 use irstep::document::{Document, MAX_LINK_BYTES, StepName, TextMode};
-use irstep::view::testing::{RunRequest, TestReply, TestRequest, Tester};
+use irstep::view::Tester;
+use irstep::view::testing::{RunRequest, TestReply, TestRequest};
 use irstep::view::{Export, Request};
 use serde_json::Value;
 

@@ -7,7 +7,7 @@ use irstep::document::{Algorithm, Cursor, Lens};
 use irstep::ir::{Function, Opcode};
 use irstep::text::{Numbering, Printer};
 use irstep::trace::Trace;
-use irstep::view::{Anchor, LensView, Tone, lens, show};
+use irstep::view::{Anchor, LensView, Tone, lenses, render};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
 
@@ -49,7 +49,7 @@ fn function(trace: &Trace, step: usize) -> Function {
 }
 
 fn after(trace: &Trace, step: usize, algorithm: Algorithm, moves: u32) -> LensView {
-    lens::show(trace, cursor(trace, step), &Lens::Inside { algorithm, moves }, None)
+    lenses::show(trace, cursor(trace, step), &Lens::Inside { algorithm, moves }, None)
 }
 
 fn every_move(trace: &Trace, step: usize, algorithm: Algorithm) -> Vec<LensView> {
@@ -111,7 +111,7 @@ proptest! {
     #[test]
     fn every_mark_is_on_the_graph(input in programs(), step in 0..3usize) {
         let trace = trace(&input, "mem2reg,constprop");
-        let graph = show::step(&trace, cursor(&trace, step)).graph;
+        let graph = render::step(&trace, cursor(&trace, step)).graph;
         let lines = graph.blocks.iter().flat_map(|block| &block.lines).map(|line| line.anchor);
         let drawn: Vec<_> = graph.blocks.iter().map(|b| Anchor::Block(b.id)).chain(lines).collect();
         for algorithm in [Algorithm::Mem2reg, Algorithm::Constprop, Algorithm::Liveness] {

@@ -6,7 +6,7 @@ use crate::tools;
 use expect_test::expect;
 use irstep::document::{Cursor, FrozenSteps, Lens, Place};
 use irstep::trace::Trace;
-use irstep::view::{Anchor, LensView, Side, Tone, lens, show};
+use irstep::view::{Anchor, LensView, Side, Tone, lenses, render};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
 
@@ -26,12 +26,12 @@ pub fn at(trace: &Trace, step: usize) -> Cursor {
 
 /// The first line, at any step, that starts with `text`.
 fn line(trace: &Trace, text: &str) -> Anchor {
-    let mut rows = (0..=trace.last()).flat_map(|step| show::step(trace, at(trace, step)).rows);
+    let mut rows = (0..=trace.last()).flat_map(|step| render::step(trace, at(trace, step)).rows);
     rows.find(|row| row.text.trim_start().starts_with(text)).expect(text).anchor
 }
 
 pub fn view(trace: &Trace, step: usize, lens: Lens, selected: Option<&str>) -> LensView {
-    lens::show(trace, at(trace, step), &lens, selected.map(|text| line(trace, text)))
+    lenses::show(trace, at(trace, step), &lens, selected.map(|text| line(trace, text)))
 }
 
 /// The caption and the list.
@@ -45,7 +45,8 @@ pub fn words(view: &LensView) -> String {
 
 /// The caption, the list and the marks on blocks and lines.
 pub fn told(trace: &Trace, step: usize, lens: Lens, selected: Option<&str>) -> String {
-    let (view, rows) = (view(trace, step, lens, selected), show::step(trace, at(trace, step)).rows);
+    let (view, rows) =
+        (view(trace, step, lens, selected), render::step(trace, at(trace, step)).rows);
     let text = |anchor| {
         let row = rows.iter().find(|row| row.anchor == anchor && row.side != Side::Before);
         row.expect("a mark is on a line of the step").text.trim()
@@ -262,7 +263,7 @@ fn a_long_list_is_cut_and_says_so() {
 /// Each lens, with each selection, marks only what the step has, and nothing twice.
 fn survey(trace: &Trace) {
     let steps: Vec<_> =
-        (0..=trace.last()).map(|step| show::step(trace, at(trace, step)).rows).collect();
+        (0..=trace.last()).map(|step| render::step(trace, at(trace, step)).rows).collect();
     let mut anchors: Vec<_> = steps.iter().flatten().map(|row| row.anchor).collect();
     anchors.extend([Anchor::Inst(u32::MAX), Anchor::Block(1 << 20), Anchor::Header]);
     let mut seen = std::collections::HashSet::new();
@@ -273,7 +274,7 @@ fn survey(trace: &Trace) {
         for (lens, selected) in
             LENSES.iter().flat_map(|lens| anchors.iter().map(move |&a| (lens, a)))
         {
-            let view = lens::show(trace, at(trace, step), lens, Some(selected));
+            let view = lenses::show(trace, at(trace, step), lens, Some(selected));
             let blocks = view.overlay.blocks.iter().map(|mark| Anchor::Block(mark.block));
             let marked =
                 blocks.chain(view.overlay.lines.iter().map(|mark| Anchor::Inst(mark.inst)));

@@ -8,8 +8,9 @@ use irstep::import::log::Part;
 use irstep::pipeline::Pipeline;
 use irstep::text::print_module;
 use irstep::trace::{RemarkKind, Trace};
-use irstep::view::testing::{RunRequest, TestReply, TestRequest, Tester};
-use irstep::view::{Change, Side, show};
+use irstep::view::Tester;
+use irstep::view::testing::{RunRequest, TestReply, TestRequest};
+use irstep::view::{Change, Side, render};
 use serde::Deserialize;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -100,7 +101,7 @@ impl Lesson {
 
     fn holds(&self, step: usize, note: &Note, claim: &Claim) -> bool {
         let trace = &self.trace;
-        let shown = show::step(trace, at(trace, step));
+        let shown = render::step(trace, at(trace, step));
         let row = |change, part: &str| {
             let rows = shown.rows.iter().filter(|row| row.change == change);
             let mut rows = rows.filter(|row| change == Change::Removed || row.side != Side::Before);

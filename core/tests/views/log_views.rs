@@ -6,7 +6,7 @@ use crate::tools::attempt;
 use irstep::Trace;
 use irstep::document::{Cursor, Hidden, find_function};
 use irstep::import::log::{Indexer, Part, Reader};
-use irstep::view::{self, Anchor, Change, LineCounts, Row, Side, StepView, Token, show};
+use irstep::view::{self, Anchor, Change, LineCounts, Row, Side, StepView, Token, render};
 
 pub const C: &str = "struct P { int x, y; };
 int g[100];
@@ -44,7 +44,7 @@ pub fn at(trace: &Trace, function: &str, step: usize) -> Cursor {
 }
 
 fn outline(trace: &Trace, function: &str) -> view::Outline {
-    show::outline(trace, &irstep::diff::Summary::of(trace), at(trace, function, 0).function)
+    render::outline(trace, &irstep::diff::Summary::of(trace), at(trace, function, 0).function)
 }
 
 /// The steps that the list shows as changing the function.
@@ -73,7 +73,7 @@ fn a_fragment_is_compared_with_what_was_known_of_its_blocks() {
     for names in ["-fdiscard-value-names", "-fno-discard-value-names"] {
         let trace = clang(&format!("{names} {PARTS}"));
         let hoist = first(&trace, "grid", "LICMPass");
-        let view = show::step(&trace, hoist);
+        let view = render::step(&trace, hoist);
         let rows = changed_rows(&view);
         assert!(rows.len() >= 2 && rows.len() <= 6, "{rows:#?}");
         assert_eq!(rows.iter().filter(|row| row.contains("= mul nsw")).count(), 2, "{rows:#?}");
@@ -84,7 +84,7 @@ fn a_fragment_is_compared_with_what_was_known_of_its_blocks() {
         assert_eq!((&*entry.label, entry.function), ("partial", view.counts));
 
         for cursor in changing(&trace, "grid") {
-            let rows = changed_rows(&show::step(&trace, cursor));
+            let rows = changed_rows(&render::step(&trace, cursor));
             let is_idle =
                 |pair: &[String]| pair[0][1..] == pair[1][1..] && pair[0].contains("getelementptr");
             assert!(
@@ -97,7 +97,7 @@ fn a_fragment_is_compared_with_what_was_known_of_its_blocks() {
             cursor.step > hoist.step && trace.steps()[cursor.step].listings.is_empty()
         };
         let next = changing(&trace, "grid").into_iter().find(is_whole).unwrap();
-        assert!(show::step(&trace, next).caveat.unwrap().contains("spans steps"));
+        assert!(render::step(&trace, next).caveat.unwrap().contains("spans steps"));
         let elsewhere = &outline(&trace, "sum").steps[hoist.step];
         assert_eq!((elsewhere.is_elsewhere, &*elsewhere.unit), (true, "grid"));
     }
@@ -109,15 +109,15 @@ fn machine_ir_is_compared_as_text() {
     let entries = outline(&trace, "sum").steps;
     let mut machine = changing(&trace, "sum");
     machine.retain(|cursor| entries[cursor.step].label == "machine");
-    assert_eq!(show::step(&trace, machine[0]).counts, LineCounts::default());
+    assert_eq!(render::step(&trace, machine[0]).counts, LineCounts::default());
     assert!(machine.len() > 5);
     for &cursor in &machine[1..] {
-        let view = show::step(&trace, cursor);
+        let view = render::step(&trace, cursor);
         assert!(view.graph.blocks.is_empty() && !changed_rows(&view).is_empty());
         assert_eq!(view.counts, entries[cursor.step].function);
         assert_shows_the_same(&trace, cursor);
     }
-    let end = show::step(&trace, at(&trace, "sum", trace.last()));
+    let end = render::step(&trace, at(&trace, "sum", trace.last()));
     assert!(end.rows[0].text.starts_with("# Machine code for function sum"));
     assert_eq!(end.counts, LineCounts::default());
 }
@@ -163,7 +163,7 @@ fn each_switch_hides_its_own_kind() {
     ] {
         let trace = edited(from, to);
         for (index, &hidden) in switches.iter().enumerate() {
-            let view = show::step_without(&trace, at(&trace, "f", 1), hidden);
+            let view = render::step_without(&trace, at(&trace, "f", 1), hidden);
             assert_eq!(view.counts == LineCounts::default(), index == kind, "{to} {hidden:?}");
             assert_eq!(changed_rows(&view).is_empty(), index == kind);
             assert_eq!(view.caveat.unwrap_or_default().contains("hidden"), index == kind);
@@ -173,7 +173,7 @@ fn each_switch_hides_its_own_kind() {
     let trace = edited("i32 9", "i32 8");
     assert_eq!(outline(&trace, "f").steps[1].label, "metadata");
     let all = Hidden { debug_info: true, metadata: true, attributes: true };
-    let rows = show::step_without(&trace, at(&trace, "f", 1), all).rows;
+    let rows = render::step_without(&trace, at(&trace, "f", 1), all).rows;
     assert_eq!(
         (&*rows[0].text, &*rows[2].text),
         ("define i32 @f(ptr %p) {", "  %a = load i32, ptr %p, align 4")
@@ -184,9 +184,9 @@ fn each_switch_hides_its_own_kind() {
 fn a_new_number_is_not_marked() {
     let after = PAIR.replace("!1", "!7").replace("add", "add nsw");
     let trace = read(&format!("{PAIR}; *** IR Dump After p ***\n{after}"));
-    assert_eq!(marked(&show::step(&trace, at(&trace, "f", 1))), ["nsw"]);
+    assert_eq!(marked(&render::step(&trace, at(&trace, "f", 1))), ["nsw"]);
     let trace = edited("i32 9", "i32 8");
-    assert_eq!(marked(&show::step(&trace, at(&trace, "f", 1))), ["!0", "!0"]);
+    assert_eq!(marked(&render::step(&trace, at(&trace, "f", 1))), ["!0", "!0"]);
 }
 
 #[test]
@@ -204,7 +204,7 @@ live:
 }";
     let trace = programs::trace(ir, "sccp,simplifycfg");
     let cursor = at(&trace, "_Z1fiPKc", 1);
-    let view = show::step(&trace, Cursor { step: trace.last(), from: Some(0), ..cursor });
+    let view = render::step(&trace, Cursor { step: trace.last(), from: Some(0), ..cursor });
     assert_eq!(view.rows[0].text, "define void @\"f(int, char const*)\"(i32 %a) {");
     assert!(changed_rows(&view).contains(&"+ call void @\"mycrate::foo\"(i32 3)".to_owned()));
     assert!(marked(&view).ends_with(&["%x", "3"]), "{:?}", marked(&view));
@@ -215,7 +215,7 @@ live:
         Some("f(int, char const*)")
     );
     for text in ["PANIC_bounds_check", "panicking::panic", "9panicking18"] {
-        let counts = view::count_matches(&trace, cursor.function.unwrap(), text);
+        let counts = view::render::count_matches(&trace, cursor.function.unwrap(), text);
         assert_eq!((counts.len(), counts[0], counts[trace.last()]), (trace.last() + 1, 2, 1));
     }
     assert!(view::reproducer(&trace, cursor, "").unwrap().contains("@_RNvCs1234_7mycrate3foo("));
@@ -226,9 +226,9 @@ fn an_origin_is_told_only_where_the_dump_defines_it() {
     let origin = |flags: &str| {
         let trace = clang(&format!("-g {flags}"));
         let cursor = at(&trace, "sum", trace.last());
-        let rows = show::step(&trace, cursor).rows;
-        assert!(view::origin(&trace, cursor, Anchor::Header).is_empty());
-        view::origin(
+        let rows = render::step(&trace, cursor).rows;
+        assert!(view::render::origin(&trace, cursor, Anchor::Header).is_empty());
+        view::render::origin(
             &trace,
             cursor,
             rows.iter().find(|row| row.text.contains("= mul")).unwrap().anchor,

@@ -8,7 +8,7 @@ use crate::tools::{attempt, normalized, pipe};
 use irstep::check::{Checker, Options};
 use irstep::document::{Cursor, Place};
 use irstep::trace::ListingKind;
-use irstep::view::{self, Side, StepView, show};
+use irstep::view::{self, Side, StepView, render};
 use irstep::{Trace, parse};
 
 fn is_faulted(trace: &Trace) -> bool {
@@ -35,7 +35,7 @@ pub fn assert_shows_the_same(trace: &Trace, cursor: Cursor) -> usize {
     let place =
         Place { step: Some(excerpt.step.clone()), from: excerpt.from, ..cursor.place(trace) };
     let (theirs, own) =
-        (show::step(&small, Cursor::find(&place, &small)), show::step(trace, cursor));
+        (render::step(&small, Cursor::find(&place, &small)), render::step(trace, cursor));
     let context = format!("step {}:\n{}", cursor.step, excerpt.log);
     assert_eq!(theirs.place.step, Some(excerpt.step), "{context}");
     let side = |view: &StepView, other: Side| -> Vec<String> {

@@ -4,6 +4,7 @@ use crate::SUM;
 use crate::page::Page;
 use irstep::check::Verdict;
 use irstep::document::{Document, Edit};
+use irstep::view::Tester;
 use irstep::view::testing::*;
 
 fn opened(document: Document) -> Tester {

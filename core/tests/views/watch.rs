@@ -1,6 +1,7 @@
 //! Watching a run: its moves, forward and back, its heat and its counts.
 
 use irstep::document::Document;
+use irstep::view::Tester;
 use irstep::view::testing::*;
 use irstep::view::{LensView, Tone};
 

@@ -1,6 +1,7 @@
 //! The worker that runs and checks.
 
-use irstep::view::testing::{TestReply, TestRequest, Tester};
+use irstep::view::Tester;
+use irstep::view::testing::{TestReply, TestRequest};
 use irstep_web::host::{Service, serve};
 
 /// Kept apart from `main`, so that none of it is in the site's first load.

@@ -8,7 +8,7 @@ use irstep::diff::Summary;
 use irstep::document::{Cursor, Document, Place};
 use irstep::text::{print_function_module, print_module_in_pieces};
 use irstep::trace::{FixpointEnd, ListingKind, Step, Unit};
-use irstep::view::{excerpt, show};
+use irstep::view::{excerpt, render};
 use serde::Serialize;
 
 /// A link to a log that is longer than this holds only the step that it shows.
@@ -134,7 +134,7 @@ fn table(rows: &[Row], steps: &[Step]) -> String {
 pub fn cfg(args: CfgArgs) -> Result<Verdict, Refused> {
     let loaded = load_for(&args.source, Need::Function(&args.function))?;
     let (name, step) = (loaded.function(&args.function)?, loaded.step(args.step)?);
-    let graph = show::graph(&loaded.trace, Cursor { function: Some(name), step, from: None });
+    let graph = render::graph(&loaded.trace, Cursor { function: Some(name), step, from: None });
     loaded.warn_if_partial(step, Some(name));
     let title = loaded.trace.pool().unquoted(name);
     let text = match args.format {

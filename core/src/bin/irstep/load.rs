@@ -13,7 +13,7 @@ use irstep::ir::Symbol;
 use irstep::pipeline::Pipeline;
 use irstep::text::{Diagnostic, MAX_INPUT_BYTES, Severity, SourceMap, decode, parse};
 use irstep::trace::{FixpointEnd, ListingKind, RemarkKind, Trace};
-use irstep::view::show::input_diagnostics;
+use irstep::view::render::input_diagnostics;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;

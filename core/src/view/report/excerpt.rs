@@ -6,7 +6,7 @@ use crate::document::{Cursor, StepName};
 use crate::ir::{Attribute, Function, Module, Symbol, unescape};
 use crate::text::{Printer, Token, tokens};
 use crate::trace::{ListingKind, RemarkKind, Trace, Unit};
-use crate::view::show::{first_unseen, last_change, listing_at, listings};
+use crate::view::render::{first_unseen, last_change, listing_at, listings};
 use rustc_hash::FxHashSet;
 
 /// How many instructions of callees are kept, so that the checker can run their calls.

@@ -5,7 +5,7 @@ use crate::document::{Cursor, Hidden};
 use crate::ir::Module;
 use crate::text::{Token, parse, print_module, tokens};
 use crate::trace::Trace;
-use crate::view::show::{is_debug_line, listing_at, masked};
+use crate::view::render::{is_debug_line, listing_at, masked};
 use rustc_hash::FxHashSet;
 
 /// The function before and after, as `@src` and `@tgt`. Debug information is left out.

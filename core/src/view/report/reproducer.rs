@@ -6,7 +6,7 @@ use crate::ir::{Metadata, Module, Symbol, unescape};
 use crate::pipeline::Pipeline;
 use crate::text::{parse, print_function_module, print_module};
 use crate::trace::{ListingKind, Step, Trace};
-use crate::view::show::{first_unseen, listing_at};
+use crate::view::render::{first_unseen, listing_at};
 
 /// On each line the class that a log names, the name that `opt` takes, and the pass's manager.
 const LLVM_PASSES: &str = include_str!("llvm-passes.txt");

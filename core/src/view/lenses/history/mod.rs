@@ -1,0 +1,140 @@
+//! What each step of the trace did to one instruction, one block or the function's header.
+
+mod event;
+mod succession;
+
+use super::def_use::list_users;
+use super::shown::Shown;
+use super::{LensItem, LensView};
+use crate::diff::Change;
+use crate::document::Cursor;
+use crate::ir::{Opcode, Place, Symbol, Value};
+use crate::trace::{Remark, RemarkKind, Trace};
+use crate::view::Tone;
+use crate::view::render::{anchor, first_unseen};
+use event::Event;
+use rustc_hash::FxHashSet;
+
+/// How many of a step's remarks are quoted.
+const MAX_REMARKS: usize = 3;
+
+pub fn show(trace: &Trace, cursor: Cursor, selected: Option<Place>) -> LensView {
+    let (Some(name), Some(place)) = (cursor.function, selected) else {
+        return LensView::only("Select an instruction or a block to follow it through all steps.");
+    };
+    let mut view = LensView::default();
+    let (mut subject, mut made, mut removed, mut changes) = (None, 0, None, 0);
+    // A pass says what it missed again in every round.
+    let mut refusals = Vec::<&Remark>::new();
+    for (step, data) in trace.steps().iter().enumerate() {
+        let remarks = data.remarks.get(&name).map_or(&[][..], |remarks| remarks);
+        let pass = data.pass().replace('`', "'");
+        let mut add = |depth, text, place: Option<Place>| {
+            view.items.push(LensItem { text, depth, anchor: place.map(anchor), step: Some(step) })
+        };
+        if let Some(event) = Event::of(trace, step, name, place) {
+            let actor =
+                if step == 0 { "The input".into() } else { format!("Step {step}, `{pass}`,") };
+            add(0, format!("{actor} {}.", event.deed()), Some(place));
+            if let Some(first) = first_unseen(trace, name, step) {
+                let text = format!(
+                    "Any of steps {first} to {step} may have done this: the log shows those \
+                     before the last only in part."
+                );
+                add(1, text, Some(place));
+            }
+            for remark in reasons(remarks, &event) {
+                add(1, event.quote(remark), Some(place));
+            }
+            event.relatives().into_iter().for_each(|(text, place)| add(1, text, place));
+            if subject.is_none() || step <= cursor.step {
+                subject = Some(event.subject());
+            }
+            match event.change {
+                Change::Added => (made, removed) = (step, None),
+                Change::Removed => removed = Some(step),
+                Change::Same => {}
+                Change::Changed | Change::Moved => changes += 1,
+            }
+        }
+        for remark in remarks.iter().filter(|remark| is_refusal(remark, place)) {
+            if !refusals.contains(&remark) {
+                refusals.push(remark);
+                let text = quote(trace, step, name, remark).unwrap_or_default();
+                add(0, format!("Step {step}, `{pass}`, declines: {text}"), Some(place));
+            }
+        }
+    }
+    let Some(subject) = subject else {
+        return LensView::only("What is selected is at no step of the trace.");
+    };
+
+    let birth =
+        if made == 0 { "is in the input".into() } else { format!("is made at step {made}") };
+    let life = match changes {
+        0 => String::new(),
+        1 => ", changes once".into(),
+        _ => format!(", changes {changes} times"),
+    };
+    let end =
+        removed.map_or("stays to the end".into(), |step| format!("is removed at step {step}"));
+    view.caption = format!("{subject} {birth}{life} and {end}.");
+    if let Some(shown) = Shown::at(trace, cursor.step, name) {
+        mark_uses(&shown, place, &mut view);
+    }
+    view.with_legend(&[(Tone::Current, "selected"), (Tone::Primary, "uses it at this step")])
+}
+
+fn mark_uses(shown: &Shown, place: Place, view: &mut LensView) {
+    let (mut values, mut marked) = (shown.values(place), FxHashSet::default());
+    match place {
+        Place::Inst(inst) if shown.func.has_inst(inst) => {
+            marked.insert(inst);
+            view.tone_line(inst, Tone::Current);
+        }
+        Place::Block(block) if shown.func.has_block(block) => {
+            values.push(block.into());
+            view.tone_block(block, Tone::Current);
+        }
+        _ => {}
+    }
+    for value in values {
+        for user in list_users(shown, value, view) {
+            if marked.insert(user) {
+                view.tone_line(user, Tone::Primary);
+            }
+        }
+    }
+}
+
+fn is_refusal(remark: &Remark, place: Place) -> bool {
+    remark.kind == RemarkKind::Missed && remark.places().next() == Some(place)
+}
+
+fn quote(trace: &Trace, step: usize, name: Symbol, remark: &Remark) -> Option<String> {
+    let after = Shown::at(trace, step, name)?;
+    let before = trace.function_at(step.saturating_sub(1), name);
+    Some(remark.text(&after.module, before.as_ref().unwrap_or(&after.func), &after.func))
+}
+
+/// The remarks that explain an event: those about its subject, else those that mention it, else
+/// those about the slot or the block that it came or went with.
+fn reasons<'a>(remarks: &'a [Remark], event: &Event) -> Vec<&'a Remark> {
+    let mut companions = Vec::new();
+    if let (Place::Inst(inst), Change::Added | Change::Removed) = (event.place, event.change) {
+        let func = &event.holder().func;
+        let inputs = func.operands(inst).iter().filter_map(|operand| operand.as_inst());
+        let slots = inputs.filter(|&input| func[input].opcode == Opcode::Alloca).map(Value::Inst);
+        let all = slots.chain(func.block_of(inst).map(Value::Block));
+        let absent = all.filter(|&value| !event.is_on_both_sides(value));
+        companions.extend(absent.filter_map(|value| event.holder().home(value)));
+    }
+    let distance = |remark: &Remark| {
+        let main = remark.places().next().filter(|_| remark.kind != RemarkKind::Missed)?;
+        let mentions = remark.places().any(|place| place == event.place);
+        [main == event.place, mentions, companions.contains(&main)].iter().position(|&holds| holds)
+    };
+    let least = remarks.iter().filter_map(distance).min();
+    let nearest = remarks.iter().filter(|remark| least.is_some() && distance(remark) == least);
+    nearest.take(MAX_REMARKS).collect()
+}

@@ -1,0 +1,127 @@
+//! One function at one step: its text diff, its graph and its remarks.
+
+use super::{Change, Graph, LineCounts, Side, Span, highlight};
+use crate::document::Place;
+use crate::ir;
+use crate::trace::RemarkKind;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct StepView {
+    /// Without `@`; none if the module defines no function.
+    pub function: Option<String>,
+    pub step: usize,
+    /// The step that is the diff's "before". At step 0 it is 0, and nothing differs.
+    pub from: usize,
+    /// The same place in the form that a draft keeps.
+    #[serde(with = "super::wire::as_json")]
+    pub place: Place,
+    pub counts: LineCounts,
+    /// The unified diff. "Before" is the rows that are not [`Side::After`], and the reverse.
+    pub rows: Vec<Row>,
+    pub graph: Graph,
+    /// The verifier's findings, then the remarks of the steps after `from`, up to `step`.
+    pub remarks: Vec<RemarkView>,
+    /// What the reader must know about this diff: that it is of a loop fragment, say.
+    pub caveat: Option<String>,
+}
+
+/// What a row, a line of the graph or a remark is about. Equal anchors select each other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Anchor {
+    /// The `define` line and the closing brace.
+    #[default]
+    Header,
+    Block(u32),
+    Inst(u32),
+}
+
+impl Anchor {
+    /// None for the one number that no id has.
+    pub(crate) fn place(self) -> Option<ir::Place> {
+        match self {
+            Anchor::Header => Some(ir::Place::Header),
+            Anchor::Block(id) => (id < u32::MAX).then(|| ir::Place::Block(ir::Block::from_u32(id))),
+            Anchor::Inst(id) => (id < u32::MAX).then(|| ir::Place::Inst(ir::Inst::from_u32(id))),
+        }
+    }
+}
+
+/// A line of the diff.
+///
+/// A changed line is a [`Side::Before`] row and a [`Side::After`] row, both [`Change::Changed`]. So
+/// is a moved one, unless it keeps its place in the text, as when its block is merged into the one
+/// above. An instruction of several lines, such as a `switch`, has several rows with one anchor.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    /// With its indentation.
+    pub text: String,
+    pub anchor: Anchor,
+    /// The id of the block that holds it.
+    pub block: Option<u32>,
+    pub change: Change,
+    pub side: Side,
+    /// The byte ranges of `text` that differ from the other side, in order.
+    pub marks: Vec<(u32, u32)>,
+    /// The verifier has a finding here.
+    pub fault: bool,
+}
+
+impl Row {
+    /// The text in highlighted pieces. Call it for the rows in view only.
+    pub fn spans(&self) -> Vec<Span<'_>> {
+        highlight(&self.text, &self.marks)
+    }
+
+    /// The character for the gutter of the unified diff.
+    pub fn sign(&self) -> char {
+        match (self.side, self.change) {
+            (Side::Before, _) => '-',
+            (Side::After, _) => '+',
+            (Side::Both, Change::Moved) => '>',
+            (Side::Both, _) => ' ',
+        }
+    }
+}
+
+/// The indices of the left and the right row of each line of a side-by-side diff.
+pub fn side_by_side(rows: &[Row]) -> Vec<(Option<usize>, Option<usize>)> {
+    let mut lines: Vec<(Option<usize>, Option<usize>)> = Vec::with_capacity(rows.len());
+    // The first line whose right half may still be filled.
+    let mut open = 0;
+    for (index, row) in rows.iter().enumerate() {
+        let is_changed = row.change == Change::Changed;
+        match row.side {
+            Side::Both => {
+                lines.push((Some(index), Some(index)));
+                open = lines.len();
+            }
+            Side::Before => {
+                let previous = index.checked_sub(1).map(|previous| &rows[previous]);
+                if is_changed && previous.is_some_and(|previous| previous.anchor != row.anchor) {
+                    open = lines.len();
+                }
+                lines.push((Some(index), None));
+            }
+            Side::After => {
+                match lines.get_mut(open) {
+                    Some(line) => line.1 = Some(index),
+                    None => lines.push((None, Some(index))),
+                }
+                open += 1;
+            }
+        }
+    }
+    lines
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RemarkView {
+    pub kind: RemarkKind,
+    /// The step that made it.
+    pub step: usize,
+    /// With `code` in backticks: see [`code_spans`](super::code_spans).
+    pub text: String,
+    /// The main place first.
+    pub anchors: Vec<Anchor>,
+}

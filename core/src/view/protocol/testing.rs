@@ -1,0 +1,104 @@
+//! What the page and its second worker, which runs and checks, say to each other.
+
+use super::LensView;
+use crate::check::{Checked, Options, Replay, Replayed};
+use crate::document::{Document, RunSetup};
+use crate::exec::Ending;
+use serde::{Deserialize, Serialize};
+
+/// How many instructions a run in the page may take, unless its setup says otherwise.
+pub const DEFAULT_FUEL: u64 = 1_000_000_000;
+
+/// How much of each output stream the page gets.
+pub const MAX_OUTPUT_BYTES: usize = 128 << 10;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum TestRequest {
+    /// An input, a saved file or a link with its `#`, from which the next document takes its input
+    /// and its stored steps. The page holds neither for a large file or a frozen link.
+    Origin(String),
+    /// Starts to check all steps of this document.
+    Open(Box<Document>),
+    /// Checks the steps of this function before the others.
+    Prefer(String),
+    /// Takes the place of a run in progress. Checking waits for it.
+    Run(RunRequest),
+    /// Runs the two sides of a difference again.
+    Replay { step: usize, replay: Replay },
+    /// Takes the place of the last one; none ends the watching. All other work waits for it.
+    Watch(Option<WatchRequest>),
+}
+
+/// A run that is paused after so many instructions of one function.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WatchRequest {
+    /// Without arguments, the function gets small ones.
+    pub run: RunRequest,
+    /// The function whose instructions are the moves, without `@`.
+    pub shown: String,
+    pub moves: u32,
+}
+
+/// How many instructions one call executes after each step.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Counts {
+    pub function: String,
+    pub arguments: String,
+    /// None where the run does not finish.
+    pub executed: Vec<Option<u64>>,
+}
+
+impl Counts {
+    pub fn are_of(&self, run: &RunRequest) -> bool {
+        self.function == run.function && self.arguments == run.arguments
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RunRequest {
+    pub step: usize,
+    /// Without `@`.
+    pub function: String,
+    /// Constants separated by commas or, for `@main`, the words of its command line.
+    pub arguments: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum TestReply {
+    Checked {
+        checked: Checked,
+        remaining: usize,
+    },
+    /// Every verdict has been given.
+    AllChecked,
+    /// The run so far. The last of these has an end.
+    Run(RunView),
+    /// Before and after the step; none if the difference is not of this trace.
+    Replayed(Option<Box<[Replayed; 2]>>),
+    Watched(WatchRequest, Box<LensView>),
+    /// Follows the first [`TestReply::Watched`] of an entry and its arguments.
+    Counted(Counts),
+    /// The document has no steps, for this reason.
+    Failed(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RunView {
+    pub stdout: String,
+    pub stderr: String,
+    /// The program printed more than [`MAX_OUTPUT_BYTES`].
+    pub is_cut: bool,
+    /// How many instructions have run.
+    pub executed: u64,
+    /// How it ended, or why it could not start.
+    pub end: Option<Result<Ending, String>>,
+}
+
+/// What is wrong with the expected output of `setup`, if anything is.
+pub fn flaw(setup: &RunSetup) -> Option<&'static str> {
+    Options { expected: expected(setup), ..Options::default() }.flaw()
+}
+
+pub(crate) fn expected(setup: &RunSetup) -> Option<String> {
+    Some(setup.expected.clone()).filter(|expected| !expected.trim().is_empty())
+}

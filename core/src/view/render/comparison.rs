@@ -1,0 +1,77 @@
+//! Sets a function of one trace against a function of another.
+
+use super::{Part, step_in_part};
+use crate::document::{Comparison, Cursor, Hidden, find_function, has_body};
+use crate::import::append_counterpart;
+use crate::ir::Symbol;
+use crate::text::{Numbering, Printer, print_function_module};
+use crate::trace::Trace;
+use crate::view::{ComparisonView, Course, StepView};
+
+/// The diff from the other side to `cursor`, with the shown side's ids, place and remarks.
+pub(crate) fn compare(
+    trace: &Trace,
+    cursor: Cursor,
+    other: &Trace,
+    wanted: &Comparison,
+    hidden: Hidden,
+) -> Result<(StepView, ComparisonView), String> {
+    let name = cursor.function.ok_or("the input defines no function")?;
+    let defined = || other.function_names().filter(|&name| has_body(other, name));
+    let named = |name: &str| find_function(other, name).filter(|&name| has_body(other, name));
+    let counterpart = (wanted.function.as_deref().and_then(named))
+        .or_else(|| named(&trace.pool()[name]))
+        .or_else(|| defined().next())
+        .ok_or("the other input defines no function")?;
+    let step = wanted.step.as_ref().and_then(|step| step.find(other));
+    let step = step.unwrap_or(cursor.step.min(other.last()));
+
+    let text = match other.packed_at(step, counterpart) {
+        Some(_) => print_function_module(&other.module_at(step), counterpart),
+        None => String::new(),
+    };
+    let mut pair = trace.clone();
+    pair.truncate(cursor.step);
+    append_counterpart(&mut pair, name, &text, &other.pool()[counterpart]);
+    let across = Cursor { from: Some(pair.last()), ..cursor };
+    let StepView { counts, rows, graph, .. } =
+        step_in_part(&pair, across, hidden, &[Part::Text, Part::Graph]);
+    let shown =
+        StepView { counts, rows, graph, ..step_in_part(trace, cursor, hidden, &[Part::Remarks]) };
+
+    let view = ComparisonView {
+        steps: other.steps().iter().map(|step| step.pass().to_owned()).collect(),
+        functions: defined().map(|name| other.pool().unquoted(name).to_owned()).collect(),
+        step,
+        function: other.pool().unquoted(counterpart).to_owned(),
+        course: (!wanted.is_within_trace())
+            .then(|| course([(trace, name), (other, counterpart)]))
+            .flatten(),
+        problem: None,
+    };
+    Ok((shown, view))
+}
+
+fn course(sides: [(&Trace, Symbol); 2]) -> Option<Course> {
+    let text = |(trace, name): (&Trace, Symbol), step: usize| {
+        let (function, module) = (trace.function_at(step, name)?, trace.declarations_at(step));
+        Some(Printer::new(&module).function(&function, Numbering::Fresh).text())
+    };
+    let same_end = text(sides[0], sides[0].0.last()) == text(sides[1], sides[1].0.last());
+    let [mut shown, mut other] = sides.map(|side| {
+        side.0.changing_steps(side.1).iter().map(move |&step| (step, text(side, step)))
+    });
+    if shown.next()?.1 != other.next()?.1 {
+        return None;
+    }
+    loop {
+        match (shown.next(), other.next()) {
+            (None, None) => return Some(Course::Together),
+            (Some((_, one)), Some((_, another))) if one == another => {}
+            (one, another) => {
+                let [shown, other] = [one, another].map(|state| state.map(|(step, _)| step));
+                return Some(Course::Parts { shown, other, same_end });
+            }
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The state of the page's two workers.
+
+mod session;
+mod tester;
+
+pub use session::Session;
+pub use tester::Tester;

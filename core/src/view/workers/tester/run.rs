@@ -1,0 +1,94 @@
+//! A run that the user asked for, a slice at a time.
+
+use crate::document::RunSetup;
+use crate::exec::{Ending, Limits, Run};
+use crate::trace::Trace;
+use crate::view::testing::{DEFAULT_FUEL, MAX_OUTPUT_BYTES, RunRequest, RunView};
+
+pub(super) const SLICE_INSTRUCTIONS: u64 = 200_000;
+/// A view holds all output so far, so not every slice makes one.
+const SLICES_A_VIEW: u64 = 50;
+
+pub(super) struct Job {
+    run: Run,
+    /// Standard output and standard error.
+    output: [Vec<u8>; 2],
+    is_cut: bool,
+    slices: u64,
+}
+
+/// `defaults`, but for what `setup` sets.
+pub(super) fn limits(setup: &RunSetup, defaults: Limits) -> Limits {
+    Limits {
+        fuel: setup.fuel.or(defaults.fuel),
+        memory: setup.memory.unwrap_or(defaults.memory),
+        depth: setup.depth.unwrap_or(defaults.depth),
+    }
+}
+
+/// With `may_sample`, a request without arguments gets small ones.
+pub(super) fn prepare(
+    trace: &Trace,
+    setup: &RunSetup,
+    request: &RunRequest,
+    limits: Limits,
+    may_sample: bool,
+) -> Result<Run, String> {
+    let RunRequest { step, function, arguments } = request;
+    let module = trace.module_at(*step);
+    let missing = || format!("there is no `@{function}` at this step");
+    let name = module.find_function(function).ok_or_else(missing)?;
+    if let Some(finding) = trace.findings_at(*step, name).first() {
+        return Err(format!("`@{function}` is not valid at this step: {}", finding.message));
+    }
+    let arguments: Vec<_> = match function.as_str() {
+        "main" => arguments.split_whitespace().map(str::to_owned).collect(),
+        _ => constants(arguments),
+    };
+    let arguments = (!may_sample || !arguments.is_empty()).then_some(&arguments[..]);
+    Run::prepare(module, name, arguments, setup.stdin.clone().into_bytes(), limits)
+}
+
+impl Job {
+    pub fn start(trace: &Trace, setup: &RunSetup, request: &RunRequest) -> Result<Job, String> {
+        let limits = limits(setup, Limits { fuel: Some(DEFAULT_FUEL), ..Limits::default() });
+        let run = prepare(trace, setup, request, limits, false)?;
+        Ok(Job { run, output: Default::default(), is_cut: false, slices: 0 })
+    }
+
+    /// Gives a view now and then, and always at the end.
+    pub fn advance(&mut self) -> Option<RunView> {
+        let ending = self.run.advance(SLICE_INSTRUCTIONS);
+        let printed: [Vec<u8>; 2] = self.run.take_output().into();
+        for (kept, new) in self.output.iter_mut().zip(printed) {
+            let room = MAX_OUTPUT_BYTES - kept.len();
+            self.is_cut |= new.len() > room;
+            kept.extend(new.into_iter().take(room));
+        }
+        self.slices += 1;
+        (ending.is_some() || self.slices % SLICES_A_VIEW == 1).then(|| self.view(ending))
+    }
+
+    fn view(&self, ending: Option<Ending>) -> RunView {
+        let [stdout, stderr] =
+            self.output.each_ref().map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+        let (is_cut, executed) = (self.is_cut, self.run.executed());
+        RunView { stdout, stderr, is_cut, executed, end: ending.map(Ok) }
+    }
+}
+
+/// Splits at the commas that are outside brackets and strings.
+fn constants(text: &str) -> Vec<String> {
+    let (mut depth, mut is_in_string) = (0, false);
+    let separates = |character: char| {
+        match character {
+            '"' => is_in_string ^= true,
+            _ if is_in_string => {}
+            '(' | '[' | '{' | '<' => depth += 1,
+            ')' | ']' | '}' | '>' => depth -= 1,
+            _ => return character == ',' && depth == 0,
+        }
+        false
+    };
+    text.trim().split_terminator(separates).map(|constant| constant.trim().to_owned()).collect()
+}
