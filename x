@@ -38,6 +38,7 @@ readonly BROWSERS=("${CHROMIUM:-chromium}:chromium" "${FIREFOX:-firefox}:firefox
 readonly BUILD_TOOLS=(cc:gcc node:nodejs npm:npm)
 
 # conda-forge has no wasm32 library for Rust 1.95, and the two versions must be equal.
+# Binaryen's version is that in Trunk.toml, or Trunk would download its own.
 readonly CONDA_PACKAGES=(rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 trunk binaryen=121)
 readonly PYTHONS=(3.11 3.12 3.13 3.14)
 readonly TRUNK_VERSION=0.21.14
@@ -121,7 +122,7 @@ need_site_tools() {
     SITE_PATH=$CACHE/conda/bin:$SITE_PATH
     need_crate wasm-bindgen-cli wasm-bindgen "$(locked_version wasm-bindgen)"
   else
-    # Trunk downloads wasm-bindgen and wasm-opt itself.
+    # Trunk downloads wasm-bindgen and wasm-opt itself, at the versions in Cargo.lock and Trunk.toml.
     rustup target add "$WASM" >&2 || die "no Rust for $WASM: install rustup or micromamba"
     has trunk || need_crate trunk trunk "$TRUNK_VERSION" --locked
   fi
@@ -137,9 +138,7 @@ task_serve() {
 
 task_dist() {
   need_site_tools
-  for_site need_packages wasm-split:binaryen
   for_site trunk build --release
-  for_site npm run --silent split
   for_site npm run --silent licences >dist/licences.txt
   rm -rf target/archive
   mkdir -p target/archive

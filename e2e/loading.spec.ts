@@ -1,35 +1,25 @@
 import { BUDGET_BYTES, firstLoad, total } from "./support/first-load";
-import { luaVm } from "./support/llvm";
 import { expect, Playground, test } from "./support/playground";
 
-const LATE_CODE = "**/worker-rest-*.wasm";
-
-test("what is asked for before the first step shows fits the budget", async ({ page }) => {
+test("all that the page fetches without a click fits the budget", async ({ page }) => {
   const sizes = await firstLoad(page);
-  expect(Object.keys(sizes)).toContain("worker_bg.wasm");
+  expect(Object.keys(sizes)).toEqual(expect.arrayContaining(["worker_bg.wasm", expect.stringMatching(/^code-mirror-/)]));
   expect(total(sizes), JSON.stringify(sizes)).toBeLessThanOrEqual(BUDGET_BYTES);
 });
 
-test("the first load is enough to step through clang's IR, and to open its links", async ({ app, page, context }) => {
-  await context.route(LATE_CODE, (route) => route.abort());
-  await app.visit();
-  await app.openFile("lvm.ll", luaVm());
-  await app.chooseFunction("luaV_execute");
-  await app.goTo("simplifycfg");
-  await page.reload();
-  await expect(app.step).toContainText("simplifycfg");
-  await expect(page.getByText("The engine crashed")).toHaveCount(0);
-});
-
-test("code that cannot be fetched later is reported, and the text is kept", async ({ app, page, context }) => {
-  await context.route(LATE_CODE, (route) => route.fulfill({ status: 404 }));
-  await app.visit();
-  await app.paste("int main() { return 42; }");
-  await expect(page.getByRole("alert")).toContainText("The engine crashed again");
-  await context.unrouteAll();
-  await app.click("Run again");
-  await expect(app.text).toContainText("ret i32 42");
-});
+for (const file of ["worker_bg.wasm", "start-worker.js"]) {
+  test(`a worker that cannot fetch ${file} is reported, and typed text is kept`, async ({ app, page, context }) => {
+    await context.route(`**/${file}`, (route) => route.fulfill({ status: 404 }));
+    await app.visit();
+    await expect(page.getByRole("alert")).toContainText("The engine crashed again");
+    await app.paste("int main() { return 42; }");
+    await expect(page.getByRole("alert")).toContainText("The engine crashed again");
+    await expect(app.editor).toContainText("int main() { return 42; }");
+    await context.unrouteAll();
+    await app.click("Run again");
+    await expect(app.text).toContainText("ret i32 42");
+  });
+}
 
 test("an editor that cannot be fetched says so, and stepping works", async ({ app, page, context }) => {
   await context.route("**/code-mirror-*.js", (route) => route.abort());

@@ -35,12 +35,3 @@ test("a worker that hangs is ended by Cancel", async ({ app, page }) => {
   await app.goTo("mem2reg");
   await expect(app.rows("removed").first()).toContainText("alloca");
 });
-
-test("a worker that cannot be loaded is reported, and tried again on request", async ({ app, page, context }) => {
-  await context.route("**/worker_bg.wasm", (route) => route.abort());
-  await app.visit();
-  await expect(page.getByRole("alert")).toContainText("The engine crashed again");
-  await context.unrouteAll();
-  await app.click("Run again");
-  await expect(app.step).toContainText("simplifycfg");
-});

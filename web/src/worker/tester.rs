@@ -4,8 +4,6 @@ use irstep::view::Tester;
 use irstep::view::testing::{TestReply, TestRequest};
 use irstep_web::host::{Service, serve};
 
-/// Kept apart from `main`, so that none of it is in the site's first load.
-#[inline(never)]
 pub fn start() {
     serve(Tests(Tester::default()));
 }

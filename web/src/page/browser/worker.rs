@@ -1,6 +1,6 @@
 //! The page's end of a Web Worker.
 
-use gloo_events::EventListener;
+use gloo_events::{EventListener, EventListenerOptions};
 use irstep_web::Batch;
 use serde::{Serialize, de::DeserializeOwned};
 use std::{cell::RefCell, rc::Rc};
@@ -27,9 +27,12 @@ impl Worker {
         options.set_name(role);
         let worker = web_sys::Worker::new_with_options("start-worker.js", &options).unwrap_throw();
         let waiting = Rc::new(RefCell::new(Some(Vec::new())));
-        let errors = EventListener::new(&worker, "error", {
+        let cancelling = EventListenerOptions::enable_prevent_default();
+        let errors = EventListener::new_with_options(&worker, "error", cancelling, {
             let on_death = on_death.clone();
             move |event| {
+                // Otherwise the browser raises the error again, as an uncaught one of the page.
+                event.prevent_default();
                 let message = event.dyn_ref().map(ErrorEvent::message);
                 on_death.emit(message.unwrap_or_else(|| "it could not be loaded".into()));
             }
