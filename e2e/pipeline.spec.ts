@@ -43,3 +43,45 @@ test("reaching the cap of a fixpoint is reported", async ({ app }) => {
   await app.setPipeline("fixpoint<1>(mem2reg)");
   await expect(app.steps).toContainText("Cap reached");
 });
+
+test("the picker keeps the rest of the text as it was typed", async ({ app }) => {
+  await app.setPipeline("mem2reg,licmm,dse");
+  await app.click("Passes");
+  await app.click("Add dce");
+  await app.click("Move licmm up");
+  await app.click("Remove dse");
+  await expect(app.pipeline).toHaveValue("licmm,mem2reg,dce");
+  await app.click("Use basic");
+  await app.click("Add dse");
+  await expect(app.pipeline).toHaveValue("basic,dse");
+  await app.click("Expand basic");
+  await expect(app.pipeline).toHaveValue(/^sanitize-phis,mem2reg,.*\),dse$/);
+});
+
+test("the focus follows a moved pass", async ({ app, page }) => {
+  await app.setPipeline("mem2reg,cse,dce");
+  await app.click("Passes");
+  await app.click("Move mem2reg down");
+  await expect(app.button("Move mem2reg down")).toBeFocused();
+  await page.keyboard.press("Enter");
+  await expect(app.pipeline).toHaveValue("cse,dce,mem2reg");
+  await expect(app.button("Move mem2reg up")).toBeFocused();
+});
+
+test("a completion in front of a pass keeps that pass", async ({ app, page }) => {
+  await app.setPipeline("dce");
+  await app.pipeline.press("Home");
+  await page.keyboard.type("cs");
+  await page.keyboard.press("Enter");
+  await expect(app.pipeline).toHaveValue("cse,dce");
+});
+
+test("the list of completions scrolls to its choice", async ({ app, page }) => {
+  await app.setPipeline("dce");
+  await app.pipeline.press("End");
+  await page.keyboard.type(",");
+  await page.keyboard.press("ArrowUp");
+  const choice = page.getByRole("listbox", { name: "Completions" }).getByRole("option", { selected: true });
+  await expect(choice).toContainText("fixpoint");
+  await expect(choice).toBeInViewport();
+});

@@ -61,25 +61,6 @@ fn the_place_follows_its_pass_through_pipeline_edits() {
 }
 
 #[test]
-fn the_picker_adds_removes_and_moves_across_groups() {
-    use PipelineEdit::*;
-    let after = |edit| {
-        let mut page = Page::on("", "mem2reg,fixpoint<3>(cse,dce)");
-        page.ask(Request::EditPipeline(edit)).pipeline.text.clone()
-    };
-    assert_eq!(after(Add("sccp".into())), "mem2reg,fixpoint<3>(cse,dce),constprop");
-    assert_eq!(after(Remove(1)), "mem2reg");
-    assert_eq!(after(Remove(2)), "mem2reg,fixpoint<3>(dce)");
-    assert_eq!(after(MoveDown(0)), "fixpoint<3>(mem2reg,cse,dce)");
-    assert_eq!(after(MoveUp(1)), "fixpoint<3>(cse,dce),mem2reg");
-    assert_eq!(after(MoveUp(3)), "mem2reg,fixpoint<3>(dce,cse)");
-    assert_eq!(after(MoveDown(3)), "mem2reg,fixpoint<3>(cse),dce");
-    for idle in [MoveUp(0), MoveDown(1), Remove(9)] {
-        assert_eq!(after(idle), "mem2reg,fixpoint<3>(cse,dce)");
-    }
-}
-
-#[test]
 fn a_fault_that_the_pipeline_repairs_is_a_warning() {
     let input =
         "define i32 @f() {\na:\n br label %b\nb:\n %p = phi i32 [1, %a], [2, %b]\n ret i32 %p\n}";

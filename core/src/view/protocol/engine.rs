@@ -23,7 +23,6 @@ pub enum Request {
     /// The pipeline field's text. On a frozen document, its passes follow the stored steps.
     SetPipeline(String),
     /// Answered by a [`Reply::Pipeline`] with `rewritten` set.
-    EditPipeline(PipelineEdit),
     /// Answered by [`Reply::Edit`], for the shown function at the shown step.
     ProposeEdit,
     /// Replaces all edits, and shows the step of the one with this index.

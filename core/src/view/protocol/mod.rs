@@ -24,6 +24,6 @@ pub use highlight::{Span, Token, code_spans, highlight};
 pub use lens::{LensItem, LensView, Moves};
 pub use outline::{FunctionEntry, Outline, Round, RoundEnd, StepEntry};
 pub use overlay::{Arrow, BlockMark, EdgeMark, LineMark, Overlay, Tone};
-pub use pipeline::{Catalog, PassEntry, PipelineEdit, PipelineItem, PipelineView, PresetEntry};
+pub use pipeline::{Catalog, PassEntry, PipelineView, PresetEntry};
 pub use problem::{EditProblems, Problem, Problems, Severity, TextRange};
 pub use step::{Anchor, RemarkView, Row, StepView, side_by_side};

@@ -96,7 +96,7 @@ fn toolbar(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
                 catalog={&state.catalog}
                 {dispatch}
             />
-            <PassPicker pipeline={&state.pipeline} catalog={&state.catalog} {dispatch} />
+            <PassPicker text={state.document.pipeline.clone()} catalog={&state.catalog} {dispatch} />
             <FunctionPicker outline={&state.outline} step={&state.step} {dispatch} />
             { appearance::menu(view.theme, view.large_type, dispatch) }
             { share_menu(state, dispatch) }

@@ -7,7 +7,7 @@ use irstep::document::{
     Camera, Comparison, Document, Filter, Hidden, Lens, RunSetup, TextMode, Theme,
 };
 use irstep::view::testing::{RunRequest, TestReply, TestRequest};
-use irstep::view::{Export, PipelineEdit, Request, TextRange};
+use irstep::view::{Export, Request, TextRange};
 use irstep_web::Batch;
 use web_sys::File;
 
@@ -40,7 +40,6 @@ pub enum Action {
     Arrive(Source),
     TypeInput(String),
     TypePipeline(String),
-    EditPipeline(PipelineEdit),
     ShowFunction(String),
     Go(Move),
     CompareFrom(Option<usize>),

@@ -151,7 +151,6 @@ impl State {
                 self.effects.push(Effect::UpdateDraft);
                 self.send_edit(Request::SetPipeline(text));
             }
-            Action::EditPipeline(edit) => self.send_edit(Request::EditPipeline(edit)),
             Action::ShowFunction(name) => self.show_function(name),
             Action::Go(to) => self.go(to),
             Action::CompareFrom(step) => {

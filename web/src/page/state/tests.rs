@@ -51,7 +51,7 @@ fn typing_wins_over_a_link_that_is_still_being_read() {
 #[test]
 fn a_stale_rewrite_leaves_the_pipeline_field_alone() {
     let mut state = settled_on("");
-    state.apply(Action::EditPipeline(PipelineEdit::Add("cse".into())));
+    state.apply(Action::TypeInput("typed".into()));
     let edit = state.connection.sent;
     state.apply(Action::TypePipeline("mem2".into()));
     let rewritten = PipelineView { text: "dce,cse".into(), rewritten: true, ..Default::default() };

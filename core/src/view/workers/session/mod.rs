@@ -1,12 +1,12 @@
 //! The state that the worker keeps for one page, and the replies that it owes.
 
 mod answers;
+mod catalog;
 mod edits;
 mod engine;
 mod nearby;
 mod opening;
 mod other;
-mod picker;
 mod program;
 mod sharing;
 mod showing;
@@ -101,10 +101,9 @@ impl Session {
     }
 
     pub fn handle(&mut self, request: Request) -> Vec<Reply> {
-        self.is_pipeline_chosen |=
-            matches!(request, Request::SetPipeline(_) | Request::EditPipeline(_));
+        self.is_pipeline_chosen |= matches!(request, Request::SetPipeline(_));
         match request {
-            Request::Catalog => return vec![Reply::Catalog(picker::catalog())],
+            Request::Catalog => return vec![Reply::Catalog(catalog::catalog())],
             Request::Open(document) => return self.open(Ok(*document)),
             Request::OpenLink(link) => {
                 return self.open(Document::from_link(&link).map_err(|error| error.to_string()));
@@ -126,12 +125,6 @@ impl Session {
                 (self.document.run, self.compressed_extras, self.due.address) = (run, None, true);
             }
             Request::SetPipeline(text) => return vec![self.set_pipeline(text, false)],
-            Request::EditPipeline(edit) => {
-                return vec![match Pipeline::parse(&picker::edited(&self.pipeline, &edit)) {
-                    Ok(pipeline) => self.set_pipeline(pipeline.to_string(), true),
-                    Err(error) => Reply::Failed(sentence(error)),
-                }];
-            }
             Request::ShowFunction(name) => {
                 if self.document.place.function.replace(name.clone()) != Some(name) {
                     (self.selected, self.document.place.selected) = (None, None);
@@ -233,8 +226,7 @@ impl Session {
             }
             Err(error) => locate(&text, &[Diagnostic::error(error.span, error.message)]).pop(),
         };
-        let items = picker::items(&self.pipeline);
-        Reply::Pipeline(PipelineView { text, rewritten, items, error })
+        Reply::Pipeline(PipelineView { text, rewritten, error })
     }
 
     /// Something must follow the step, so an empty pipeline becomes the default.

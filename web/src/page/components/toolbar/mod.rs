@@ -5,6 +5,7 @@ mod functions;
 mod lessons;
 mod passes;
 mod pipeline;
+mod pipeline_text;
 mod share;
 
 pub use examples::{ExamplesMenu, OpenButton};

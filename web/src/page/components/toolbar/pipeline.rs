@@ -1,6 +1,7 @@
 //! The pipeline as text, with completion of the word at the caret.
 
 use crate::components::Dispatch;
+use crate::components::hooks::use_selected_in_view;
 use crate::components::widgets::{prose, set};
 use crate::{shared::Shared, state::Action};
 use irstep::view::Catalog;
@@ -20,8 +21,10 @@ pub struct Props {
 /// What is on offer for the word at the caret.
 #[derive(Clone, Default, PartialEq)]
 struct Offer {
-    /// In UTF-16 units, as the field counts.
+    /// What a choice replaces, in UTF-16 units, as the field counts.
     word: Range<u32>,
+    /// Another pass follows the word at once, so a comma must come between them.
+    needs_comma: bool,
     /// Texts, each with its summary.
     choices: Vec<(String, String)>,
     active: usize,
@@ -31,6 +34,8 @@ struct Offer {
 pub fn PipelineField(props: &Props) -> Html {
     let field = use_node_ref();
     let offer = use_state_eq(Offer::default);
+    let list = use_node_ref();
+    use_selected_in_view(&list, (*offer).clone());
 
     let oninput = {
         let (offer, catalog, dispatch) =
@@ -47,7 +52,10 @@ pub fn PipelineField(props: &Props) -> Html {
         move |index: usize| {
             let field: HtmlInputElement = field.cast().unwrap_throw();
             let (text, Range { start, end }) = (&offer.choices[index].0, offer.word.clone());
-            field.set_range_text_with_start_and_end(text, start, end).unwrap_throw();
+            let comma = if offer.needs_comma { "," } else { "" };
+            field
+                .set_range_text_with_start_and_end(&format!("{text}{comma}"), start, end)
+                .unwrap_throw();
             let caret = start + text.trim_end_matches(')').len() as u32;
             field.set_selection_range(caret, caret).unwrap_throw();
             offer.set(Offer::default());
@@ -99,7 +107,7 @@ pub fn PipelineField(props: &Props) -> Html {
                     onblur={set(&offer, Offer::default())} {oninput} {onkeydown}
                 />
                 if is_open {
-                    <div class="panel" role="listbox" aria-label="Completions">
+                    <div class="panel" role="listbox" aria-label="Completions" ref={list}>
                         { for offer.choices.iter().enumerate().map(choice) }
                     </div>
                 }
@@ -114,7 +122,7 @@ fn complete(text: &str, caret: usize, catalog: &Catalog) -> Offer {
     let in_word =
         |unit: &&u16| u8::try_from(**unit).is_ok_and(|b| b.is_ascii_alphanumeric() || b == b'-');
     let start = before.len() - before.iter().rev().take_while(in_word).count();
-    let end = before.len() + after.iter().take_while(in_word).count();
+    let rest = String::from_utf16_lossy(&after[..after.iter().take_while(in_word).count()]);
     let typed = String::from_utf16_lossy(&before[start..]);
 
     let passes = catalog.passes.iter().flat_map(|pass| {
@@ -125,6 +133,7 @@ fn complete(text: &str, caret: usize, catalog: &Catalog) -> Offer {
         ("fixpoint<10>()", "Repeats its passes until they change nothing, at most 10 times");
     let all = passes.chain(presets).chain([group]);
     let mut choices: Vec<(String, String)> = all
+        .clone()
         .filter(|(name, _)| name.starts_with(&typed))
         .map(|(n, s)| (n.into(), s.into()))
         .collect();
@@ -132,5 +141,38 @@ fn complete(text: &str, caret: usize, catalog: &Catalog) -> Offer {
     if typed.is_empty() && !starts_item || choices.iter().any(|(name, _)| *name == typed) {
         choices.clear();
     }
-    Offer { word: start as u32..end as u32, choices, active: 0 }
+    // The letters after the caret are either the end of the word, or the next pass.
+    let is_known = |word: &str| all.clone().any(|(name, _)| name == word);
+    let ends_a_choice = !is_known(&rest) && choices.iter().any(|(name, _)| name.ends_with(&rest));
+    let is_one_word = !typed.is_empty() && (is_known(&format!("{typed}{rest}")) || ends_a_choice);
+    let end = before.len() + if is_one_word { rest.len() } else { 0 };
+    let needs_comma = !is_one_word && !rest.is_empty();
+    Offer { word: start as u32..end as u32, needs_comma, choices, active: 0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use irstep::view::PassEntry;
+
+    #[test]
+    fn a_completion_replaces_its_own_word_and_keeps_the_next_pass() {
+        let pass = |name: &str| PassEntry {
+            name: name.into(),
+            aliases: Vec::new(),
+            summary: String::new(),
+        };
+        let passes = ["cse", "dce", "constfold", "constprop"].map(pass).into();
+        let catalog = Catalog { passes, presets: Vec::new() };
+        let replaced = |text, caret| {
+            let offer = complete(text, caret, &catalog);
+            (offer.word, offer.needs_comma)
+        };
+        assert_eq!(replaced("csdce", 2), (0..2, true));
+        assert_eq!(replaced("cslicmm", 2), (0..2, true));
+        assert_eq!(replaced("cse,dce", 4), (4..4, true));
+        assert_eq!(replaced("cs,dce", 2), (0..2, false));
+        assert_eq!(replaced("constfold", 5), (0..9, false));
+        assert_eq!(replaced("confold", 3), (0..7, false));
+    }
 }
