@@ -75,6 +75,31 @@ test("the other side may be another input and another function", async ({ app })
   await app.settled();
   await app.page.getByRole("combobox", { name: "Other function" }).selectOption("@two");
   await expect(app.text).toContainText("ret i32 2");
+  for (const [name, choices] of [
+    ["Other function", ["@one", "@two", "Same function", "@one"]],
+    ["Other step", ["0 input", "1 sanitize-phis", "0 input", "Same step number"]],
+  ] as const) {
+    const list = app.page.getByRole("combobox", { name });
+    for (const choice of choices) {
+      await list.selectOption(choice);
+      await app.settled();
+      await expect(list).toHaveValue(choice);
+    }
+  }
+});
+
+test("two programs part where their code does, however their lines are broken", async ({ app, page }) => {
+  const program = (body: string) => `int sq(int x) {${body}}\nint f(int n) { return sq(n) + 1; }`;
+  await app.paste(program("return x * x;"));
+  await app.setPipeline("mem2reg,inline,dce");
+  await app.chooseFunction("f");
+  await app.click("Compare");
+  await app.click("Same input");
+  const source = page.getByRole("textbox", { name: "Other input" });
+  await source.fill(program("\nreturn x * x * x;\n"));
+  await expect(comparison(app)).toContainText("They part at step 2 (inline)");
+  await source.fill(program("\nreturn x * x;\n"));
+  await expect(comparison(app)).toContainText("The two make the same changes");
 });
 
 test("keys open the tab and step an algorithm", async ({ app, page }) => {

@@ -82,6 +82,9 @@ test("an exercise keeps the checker's marks back until they are asked for", asyn
   await app.click(/^Find the miscompile/);
   await app.tab("Check");
   await expect(app.steps.getByRole("img")).toHaveCount(0);
+  await app.steps.press("End");
+  await app.settled();
+  await expect(app.details.getByRole("tabpanel")).toHaveText("The verdicts are hidden until you reveal them.");
   await app.click("Reveal the verdicts");
   await app.checked();
   await expect(app.steps.locator('[data-verdict="differs"]')).toHaveCount(1);

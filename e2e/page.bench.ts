@@ -79,5 +79,5 @@ test("opening and stepping", async ({ browser }) => {
   longTaskRow("stepping", steppingTasks);
   const bytes = total(await firstLoad(await browser.newPage()));
   const [ours, peer, target] = [bytes, CLANG_BYTES, BUDGET_BYTES].map((size) => `${Math.round(size / 1000).toLocaleString("en")} kB`);
-  console.log(`| Bytes before the first step shows, gzipped | ${ours} | clang for the browser, ${peer} | ${(bytes / CLANG_BYTES).toFixed(3)} | at most ${target} |`);
+  console.log(`| Bytes fetched without a click, gzipped | ${ours} | clang for the browser, ${peer} | ${(bytes / CLANG_BYTES).toFixed(3)} | at most ${target} |`);
 });

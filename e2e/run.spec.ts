@@ -75,3 +75,16 @@ test("an endless run leaves stepping alone, and can be stopped", async ({ app, p
   await expect(app.outcome).toContainText("Stopped");
   await app.checked();
 });
+
+test("a step that does not parse is not run, watched or counted", async ({ app, page }) => {
+  const program = (result: string) => `define i32 @main() {\n  %y = add i32 1, 1\n  ret i32 ${result}\n}\n`;
+  await app.openFile("broken.log", `${program("%y")}; *** IR Dump After dce ***\n${program("%z")}; *** IR Dump After later ***\n${program("%y")}`);
+  await app.goTo("dce");
+  await app.tab("Run");
+  await app.click("Run");
+  await expect(app.outcome).toContainText(/step 1 does not parse/i);
+  await app.tab("Explore");
+  await app.click("Watch it run");
+  await expect(app.details).toContainText("Nothing can be watched: step 1 does not parse");
+  await expect(page.getByRole("img", { name: /^Executed: 2 in the input, no whole IR at this step, 2 at the last/ })).toBeVisible();
+});

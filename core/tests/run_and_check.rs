@@ -163,3 +163,12 @@ fn exec_bisects_the_steps_with_a_command() {
     assert_eq!(bisect("opt-22 -disable-output \"{}\"").0, 0);
     assert_eq!(bisect("! test -f {}").1["first_bad_step"]["step"], 0);
 }
+
+#[test]
+fn a_step_of_a_log_that_does_not_parse_is_not_run() {
+    let broken = PROGRAM.replace("mul i32 %x", "mul i32 %y");
+    let log = format!("{PROGRAM}; *** IR Dump After dce ***\n{broken}");
+    let (status, stdout, stderr) = shell("echo 4 | $IRSTEP run a.log --step 1", &[("a.log", &log)]);
+    assert!(status != 0 && stdout.is_empty(), "{status} {stdout}");
+    assert!(stderr.contains("step 1 does not parse, so it cannot be run"), "{stderr}");
+}

@@ -3,7 +3,7 @@
 use super::declarations::{differ, merge_names, merge_numbers, same_text};
 use super::record::{NOW, Recorder, Source, step_to};
 use crate::ir::{AttrSet, Attribute, Declarations, Module, Symbol};
-use crate::text::{Diagnostic, Numbering, Printer, parse_dump};
+use crate::text::{Numbering, ParseError, Printer, parse_dump};
 use crate::trace::{Step, Trace};
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ pub fn read_dump(
     step: &mut Step,
     text: &str,
     scope: Scope,
-) -> Result<(), Diagnostic> {
+) -> Result<(), ParseError> {
     let known = trace.declarations_at(NOW).decls;
     let mut module = parse(trace, text, Some(&*known).filter(|_| scope == Scope::Functions))?;
     if scope == Scope::Module {
@@ -65,7 +65,7 @@ fn parse(
     trace: &mut Trace,
     text: &str,
     known: Option<&Declarations>,
-) -> Result<Module, Diagnostic> {
+) -> Result<Module, ParseError> {
     let (module, result) = parse_dump(trace.take_pool(), text, known);
     trace.adopt_pool(module.pool.clone());
     result.map(|()| module)

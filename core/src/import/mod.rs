@@ -17,7 +17,9 @@ pub use pair::{PAIR_PASS, append_pair, looks_like_pair};
 
 use crate::frontend::{Compiled, Language};
 use crate::ir::{Describer, Symbol};
-use crate::text::{Diagnostic, Parsed, parse_into, parse_loose_over, parse_over, print_module};
+use crate::text::{
+    Diagnostic, Parsed, Severity, parse_into, parse_loose_over, parse_over, print_module,
+};
 use crate::trace::{Remark, RemarkKind, State, Step, Trace};
 use crate::verify::verify;
 use record::{Source, last_state, step_to};
@@ -93,6 +95,8 @@ fn append_parsed(trace: &mut Trace, mut step: Step, parsed: Parsed) -> Reading {
         let text = "The text of this step does not parse, so the step changes nothing.".to_owned();
         let remarks: Arc<[Remark]> = [Remark::from_text(RemarkKind::Error, text, [])].into();
         step.remarks = before.definitions().map(|name| (name, remarks.clone())).collect();
+        let error = diagnostics.iter().find(|found| found.severity == Severity::Error);
+        step.unreadable = Some(error.map_or("it gives no module".into(), |it| it.message.clone()));
         trace.push(step);
         return Reading { diagnostics, is_broken: true };
     };

@@ -24,6 +24,41 @@ impl Diagnostic {
     }
 }
 
+/// An error of the IR parser's, for code that must act on its cause.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ParseError {
+    pub cause: Cause,
+    pub diagnostic: Diagnostic,
+}
+
+/// Why the IR parser refused a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// The text was not understood. A later LLVM may allow it.
+    Syntax,
+    /// A function uses a value or a block that it does not have.
+    Undefined,
+    DefinedTwice,
+    /// A value is used as one of another type, or as a block, or a block as a value.
+    WrongType,
+    /// The same for a value of a named struct type, which the parser may have guessed.
+    WrongStructType,
+    /// `<badref>`, which LLVM prints for a value that is in no function.
+    DetachedValue,
+}
+
+impl Cause {
+    /// Whether the parser understood the text, and found what no version of LLVM allows.
+    pub fn breaks_a_rule(self) -> bool {
+        match self {
+            Cause::Undefined | Cause::DefinedTwice | Cause::WrongType | Cause::DetachedValue => {
+                true
+            }
+            Cause::Syntax | Cause::WrongStructType => false,
+        }
+    }
+}
+
 /// Finds the line and column of byte offsets.
 pub struct LineIndex<'t> {
     text: &'t str,

@@ -8,7 +8,7 @@ mod parse;
 mod print;
 mod skim;
 
-pub use diagnostic::{Diagnostic, LineIndex, Severity};
+pub use diagnostic::{Cause, Diagnostic, LineIndex, ParseError, Severity};
 pub use lexer::{Token, tokens};
 pub use parse::{
     MAX_INPUT_BYTES, MAX_NESTING, Parsed, SourceMap, parse, parse_function, parse_into, parse_over,

@@ -11,6 +11,8 @@ pub struct Dump {
     /// The state after the step is that of one dump of the whole module, so nothing in it is
     /// missing or out of date.
     pub is_complete: bool,
+    /// The log prints just `functions` here, each whole, and that text parses.
+    pub has_whole_functions: bool,
 }
 
 /// What a pass ran on.

@@ -3,10 +3,12 @@
 //! Readers ask for a function or the module at a step, and do not know where the steps came from.
 
 mod dump;
+mod presence;
 mod remark;
 mod step;
 
 pub use dump::{Dump, Listing, ListingKind, Unit};
+pub use presence::Presence;
 pub use remark::{Arg, Remark, RemarkKind};
 pub use step::{Change, FixpointEnd, Round, Silent, State, Step};
 
@@ -28,6 +30,7 @@ pub struct Trace {
 #[derive(Clone, Debug, Default)]
 struct History {
     functions: Map<Symbol, FunctionHistory>,
+    listings: Map<Symbol, Vec<usize>>,
     decls: Vec<usize>,
     orders: Vec<usize>,
 }
@@ -180,6 +183,9 @@ impl Trace {
             function.states.push(index);
             function.changes.extend(step.changes.contains_key(&name).then_some(index));
         }
+        for &name in step.listings.keys() {
+            history.listings.entry(name).or_default().push(index);
+        }
         history.decls.extend(step.new_decls().map(|_| index));
         history.orders.extend(step.new_order().map(|_| index));
         Arc::make_mut(&mut self.steps).push(step);
@@ -195,6 +201,7 @@ impl Trace {
         let history = Arc::make_mut(&mut self.history);
         cut(&mut history.decls);
         cut(&mut history.orders);
+        history.listings.values_mut().for_each(cut);
         history.functions.retain(|_, function| {
             cut(&mut function.changes);
             cut(&mut function.states);

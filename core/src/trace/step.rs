@@ -30,6 +30,9 @@ pub struct Step {
     /// What the log shows of a function without giving it a new state.
     #[doc(hidden)]
     pub listings: Map<Symbol, Listing>,
+    /// Why the step's text did not parse. Such a step changes nothing.
+    #[doc(hidden)]
+    pub unreadable: Option<String>,
     /// The functions of `changes` in which nothing but metadata changed.
     #[doc(hidden)]
     pub metadata_only: Vec<Symbol>,

@@ -1,6 +1,7 @@
 //! Diffs, links and the session, as the page sees them.
 
 mod compare;
+mod course;
 mod diffs;
 mod edits;
 mod escaping;
@@ -19,6 +20,7 @@ mod log_views;
 mod logs;
 mod numbering;
 mod page;
+mod presence;
 mod programs;
 #[path = "../support/python.rs"]
 mod python;

@@ -159,7 +159,8 @@ fn a_dump_that_does_not_parse_costs_the_trace_nothing() {
     for scope in [Scope::Module, Scope::Excerpt, Scope::Functions] {
         let broken = lone().replace("ret i32 %3", "ret i32 <badref>");
         let error = read_dump(&mut trace, &mut Step::new("dump"), &broken, scope).unwrap_err();
-        assert!(error.message.contains("`<badref>`"), "{}", error.message);
+        assert_eq!(error.cause, irstep::text::Cause::DetachedValue);
+        assert!(error.diagnostic.message.contains("`<badref>`"), "{error:?}");
         assert_eq!(exported(&trace), before);
     }
 }

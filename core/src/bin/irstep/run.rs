@@ -4,7 +4,7 @@ use crate::args::RunArgs;
 use crate::load::{Need, load_for};
 use crate::report::{message, refuse};
 use crate::{Refused, Verdict};
-use irstep::exec::{EndingKind, Run};
+use irstep::exec::{EndingKind, Run, obstacle};
 use irstep::text::Severity;
 use std::io::{self, Read, Write};
 
@@ -22,7 +22,9 @@ pub fn run(args: RunArgs) -> Result<Verdict, Refused> {
     if let Verdict::Faulty = loaded.judge(step) {
         return Err(Refused);
     }
-    loaded.warn_if_partial(step, None);
+    if let Some(reason) = obstacle(&loaded.trace, step, function) {
+        return Err(refuse(reason));
+    }
     let module = loaded.trace.module_at(step);
     let mut run = Run::start(module, function, &args.arguments, Vec::new(), args.limits.get())
         .map_err(refuse)?;

@@ -7,8 +7,8 @@ use super::{Content, Entry, Log};
 use crate::Map;
 use crate::import::{Scope, read_dump};
 use crate::ir::{Module, Symbol};
-use crate::text::{Diagnostic, Severity};
-use crate::trace::{Dump, Listing, ListingKind, State, Step, Trace, Unit};
+use crate::text::{Diagnostic, ParseError, Severity};
+use crate::trace::{Dump, Listing, ListingKind, Presence, State, Step, Trace, Unit};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 use std::sync::Arc;
@@ -37,8 +37,8 @@ pub struct Reader {
     needed: FxHashSet<usize>,
     /// For [`Part::Function`], the text that was last parsed.
     last_read: String,
-    /// The latest dump of the module did not parse.
-    is_behind: bool,
+    /// Why the latest dump of the module did not parse, if it did not.
+    module_error: Option<String>,
     /// The bytes that the slice has worked through.
     spent: usize,
     pub warnings: Vec<Diagnostic>,
@@ -53,7 +53,7 @@ impl Reader {
             log: log.clone(),
             part,
             last_read: String::new(),
-            is_behind: false,
+            module_error: None,
             spent: 0,
             warnings: Vec::new(),
         };
@@ -61,7 +61,9 @@ impl Reader {
             Trace::new(Module { pool: Arc::new(log.pool.clone()), ..Module::default() });
         for content in &log.input {
             let mut step = Step::default();
-            reader.read(text, content, true, &mut parts, &mut step)?;
+            reader
+                .read(text, content, true, &mut parts, &mut step)
+                .map_err(|error| error.diagnostic)?;
             parts.push(step);
         }
         let mut input = Trace::new(parts.module_at(parts.last())).steps()[0].clone();
@@ -107,6 +109,7 @@ impl Reader {
         let index = trace.last() + 1;
         if matches!(self.part, Part::State(last) if index != last && !self.needed.contains(&index))
         {
+            self.describe(entry, trace, &mut step);
             return step;
         }
         let is_wide = matches!(entry.dump.unit, Unit::Module | Unit::Component);
@@ -141,14 +144,31 @@ impl Reader {
         if !entry.is_generic {
             step.is_module_wide = is_wide;
         }
-        let is_complete = entry.dump.is_complete && !self.is_behind;
-        step.dump = Some(Dump { is_complete, ..entry.dump.clone() });
+        self.describe(entry, trace, &mut step);
         let mut remarks = Map::<_, Vec<_>>::default();
         for (name, remark) in &entry.remarks {
             remarks.entry(*name).or_default().push(remark.clone());
         }
         step.remarks.extend(remarks.into_iter().map(|(name, list)| (name, list.into())));
         step
+    }
+
+    /// Gives `step` its [`Dump`]. The index tells what the log printed, but not what of that parses.
+    fn describe(&self, entry: &Entry, trace: &Trace, step: &mut Step) {
+        let mut dump = entry.dump.clone();
+        // A dump that repeats an earlier text is not parsed again, and is as broken as that was.
+        if dump.is_complete && dump.unit != Unit::Machine && step.unreadable.is_none() {
+            step.unreadable = self.module_error.clone();
+        } else if dump.has_whole_functions && matches!(entry.content, Content::Nothing) {
+            let reason = |&name: &Symbol| match trace.presence(trace.last(), name) {
+                Presence::Unreadable { reason, .. } => Some(reason.to_owned()),
+                _ => None,
+            };
+            step.unreadable = dump.functions.iter().find_map(reason);
+        }
+        dump.is_complete &= self.module_error.is_none();
+        dump.has_whole_functions &= step.unreadable.is_none();
+        step.dump = Some(dump);
     }
 
     /// Completes `step` from a dump. `is_own` says that it is about the function that is read.
@@ -159,18 +179,16 @@ impl Reader {
         is_own: bool,
         trace: &mut Trace,
         step: &mut Step,
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<(), ParseError> {
         let (span, scope) = match content {
             Content::Module(span) => (span.clone(), Scope::Module),
             Content::Functions(span) => (span.clone(), Scope::Functions),
             Content::Nothing | Content::Listing(..) => return Ok(()),
         };
         self.spent += span.len();
-        let placed = |span: Range<usize>| {
-            move |error: Diagnostic| Diagnostic {
-                span: span.start + error.span.start..span.start + error.span.end,
-                ..error
-            }
+        let placed = |mut error: ParseError, span: Range<usize>| {
+            error.diagnostic.span = span;
+            error
         };
         let read = if let Part::Function(only) = self.part {
             let body = scan(text, span);
@@ -188,13 +206,15 @@ impl Reader {
             // An excerpt has other offsets than the log.
             let line = text[own.clone()].lines().next().unwrap_or_default();
             let span = own.start..own.start + line.len();
-            read_dump(trace, step, &self.last_read, scope)
-                .map_err(|error| Diagnostic { span, ..error })
+            read_dump(trace, step, &self.last_read, scope).map_err(|error| placed(error, span))
         } else {
-            read_dump(trace, step, &text[span.clone()], scope).map_err(placed(span))
+            read_dump(trace, step, &text[span.clone()], scope).map_err(|error| {
+                let Range { start, end } = error.diagnostic.span;
+                placed(error, span.start + start..span.start + end)
+            })
         };
         if scope == Scope::Module {
-            self.is_behind = read.is_err();
+            self.module_error = read.as_ref().err().map(|error| error.diagnostic.message.clone());
         }
         read
     }
@@ -205,7 +225,9 @@ impl Reader {
     }
 
     /// Shows the functions of a dump that does not parse as text.
-    fn list_unreadable(&mut self, text: &str, entry: &Entry, error: Diagnostic, step: &mut Step) {
+    fn list_unreadable(&mut self, text: &str, entry: &Entry, error: ParseError, step: &mut Step) {
+        let ParseError { cause, diagnostic: error } = error;
+        step.unreadable = Some(error.message.clone());
         let (Content::Module(span) | Content::Functions(span)) = &entry.content else { return };
         let body = scan(text, span.clone());
         let first = body.definitions.first().and_then(|it| self.log.pool.find_symbol(&it.name));
@@ -217,7 +239,7 @@ impl Reader {
         for name in names {
             let own = self.find(&body, name);
             let is_at_fault = own.as_ref().is_none_or(|own| own.contains(&error.span.start));
-            let is_invalid = is_at_fault && (entry.is_generic || breaks_a_rule(&error));
+            let is_invalid = is_at_fault && (entry.is_generic || cause.breaks_a_rule());
             let text = text[own.unwrap_or(span.clone())].replace('\r', "");
             let kind = ListingKind::Unreadable { message: error.message.clone(), is_invalid };
             step.listings.insert(name, Listing { kind, text: text.into() });
@@ -258,9 +280,11 @@ fn scan(text: &str, span: Range<usize>) -> Body<'_> {
     body::scan(text, span, true)
 }
 
-/// For [`Part::State`]: the last dump of the module, and each function's last dump after it.
+/// For [`Part::State`]: the last dump of the module, and each function's last dump and last
+/// listing after it.
 fn needed(log: &Log, text: &str, part: Part) -> FxHashSet<usize> {
     let (mut steps, mut seen) = (FxHashSet::default(), FxHashSet::default());
+    let mut listed = FxHashSet::default();
     let Part::State(last) = part else { return steps };
     for (index, entry) in log.entries.iter().enumerate().take(last).rev() {
         let is_needed = match &entry.content {
@@ -270,7 +294,8 @@ fn needed(log: &Log, text: &str, part: Part) -> FxHashSet<usize> {
                 seen.extend(scan(text, span.clone()).definitions.into_iter().map(|it| it.name));
                 seen.len() > before
             }
-            Content::Nothing | Content::Listing(..) => !entry.deleted.is_empty(),
+            Content::Listing(name, ..) => listed.insert(*name),
+            Content::Nothing => !entry.deleted.is_empty(),
         };
         steps.extend(is_needed.then_some(index + 1));
         if matches!(entry.content, Content::Module(_)) {
@@ -278,12 +303,4 @@ fn needed(log: &Log, text: &str, part: Part) -> FxHashSet<usize> {
         }
     }
     steps
-}
-
-/// Whether the parser understood the text, and found what no version of LLVM allows.
-fn breaks_a_rule(error: &Diagnostic) -> bool {
-    let faults = ["not defined in this function", "has no block", "defined twice", "<badref>"];
-    // A struct's fields may be the reader's guess.
-    let is_mistyped = error.message.contains("has type") && !error.message.contains("type `%");
-    is_mistyped || faults.iter().any(|fault| error.message.contains(fault))
 }

@@ -222,6 +222,7 @@ impl Steps {
             }
         }
         self.is_complete = form == Form::Module;
+        entry.dump.has_whole_functions = form == Form::Functions;
         if form == Form::Module {
             let defined: FxHashSet<_> = definitions.iter().map(|(name, _)| *name).collect();
             entry.deleted = self.known.names().filter(|name| !defined.contains(name)).collect();

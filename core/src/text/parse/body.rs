@@ -7,7 +7,7 @@ use crate::ir::{
     Const, ConstKind, Detail, Draft, Header, Inst, Metadata, Name, Opcode, PackedFunction, Pool,
     Type, TypeData, Value,
 };
-use crate::text::Token;
+use crate::text::{Cause, Token};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
@@ -207,7 +207,7 @@ impl Parser<'_> {
             let message = format!(
                 "`{written}` is defined twice: each value and block needs a name of its own"
             );
-            return self.error(span, message);
+            return self.error_of(Cause::DefinedTwice, span, message);
         }
         if let Name::Number(number) = name {
             let due = body.next_number;
@@ -326,33 +326,38 @@ impl Parser<'_> {
             let candidates = || body.named.get(name).into_iter().chain(unnamed(name));
             let written = &self.text[span.clone()];
             let type_of = |value| body.type_of(value, &self.pool);
-            let message =
-                match (candidates().find(|&value| type_of(value) == ty), candidates().next()) {
-                    (Some(value), _) => {
-                        body.draft.operands[slot] = value;
-                        continue;
-                    }
-                    _ if body.failed.contains(&name) => continue,
-                    (_, Some(Value::Block(_))) => format!(
-                        "`{written}` is a block, but a value of type `{}` is expected here",
+            let found = candidates().next();
+            let message = match (candidates().find(|&value| type_of(value) == ty), found) {
+                (Some(value), _) => {
+                    body.draft.operands[slot] = value;
+                    continue;
+                }
+                _ if body.failed.contains(&name) => continue,
+                (_, Some(Value::Block(_))) => format!(
+                    "`{written}` is a block, but a value of type `{}` is expected here",
+                    self.show(ty)
+                ),
+                (_, Some(_)) if ty == Type::LABEL => {
+                    format!("`{written}` is a value, but a block is expected here")
+                }
+                (_, Some(other)) => {
+                    format!(
+                        "`{written}` has type `{}`, but `{}` is expected here",
+                        self.show(type_of(other)),
                         self.show(ty)
-                    ),
-                    (_, Some(_)) if ty == Type::LABEL => {
-                        format!("`{written}` is a value, but a block is expected here")
-                    }
-                    (_, Some(other)) => {
-                        format!(
-                            "`{written}` has type `{}`, but `{}` is expected here",
-                            self.show(type_of(other)),
-                            self.show(ty)
-                        )
-                    }
-                    (_, None) if ty == Type::LABEL => {
-                        format!("this function has no block `{written}`")
-                    }
-                    (_, None) => format!("`{written}` is not defined in this function"),
-                };
-            self.error(span, message);
+                    )
+                }
+                (_, None) if ty == Type::LABEL => {
+                    format!("this function has no block `{written}`")
+                }
+                (_, None) => format!("`{written}` is not defined in this function"),
+            };
+            let cause = match found.map(|value| &self.pool[type_of(value)]) {
+                Some(TypeData::Named(_)) => Cause::WrongStructType,
+                Some(_) => Cause::WrongType,
+                None => Cause::Undefined,
+            };
+            self.error_of(cause, span, message);
         }
     }
 }

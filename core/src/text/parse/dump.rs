@@ -3,7 +3,7 @@
 use super::attribute::Site;
 use super::{Dialect, MAX_INPUT_BYTES, Parse, Parser, TOO_LARGE};
 use crate::ir::{AttrSet, Attribute, Declarations, Module, Pool, Symbol, TypeData};
-use crate::text::{Diagnostic, Severity, Token};
+use crate::text::{ParseError, Token};
 use std::sync::Arc;
 
 const COMMENT: &str = "; Function Attrs:";
@@ -16,7 +16,7 @@ pub fn parse_dump(
     pool: Pool,
     text: &str,
     known: Option<&Declarations>,
-) -> (Module, Result<(), Diagnostic>) {
+) -> (Module, Result<(), ParseError>) {
     let mut parser = Parser::new(text, pool, Declarations::default());
     if let Some(known) = known {
         (parser.dialect, parser.known) = (Dialect::Loose, Some(known));
@@ -26,10 +26,9 @@ pub fn parse_dump(
         true => parser.error(0..0, TOO_LARGE),
         false => parser.module(None),
     }
-    let Parser { pool, decls, functions, diagnostics, .. } = parser;
-    let errors = diagnostics.into_iter().filter(|found| found.severity == Severity::Error);
+    let Parser { pool, decls, functions, first_error, .. } = parser;
     let module = Module { pool: Arc::new(pool), decls: Arc::new(decls), functions };
-    (module, errors.min_by_key(|error| error.span.start).map_or(Ok(()), Err))
+    (module, first_error.map_or(Ok(()), Err))
 }
 
 impl Parser<'_> {

@@ -7,7 +7,7 @@ use crate::ir::{
     Attachments, AttrSet, DataLayout, Function, Global, GlobalKind, Header, Module, Name, Opcode,
     PackedFunction, Param, StructDef, Symbol, Type, TypeData,
 };
-use crate::text::Token;
+use crate::text::{Cause, Token};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -87,7 +87,7 @@ impl Parser<'_> {
 
     fn defined_twice(&mut self, span: Range<usize>) {
         let message = format!("`{}` is defined twice", &self.text[span.clone()]);
-        self.error(span, message);
+        self.error_of(Cause::DefinedTwice, span, message);
     }
 
     fn type_definition(&mut self) -> Parse<()> {

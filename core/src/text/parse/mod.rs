@@ -24,7 +24,7 @@ mod upgrade;
 
 pub(crate) use dump::parse_dump;
 
-use super::{Diagnostic, Severity, Token, foreign, markdown};
+use super::{Diagnostic, ParseError, Severity, Token, foreign, markdown};
 use crate::Map;
 use crate::ir::{
     Const, Declarations, Draft, Module, Name, NameMap, PackedFunction, Place, Pool, Symbol, Type,
@@ -210,6 +210,8 @@ struct Parser<'t> {
     source_map: SourceMap,
     diagnostics: Vec<Diagnostic>,
     errors: usize,
+    /// The first in the order of the text, which need not be the first that was found.
+    first_error: Option<ParseError>,
     /// The habits that have been warned of. Each gets one warning, at its first place.
     habits: FxHashSet<&'static str>,
 }
@@ -238,6 +240,7 @@ impl<'t> Parser<'t> {
             source_map: SourceMap::default(),
             diagnostics: Vec::new(),
             errors: 0,
+            first_error: None,
             habits: FxHashSet::default(),
         };
         parser.advance();

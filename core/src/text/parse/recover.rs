@@ -2,7 +2,7 @@
 
 use super::{MAX_ERRORS, Parser};
 use crate::ir::Opcode;
-use crate::text::{Diagnostic, Severity, Token, foreign, tokens};
+use crate::text::{Cause, Diagnostic, ParseError, Severity, Token, foreign, tokens};
 use std::ops::Range;
 
 /// What a line looks like, judged by its first tokens.
@@ -151,7 +151,9 @@ impl Parser<'_> {
                 "this is not LLVM IR: expected a definition, such as `define i32 @main() { ... }`"
             }
         };
-        self.diagnostics = vec![Diagnostic::error(first.span.clone(), message)];
+        let diagnostic = Diagnostic::error(first.span.clone(), message);
+        self.diagnostics = vec![diagnostic.clone()];
+        self.first_error = Some(ParseError { cause: Cause::Syntax, diagnostic });
         self.errors = 1;
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{MAX_ERRORS, Parse, Parser, Reported};
 use crate::ir::Type;
-use crate::text::{Diagnostic, Printer, Severity, Token, foreign};
+use crate::text::{Cause, Diagnostic, ParseError, Printer, Severity, Token, foreign};
 use std::ops::Range;
 
 impl Parser<'_> {
@@ -18,7 +18,9 @@ impl Parser<'_> {
             Token::End => (self.last_end..self.last_end, "the text ends".to_owned()),
             Token::OpenAngle if self.text[self.span.start..].starts_with("<badref>") => {
                 let found = "found `<badref>`, as LLVM prints a value that is in no function";
-                (self.span.start..self.span.start + "<badref>".len(), found.to_owned())
+                let span = self.span.start..self.span.start + "<badref>".len();
+                self.error_of(Cause::DetachedValue, span, format!("expected {what}, but {found}"));
+                return Err(Reported);
             }
             _ if self.starts_line() => (self.last_end..self.last_end, "the line ends".to_owned()),
             Token::Unknown if written.starts_with("/*") => {
@@ -40,12 +42,29 @@ impl Parser<'_> {
 
     #[cold]
     pub(super) fn error(&mut self, span: Range<usize>, message: impl Into<String>) {
+        self.error_of(Cause::Syntax, span, message.into());
+    }
+
+    #[cold]
+    pub(super) fn error_of(&mut self, cause: Cause, span: Range<usize>, message: String) {
         self.errors += 1;
         if self.errors <= MAX_ERRORS {
             let line = &self.text[self.line_around(span.start)];
             let is_demangled = line.len() < 1 << 16 && foreign::has_demangled_name(line);
-            let message = if is_demangled { foreign::DEMANGLED.into() } else { message.into() };
-            self.diagnostics.push(Diagnostic::error(span, message));
+            let (cause, message) = if is_demangled {
+                (Cause::Syntax, foreign::DEMANGLED.into())
+            } else {
+                (cause, message)
+            };
+            let diagnostic = Diagnostic::error(span, message);
+            if self
+                .first_error
+                .as_ref()
+                .is_none_or(|first| diagnostic.span.start < first.diagnostic.span.start)
+            {
+                self.first_error = Some(ParseError { cause, diagnostic: diagnostic.clone() });
+            }
+            self.diagnostics.push(diagnostic);
         }
     }
 

@@ -29,6 +29,8 @@ pub struct StepEntry {
     pub functions_changed: u32,
     /// The size of the shown function after the step.
     pub instructions: u32,
+    /// The step has no whole IR of the function, so `instructions` is an earlier step's.
+    pub is_outdated: bool,
     /// The number of remarks on the shown function, missed ones included.
     pub remarks: u32,
     pub missed: u32,

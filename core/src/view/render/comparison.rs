@@ -1,12 +1,11 @@
 //! Sets a function of one trace against a function of another.
 
-use super::{Part, step_in_part};
+use super::{Part, course, step_in_part};
 use crate::document::{Comparison, Cursor, Hidden, find_function, has_body};
 use crate::import::append_counterpart;
-use crate::ir::Symbol;
-use crate::text::{Numbering, Printer, print_function_module};
+use crate::text::print_function_module;
 use crate::trace::Trace;
-use crate::view::{ComparisonView, Course, StepView};
+use crate::view::{ComparisonView, StepView};
 
 /// The diff from the other side to `cursor`, with the shown side's ids, place and remarks.
 pub(crate) fn compare(
@@ -50,28 +49,4 @@ pub(crate) fn compare(
         problem: None,
     };
     Ok((shown, view))
-}
-
-fn course(sides: [(&Trace, Symbol); 2]) -> Option<Course> {
-    let text = |(trace, name): (&Trace, Symbol), step: usize| {
-        let (function, module) = (trace.function_at(step, name)?, trace.declarations_at(step));
-        Some(Printer::new(&module).function(&function, Numbering::Fresh).text())
-    };
-    let same_end = text(sides[0], sides[0].0.last()) == text(sides[1], sides[1].0.last());
-    let [mut shown, mut other] = sides.map(|side| {
-        side.0.changing_steps(side.1).iter().map(move |&step| (step, text(side, step)))
-    });
-    if shown.next()?.1 != other.next()?.1 {
-        return None;
-    }
-    loop {
-        match (shown.next(), other.next()) {
-            (None, None) => return Some(Course::Together),
-            (Some((_, one)), Some((_, another))) if one == another => {}
-            (one, another) => {
-                let [shown, other] = [one, another].map(|state| state.map(|(step, _)| step));
-                return Some(Course::Parts { shown, other, same_end });
-            }
-        }
-    }
 }

@@ -2,6 +2,7 @@
 
 mod caveat;
 mod comparison;
+mod course;
 mod dot;
 mod graph;
 mod hide;
@@ -17,6 +18,7 @@ mod search;
 mod svg;
 
 pub(super) use comparison::compare;
+pub use course::course;
 pub(super) use listing::{first_unseen, last_change, listing_at, listings};
 pub(super) use mask::{is_debug_line, masked};
 pub(super) use names::{demangled, readable};
@@ -202,10 +204,17 @@ fn remarks(trace: &Trace, name: Symbol, cursor: Cursor, states: &States) -> Vec<
             }
         }
     }
-    let errors: Vec<_> = remarks.iter().filter(|remark| remark.kind == RemarkKind::Error).collect();
-    let findings = trace.findings_at(cursor.step, name).iter();
-    let unsaid =
-        findings.filter(|found| !errors.iter().any(|said| said.text.contains(&found.message)));
+    remarks.sort_by_key(|remark| remark.kind == RemarkKind::Missed);
+    // The pass manager gives each fault that a pass made an error of its own, at the fault's place.
+    let made = last_change(trace, name, cursor.step);
+    let is_said = |place: Place| {
+        remarks.iter().any(|said| {
+            said.kind == RemarkKind::Error
+                && Some(said.step) == made
+                && said.anchors == [anchor(place)]
+        })
+    };
+    let unsaid = trace.findings_at(cursor.step, name).iter().filter(|found| !is_said(found.place));
     let mut all: Vec<_> = unsaid
         .map(|finding| RemarkView {
             kind: RemarkKind::Error,

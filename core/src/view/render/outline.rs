@@ -43,6 +43,7 @@ pub fn outline(trace: &Trace, summary: &Summary, function: Option<Symbol>) -> Ou
             {
                 entry.instructions = change.function().map_or(0, |state| state.inst_count() as u32);
             }
+            entry.is_outdated = trace.presence(index, name).is_outdated();
             let remarks = step.remarks.get(&name).map_or(&[][..], AsRef::as_ref);
             entry.remarks = remarks.len() as u32;
             entry.missed = remarks.iter().filter(|r| r.kind == RemarkKind::Missed).count() as u32;
@@ -93,17 +94,13 @@ pub fn outline(trace: &Trace, summary: &Summary, function: Option<Symbol>) -> Ou
         steps,
         functions: trace
             .function_names()
-            .filter(|&name| has_body(trace, name) || is_ever_unread(trace, name))
+            .filter(|&name| has_body(trace, name))
             .map(entry)
             .collect(),
         function: function.map(|name| trace.pool().unquoted(name).to_owned()),
         complete: true,
         imported: trace.steps().iter().skip(1).filter(|step| step.dump.is_some()).count(),
     }
-}
-
-fn is_ever_unread(trace: &Trace, name: Symbol) -> bool {
-    trace.changing_steps(name).iter().any(|&step| trace.is_unread(step, name))
 }
 
 /// In characters. Each step of a long log carries its unit.

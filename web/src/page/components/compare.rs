@@ -1,10 +1,11 @@
 //! Chooses the other side of a comparison, and says where two traces part.
 
-use super::widgets::{Icon, prose};
+use super::widgets::{Icon, option, prose};
 use super::{Dispatch, menu::Menu};
 use crate::state::{Action, Move, State, name_of};
 use irstep::document::Comparison;
 use irstep::view::{ComparisonView, Course};
+use std::iter::once;
 use web_sys::{HtmlInputElement, HtmlSelectElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
@@ -31,13 +32,14 @@ pub fn bar(state: &State, dispatch: &Dispatch) -> Html {
         let view = view.clone();
         move |wanted, event| wanted.step = chosen(event).and_then(|at| name_of(passes(&view), at))
     });
-    let option = |label: String, selected: bool| html! { <option {selected}>{ label }</option> };
-    let function = |name: &String| {
-        option(format!("@{name}"), wanted.function.is_some() && *name == view.function)
-    };
+    let option = |label: String, selected: bool| option(label.clone(), label, selected);
+    let function =
+        |name: &String| option(format!("@{name}"), wanted.function.as_ref() == Some(name));
     let step = |(index, pass)| {
-        option(format!("{index}  {pass}"), wanted.step.is_some() && index == view.step)
+        option(format!("{index} {pass}"), wanted.step.is_some() && index == view.step)
     };
+    let same_function = option("Same function".into(), wanted.function.is_none());
+    let same_step = option("Same step number".into(), wanted.step.is_none());
     html! {
         <section class="comparison" aria-label="Comparison">
             <h2>{"Left side"}</h2>
@@ -52,12 +54,10 @@ pub fn bar(state: &State, dispatch: &Dispatch) -> Html {
                 value={wanted.pipeline.clone().unwrap_or_default()} oninput={set_pipeline}
             />
             <select aria-label="Other function" onchange={set_function}>
-                { option("Same function".into(), wanted.function.is_none()) }
-                { for view.functions.iter().map(function) }
+                { for once(same_function).chain(view.functions.iter().map(function)) }
             </select>
             <select aria-label="Other step" onchange={set_step}>
-                { option("Same step number".into(), wanted.step.is_none()) }
-                { for view.steps.iter().enumerate().map(step) }
+                { for once(same_step).chain(view.steps.iter().enumerate().map(step)) }
             </select>
             <p role="status">{ course(state, wanted, dispatch) }</p>
             { Icon::Close.button("Stop comparing", Some(dispatch.reform(|_| Action::SetComparison(None)))) }

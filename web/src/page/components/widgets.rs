@@ -72,6 +72,12 @@ pub fn tab(label: impl Into<AttrValue>, selected: bool, onclick: Callback<MouseE
     html! { <button role="tab" aria-selected={selected.to_string()} {onclick}>{ label.into() }</button> }
 }
 
+/// An option of a `<select>`. `value` must be unique within it.
+pub fn option(value: String, label: String, selected: bool) -> Html {
+    // A list that the user has touched heeds `selected` only on a new option, which the key makes.
+    html! { <option key={format!("{selected} {value}")} {value} {selected}>{ label }</option> }
+}
+
 /// A message of the engine's, whose backticks mark code.
 pub fn prose(message: &str) -> Html {
     let piece = |(text, is_code): (&str, bool)| match is_code {

@@ -8,7 +8,7 @@ use super::caveat::ALL_HIDDEN;
 use crate::diff::LineCounts;
 use crate::document::Hidden;
 use crate::ir::Symbol;
-use crate::trace::{Listing, ListingKind, Trace, Unit};
+use crate::trace::{Listing, ListingKind, Presence, Trace, Unit};
 use crate::view::Row;
 use known::Known;
 use lines::{Comparison, Numbers, TextLine};
@@ -102,11 +102,11 @@ pub fn listings(
 
 /// The listing that is shown at `step`: its own, or machine IR that it left alone.
 pub fn listing_at(trace: &Trace, name: Symbol, step: usize) -> Option<(usize, &Listing)> {
-    let since = last_change(trace, name, step).unwrap_or(0);
-    let is_imported = trace.steps().get(step)?.dump.is_some();
-    let (index, listing) = listings(trace, name, since, step).next_back()?;
-    (index == step || (is_imported && listing.kind == ListingKind::Machine))
-        .then_some((index, listing))
+    let index = match trace.presence(step, name) {
+        Presence::OtherIr { since } => since,
+        _ => step,
+    };
+    Some((index, trace.steps().get(index)?.listings.get(&name)?))
 }
 
 /// `listing` against what was known at the step `from`.

@@ -1,7 +1,7 @@
 //! A run that the user asked for, a slice at a time.
 
-use crate::document::RunSetup;
-use crate::exec::{Ending, Limits, Run};
+use crate::document::{RunSetup, find_function};
+use crate::exec::{Ending, Limits, Run, obstacle};
 use crate::trace::Trace;
 use crate::view::testing::{DEFAULT_FUEL, MAX_OUTPUT_BYTES, RunRequest, RunView};
 
@@ -26,6 +26,11 @@ pub(super) fn limits(setup: &RunSetup, defaults: Limits) -> Limits {
     }
 }
 
+/// Why a run of `function` would not execute the code of `step`.
+pub(super) fn obstacle_to(trace: &Trace, step: usize, function: &str) -> Option<String> {
+    obstacle(trace, step, find_function(trace, function)?)
+}
+
 /// With `may_sample`, a request without arguments gets small ones.
 pub(super) fn prepare(
     trace: &Trace,
@@ -35,6 +40,9 @@ pub(super) fn prepare(
     may_sample: bool,
 ) -> Result<Run, String> {
     let RunRequest { step, function, arguments } = request;
+    if let Some(reason) = obstacle_to(trace, *step, function) {
+        return Err(reason);
+    }
     let module = trace.module_at(*step);
     let missing = || format!("there is no `@{function}` at this step");
     let name = module.find_function(function).ok_or_else(missing)?;

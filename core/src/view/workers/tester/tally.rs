@@ -1,6 +1,6 @@
 //! Counts the instructions that one call executes after each step, a slice at a time.
 
-use super::run::{SLICE_INSTRUCTIONS, prepare};
+use super::run::{SLICE_INSTRUCTIONS, obstacle_to, prepare};
 use super::watcher::limits;
 use crate::document::RunSetup;
 use crate::exec::{EndingKind, Limits, Run};
@@ -27,6 +27,7 @@ impl Tally {
     pub fn advance(&mut self, trace: &Trace, setup: &RunSetup) {
         let Counts { function, arguments, executed } = &mut self.counts;
         let step = executed.len();
+        let can_run = |step| obstacle_to(trace, step, function).is_none();
         match &mut self.run {
             Some(run) => {
                 let ending = run.advance(SLICE_INSTRUCTIONS);
@@ -37,7 +38,11 @@ impl Tally {
                 self.fuel = self.fuel.saturating_sub(run.executed());
                 self.run = None;
             }
-            None if step > 0 && !trace.steps()[step].has_changes() => {
+            None if step > 0
+                && !trace.steps()[step].has_changes()
+                && can_run(step)
+                && can_run(step - 1) =>
+            {
                 executed.push(executed[step - 1]);
             }
             None => {

@@ -1,5 +1,6 @@
 //! The fields that say which function to run, and on what.
 
+use crate::components::widgets::option;
 use crate::state::RunChoice;
 use irstep::view::{FunctionEntry, Outline};
 use web_sys::{HtmlInputElement, HtmlSelectElement};
@@ -26,10 +27,8 @@ pub fn fields(
         "" => "No arguments".to_owned(),
         parameters => format!("Arguments: {parameters}"),
     };
-    let option = |entry: &FunctionEntry| {
-        let (name, selected) = (entry.name.clone(), entry.name == function.name);
-        // A `select` that the user has touched heeds `selected` only on a new option.
-        html! { <option key={format!("{selected} {name}")} value={name} {selected}>{"@"}{ &entry.name }</option> }
+    let option = |FunctionEntry { name, .. }: &FunctionEntry| {
+        option(name.clone(), format!("@{name}"), *name == function.name)
     };
     html! {
         <>

@@ -8,8 +8,12 @@ use yew::prelude::*;
 const HEIGHT: f64 = 100.0;
 
 pub fn chart(props: &Props) -> Html {
-    let sizes: Vec<_> =
-        props.outline.steps.iter().map(|step| Some(step.instructions.into())).collect();
+    let sizes: Vec<_> = props
+        .outline
+        .steps
+        .iter()
+        .map(|step| (!step.is_outdated).then_some(step.instructions.into()))
+        .collect();
     let executed = props.watching.counts.as_ref().map_or(&[][..], |counts| &counts.executed);
     html! {
         <div class="chart" role="group" aria-label="Instruction counts">
@@ -23,6 +27,9 @@ pub fn chart(props: &Props) -> Html {
 fn series(props: &Props, class: &'static str, title: &'static str, counts: &[Option<u64>]) -> Html {
     let word = |step: usize| match counts.get(step) {
         Some(Some(count)) => count.to_string(),
+        Some(None) if props.outline.steps.get(step).is_some_and(|it| it.is_outdated) => {
+            "no whole IR".to_owned()
+        }
         Some(None) => "no result".to_owned(),
         None => "…".to_owned(),
     };

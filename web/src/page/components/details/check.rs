@@ -36,6 +36,14 @@ pub fn panel(props: &Props) -> Html {
     }
 }
 
+pub fn hidden() -> Html {
+    html! {
+        <div role="tabpanel" class="check">
+            <p class="aside">{"The verdicts are hidden until you reveal them."}</p>
+        </div>
+    }
+}
+
 fn item(props: &Props, checked: &Shared<Checked>) -> Html {
     let (step, function) = (checked.step, checked.function.clone());
     let show = props.dispatch.reform(move |_| Action::ShowPlace {

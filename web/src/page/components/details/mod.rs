@@ -142,6 +142,7 @@ fn Details(props: &Props) -> Html {
             { match shown {
                 Tab::Why => messages::remarks(props),
                 Tab::Explore => explore::panel(props),
+                Tab::Check if props.hide_verdicts => check::hidden(),
                 Tab::Check => check::panel(props),
                 Tab::Run => run::panel(props),
                 Tab::Problems => html! { <messages::ProblemList ..props.clone() /> },
