@@ -14,36 +14,36 @@ use rustc_hash::FxHashSet;
 
 /// A range of bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Location {
+pub struct MemoryRange {
     pub address: Address,
     /// None for any part of the object, before the address too.
     pub size: Option<u64>,
 }
 
-impl Location {
-    pub fn new(func: &Function, module: &Module, address: Value, size: Option<u64>) -> Location {
-        Location { address: Address::of(func, module, address), size }
+impl MemoryRange {
+    pub fn new(func: &Function, module: &Module, address: Value, size: Option<u64>) -> MemoryRange {
+        MemoryRange { address: Address::of(func, module, address), size }
     }
 
     /// What a load reads or a store writes.
-    pub fn accessed_by(func: &Function, module: &Module, inst: Inst) -> Option<Location> {
+    pub fn accessed_by(func: &Function, module: &Module, inst: Inst) -> Option<MemoryRange> {
         let (ty, address) = match (func[inst].opcode, func.operands(inst)) {
             (Opcode::Load, &[address]) => (func[inst].ty, address),
             (Opcode::Store, &[value, address]) => (func.type_of(value, module), address),
             _ => return None,
         };
         let size = module.layout(ty).filter(|_| module.knows_layout());
-        Some(Location::new(func, module, address, size.map(|layout| layout.store_size)))
+        Some(MemoryRange::new(func, module, address, size.map(|layout| layout.store_size)))
     }
 
     /// Whether every byte of `other` is sure to be one of these.
-    pub fn covers(&self, other: &Location) -> bool {
+    pub fn covers(&self, other: &MemoryRange) -> bool {
         self.ranges(other).is_some_and(|[a, b]| a.start <= b.start && b.end <= a.end)
     }
 
     /// Both as offsets from one pointer, if they can be put so.
-    fn ranges(&self, other: &Location) -> Option<[std::ops::Range<i128>; 2]> {
-        let range = |location: &Location| {
+    fn ranges(&self, other: &MemoryRange) -> Option<[std::ops::Range<i128>; 2]> {
+        let range = |location: &MemoryRange| {
             let start = i128::from(location.address.offset);
             Some(start..start + i128::from(location.size?))
         };
@@ -54,9 +54,9 @@ impl Location {
 /// A call of `memcpy`, `memmove` or `memset` that is not volatile.
 #[derive(Clone, Copy, Debug)]
 pub struct Transfer {
-    pub target: Location,
+    pub target: MemoryRange,
     /// None for `memset`.
-    pub source: Option<Location>,
+    pub source: Option<MemoryRange>,
 }
 
 impl Transfer {
@@ -64,7 +64,7 @@ impl Transfer {
         let (kind, variant) = module.intrinsic(func, inst)?.split_once('.')?;
         let &[_, target, source, length, volatile] = func.operands(inst) else { return None };
         let number = |value: Value| module.as_int(value.as_const()?)?.to_u64();
-        let location = |address| Location::new(func, module, address, number(length));
+        let location = |address| MemoryRange::new(func, module, address, number(length));
         let is_plain = matches!(kind, "memcpy" | "memmove" | "memset")
             && (variant.starts_with('p') || variant.starts_with("inline."))
             && !variant.starts_with("pattern")
@@ -80,7 +80,7 @@ impl Transfer {
 pub struct Aliasing {
     /// The stack slots that do not escape.
     private: FxHashSet<Inst>,
-    remembered: SecondaryMap<Inst, Option<Location>>,
+    remembered: SecondaryMap<Inst, Option<MemoryRange>>,
 }
 
 impl Aliasing {
@@ -92,13 +92,18 @@ impl Aliasing {
 
     /// Gives what a load or a store accesses, and keeps that for the searches that pass it again
     /// and again. Its address must not be edited afterwards.
-    pub fn remember(&mut self, func: &Function, module: &Module, inst: Inst) -> Option<Location> {
-        Location::accessed_by(func, module, inst)
+    pub fn remember(
+        &mut self,
+        func: &Function,
+        module: &Module,
+        inst: Inst,
+    ) -> Option<MemoryRange> {
+        MemoryRange::accessed_by(func, module, inst)
             .inspect(|&place| self.remembered[inst] = Some(place))
     }
 
-    pub fn accessed_by(&self, func: &Function, module: &Module, inst: Inst) -> Option<Location> {
-        self.remembered[inst].or_else(|| Location::accessed_by(func, module, inst))
+    pub fn accessed_by(&self, func: &Function, module: &Module, inst: Inst) -> Option<MemoryRange> {
+        self.remembered[inst].or_else(|| MemoryRange::accessed_by(func, module, inst))
     }
 
     /// Whether other code may know the address of `object`. Only a stack slot's can be a secret.
@@ -106,16 +111,25 @@ impl Aliasing {
         object.as_inst().is_none_or(|slot| !self.private.contains(&slot))
     }
 
-    pub fn may_alias(&self, func: &Function, module: &Module, a: &Location, b: &Location) -> bool {
+    pub fn may_alias(
+        &self,
+        func: &Function,
+        module: &Module,
+        a: &MemoryRange,
+        b: &MemoryRange,
+    ) -> bool {
         if let Some([a, b]) = a.ranges(b) {
             return a.start < b.end && b.start < a.end;
         }
         let (a, b) = (a.address.object, b.address.object);
         let is_apart = |a: Value, b: Value| match (origin(func, module, a), origin(func, module, b))
         {
-            (_, Origin::TooDeep) => false,
-            (Origin::Local | Origin::Global, Origin::Local | Origin::Global) => true,
-            (Origin::Local, Origin::Argument) => true,
+            (_, PointerSource::TooDeep) => false,
+            (
+                PointerSource::Local | PointerSource::Global,
+                PointerSource::Local | PointerSource::Global,
+            ) => true,
+            (PointerSource::Local, PointerSource::Argument) => true,
             _ => !self.escapes(a),
         };
         a == b || !(is_apart(a, b) || is_apart(b, a))
@@ -127,13 +141,19 @@ impl Aliasing {
         func: &Function,
         module: &Module,
         inst: Inst,
-        place: &Location,
+        place: &MemoryRange,
     ) -> bool {
         self.may_touch(func, module, inst, place, Effects::WRITES)
     }
 
     /// Whether `inst` may read `place`. A caller may also do so once `inst` has unwound.
-    pub fn may_read(&self, func: &Function, module: &Module, inst: Inst, place: &Location) -> bool {
+    pub fn may_read(
+        &self,
+        func: &Function,
+        module: &Module,
+        inst: Inst,
+        place: &MemoryRange,
+    ) -> bool {
         self.may_touch(func, module, inst, place, Effects::READS)
     }
 
@@ -142,13 +162,13 @@ impl Aliasing {
         func: &Function,
         module: &Module,
         inst: Inst,
-        place: &Location,
+        place: &MemoryRange,
         how: Effects,
     ) -> bool {
         if !module.effects(func, inst).contains(how) {
             return false;
         }
-        let overlaps = |other: Location| self.may_alias(func, module, &other, place);
+        let overlaps = |other: MemoryRange| self.may_alias(func, module, &other, place);
         if func[inst].is_plain_access()
             && let Some(accessed) = self.accessed_by(func, module, inst)
         {
@@ -174,12 +194,12 @@ impl Aliasing {
         }
         func.operands(inst).iter().skip(usize::from(is_marker)).any(|&operand| {
             module.address_space(func.type_of(operand, module)).is_some()
-                && overlaps(Location::new(func, module, operand, None))
+                && overlaps(MemoryRange::new(func, module, operand, None))
         })
     }
 }
 
-enum Origin {
+enum PointerSource {
     /// An object of this call alone: a slot, a `noalias` result, a `noalias` or `byval` parameter.
     Local,
     Global,
@@ -189,29 +209,29 @@ enum Origin {
     Unknown,
 }
 
-fn origin(func: &Function, module: &Module, object: Value) -> Origin {
+fn origin(func: &Function, module: &Module, object: Value) -> PointerSource {
     match object {
-        _ if step_back(func, module, object).is_some() => Origin::TooDeep,
+        _ if step_back(func, module, object).is_some() => PointerSource::TooDeep,
         Value::Inst(inst) => match func[inst].detail {
-            Detail::Alloca { .. } => Origin::Local,
+            Detail::Alloca { .. } => PointerSource::Local,
             Detail::Call(site) if module.has_attribute(module[site].ret_attrs, "noalias") => {
-                Origin::Local
+                PointerSource::Local
             }
-            _ => Origin::Unknown,
+            _ => PointerSource::Unknown,
         },
         Value::Arg(index) => {
             let mut attrs = module.attributes(func.header().params[index as usize].attrs);
             let is_own = attrs.any(|(name, _)| matches!(name, "noalias" | "byval"));
-            if is_own { Origin::Local } else { Origin::Argument }
+            if is_own { PointerSource::Local } else { PointerSource::Argument }
         }
         _ => match module.global_name(object).and_then(|name| module.decls.globals.get(&name)) {
             Some(global)
                 if !global.inferred
                     && matches!(global.kind, GlobalKind::Variable | GlobalKind::Constant) =>
             {
-                Origin::Global
+                PointerSource::Global
             }
-            _ => Origin::Unknown,
+            _ => PointerSource::Unknown,
         },
     }
 }

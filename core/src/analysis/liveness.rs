@@ -66,7 +66,7 @@ impl<'a> Liveness<'a> {
 
     /// The same sets as a dataflow problem, whose solving can be watched.
     pub fn problem(func: &'a Function) -> impl Problem<Fact = Values> {
-        Live { func, entries: PhiEntries::new(func) }
+        LiveValues { func, entries: PhiEntries::new(func) }
     }
 
     pub fn live_out(&self, block: Block) -> Values {
@@ -94,12 +94,12 @@ fn go_back_through(func: &Function, block: Block, live: &mut Values) {
     }
 }
 
-struct Live<'a> {
+struct LiveValues<'a> {
     func: &'a Function,
     entries: PhiEntries,
 }
 
-impl Problem for Live<'_> {
+impl Problem for LiveValues<'_> {
     type Fact = Values;
     const IS_FORWARD: bool = false;
 

@@ -17,7 +17,7 @@ mod post_dominators;
 mod runtime;
 
 pub use address::{Address, constant_offset, step_back};
-pub use alias::{Aliasing, Location, Transfer, escape};
+pub use alias::{Aliasing, MemoryRange, Transfer, escape};
 pub use call_graph::{CallGraph, direct_callees, postorder};
 pub use cfg::{Adjacency, Cfg};
 pub use dataflow::{PhiEntries, Problem, solve};

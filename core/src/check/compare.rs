@@ -4,7 +4,9 @@
 
 use super::subject::is_local;
 use crate::Map;
-use crate::exec::{Argument, Cell, Extent, Kind, Lane, Leaf, Life, Machine, Origin, Spot, State};
+use crate::exec::{
+    Argument, Cell, CellState, Lane, Leaf, Life, Machine, ObjectExtent, ObjectKind, Origin, Spot,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
@@ -16,7 +18,7 @@ pub enum Fit {
 
 /// Compares the state of two machines, and finds out on the way which object is which.
 #[derive(Default)]
-pub struct Comparison {
+pub struct MachineComparison {
     /// The object after the step that each object before it has turned out to be.
     pub partners: Map<Origin, Origin>,
     /// Objects that a compared pointer leads to.
@@ -29,7 +31,7 @@ pub struct Mismatch {
     pub spots: [Spot; 2],
 }
 
-impl Comparison {
+impl MachineComparison {
     pub fn value(&mut self, machines: [&Machine; 2], [before, after]: [&Argument; 2]) -> Fit {
         if before.shape.leaves != after.shape.leaves {
             return Fit::Differs;
@@ -37,18 +39,20 @@ impl Comparison {
         let fits = before.shape.leaves.iter().map(|leaf| {
             let [old, new] = [before, after].map(|value| Lane::read(&value.cells, leaf));
             let is_nan = |lane: &Lane| {
-                !lane.is(State::UNDEF | State::POISON)
+                !lane.is(CellState::UNDEF | CellState::POISON)
                     && lane.real(leaf.scalar).is_some_and(|real| real.is_nan())
             };
-            if old.is(State::POISON)
-                || (is_nan(&old) && is_nan(&new) && (old.state | new.state).contains(State::NAN))
+            if old.is(CellState::POISON)
+                || (is_nan(&old)
+                    && is_nan(&new)
+                    && (old.state | new.state).contains(CellState::NAN))
             {
                 return Fit::Same;
             }
             let limbs = leaf.cells().map(|index| {
                 self.cell(
                     machines,
-                    before.cells[index].with(old.state - State::UNDEF),
+                    before.cells[index].with(old.state - CellState::UNDEF),
                     after.cells[index],
                     leaf.width,
                 )
@@ -59,15 +63,17 @@ impl Comparison {
     }
 
     fn cell(&mut self, machines: [&Machine; 2], old: Cell, new: Cell, width: u32) -> Fit {
-        let is_free = |cell: Cell| cell.state.intersects(State::FREE - State::ADDRESS);
+        let is_free = |cell: Cell| cell.state.intersects(CellState::FREE - CellState::ADDRESS);
         let is_movable = |side: usize, cell: Cell| {
             cell.origin != Origin::NONE
-                && machines[side].extent_of(cell).is_none_or(|extent| extent.kind != Kind::Input)
+                && machines[side]
+                    .extent_of(cell)
+                    .is_none_or(|extent| extent.kind != ObjectKind::Input)
         };
-        let fit = if old.state.contains(State::POISON) {
+        let fit = if old.state.contains(CellState::POISON) {
             Fit::Same
-        } else if new.state.contains(State::POISON) {
-            return if old.state.contains(State::RISKY) { Fit::Unsure } else { Fit::Differs };
+        } else if new.state.contains(CellState::POISON) {
+            return if old.state.contains(CellState::RISKY) { Fit::Unsure } else { Fit::Differs };
         } else if old.undef.count_ones() >= width.min(64) {
             Fit::Same
         } else if new.undef == 0 && (is_movable(0, old) || is_movable(1, new)) {
@@ -77,7 +83,7 @@ impl Comparison {
         } else {
             Fit::Differs
         };
-        let loses_sign = old.state == State::SIGN && new == Cell::plain(0) && width > 8;
+        let loses_sign = old.state == CellState::SIGN && new == Cell::plain(0) && width > 8;
         if !loses_sign && (is_free(old) || is_free(new)) { fit.min(Fit::Unsure) } else { fit }
     }
 
@@ -91,15 +97,17 @@ impl Comparison {
             }
             (Some(a), Some(b)) => (a, b),
             // An allocation may always fail.
-            (Some(a), None) if new.is_null() && a.kind != Kind::Heap && old.state.is_empty() => {
+            (Some(a), None)
+                if new.is_null() && a.kind != ObjectKind::Heap && old.state.is_empty() =>
+            {
                 return Fit::Differs;
             }
             (None, Some(_)) if old.is_null() && new.state.is_empty() => return Fit::Differs,
             _ => return Fit::Unsure,
         };
         let names = [machines[0].program.name_of(a.origin), machines[1].program.name_of(b.origin)];
-        let is_distinct = |side: usize, extent: &Extent| {
-            extent.kind == Kind::Input
+        let is_distinct = |side: usize, extent: &ObjectExtent| {
+            extent.kind == ObjectKind::Input
                 || (!extent.is_mergeable && is_shared(machines[side], extent.origin))
         };
         let is_made_up = |side: usize| {
@@ -112,7 +120,7 @@ impl Comparison {
             } else if is_distinct(0, &a) && is_distinct(1, &b) {
                 return Fit::Differs;
             } else if a.kind != b.kind
-                || a.kind == Kind::Function
+                || a.kind == ObjectKind::Function
                 || is_distinct(0, &a)
                 || is_distinct(1, &b)
             {
@@ -128,7 +136,7 @@ impl Comparison {
                 self.reached.push(a.origin);
                 Fit::Same
             }
-            false if a.size == b.size && a.kind != Kind::Function => Fit::Differs,
+            false if a.size == b.size && a.kind != ObjectKind::Function => Fit::Differs,
             false => Fit::Unsure,
         }
     }
@@ -158,19 +166,22 @@ impl Comparison {
                 });
                 (cells, width, resume) = match whole {
                     [Some(old), Some(new)]
-                        if !(old.state | new.state).intersects(State::UNDEF | State::POISON) =>
+                        if !(old.state | new.state)
+                            .intersects(CellState::UNDEF | CellState::POISON) =>
                     {
                         ([old, new], pointer.width, at + size)
                     }
                     _ => (
-                        cells.map(|byte| Cell { origin: Origin::NONE, ..byte }.with(State::VAGUE)),
+                        cells.map(|byte| {
+                            Cell { origin: Origin::NONE, ..byte }.with(CellState::VAGUE)
+                        }),
                         8,
                         at + 1,
                     ),
                 };
             }
-            if cells.iter().all(|byte| byte.state.contains(State::ODD)) {
-                cells.iter_mut().for_each(|byte| byte.state -= State::ODD);
+            if cells.iter().all(|byte| byte.state.contains(CellState::ODD)) {
+                cells.iter_mut().for_each(|byte| byte.state -= CellState::ODD);
             }
             let fit = self.cell([machines[0], machines[1]], cells[0], cells[1], width);
             if fit > worst.as_ref().map_or(Fit::Same, |worst| worst.fit) {
@@ -196,7 +207,7 @@ impl Comparison {
         else {
             return unsure;
         };
-        if a.life != Life::Alive || a.kind == Kind::Function {
+        if a.life != Life::Alive || a.kind == ObjectKind::Function {
             return None;
         } else if b.life == Life::Dead {
             return Some(Mismatch { fit: Fit::Differs, spots });

@@ -2,12 +2,12 @@
 
 use super::callee;
 use super::compare::{Fit, Mismatch, is_shared};
-use super::trial::{AFTER, BEFORE, Outcome, Trial};
-use crate::exec::{Argument, Call, Cell, Kind, Life, Origin, Promises, Rights, Stop};
+use super::trial::{AFTER, BEFORE, Trial, TrialOutcome};
+use crate::exec::{Argument, Call, Cell, Life, ObjectKind, Origin, Promises, Rights, Stop};
 
 impl Trial<'_> {
     /// How the two sides differ where they stand now.
-    pub fn difference(&mut self, before: &Stop, after: &Stop) -> Option<Outcome> {
+    pub fn difference(&mut self, before: &Stop, after: &Stop) -> Option<TrialOutcome> {
         let reason = match (before, after) {
             (_, Stop::Undefined(_)) => {
                 "it has undefined behaviour after the step, and had none before"
@@ -33,8 +33,12 @@ impl Trial<'_> {
         Some(self.differs(reason, |trial, side| trial.account(side)))
     }
 
-    fn differs(&self, reason: &'static str, account: impl Fn(&Self, usize) -> String) -> Outcome {
-        Outcome::Differs(
+    fn differs(
+        &self,
+        reason: &'static str,
+        account: impl Fn(&Self, usize) -> String,
+    ) -> TrialOutcome {
+        TrialOutcome::Differs(
             reason,
             [BEFORE, AFTER]
                 .map(|side| if self.is_narrated { account(self, side) } else { String::new() }),
@@ -68,7 +72,7 @@ impl Trial<'_> {
         "it makes other calls"
     }
 
-    fn call_difference(&mut self, calls: [&Call; 2]) -> Option<Outcome> {
+    fn call_difference(&mut self, calls: [&Call; 2]) -> Option<TrialOutcome> {
         let [old, new] = calls;
         let keys =
             [BEFORE, AFTER].map(|side| callee::callee_key(&self.machines[side], calls[side]));
@@ -117,7 +121,7 @@ impl Trial<'_> {
     }
 
     /// Compares what two `byval` arguments hold.
-    fn copy_difference(&mut self, pointers: [Cell; 2], size: u64) -> Option<Outcome> {
+    fn copy_difference(&mut self, pointers: [Cell; 2], size: u64) -> Option<TrialOutcome> {
         let spots = [BEFORE, AFTER]
             .map(|side| self.machines[side].access(pointers[side], size, 1, Rights::READ).ok());
         let [Some(old), Some(new)] = spots else {
@@ -129,7 +133,7 @@ impl Trial<'_> {
         self.conclude(mismatch)
     }
 
-    fn stream_difference(&self) -> Option<Outcome> {
+    fn stream_difference(&self) -> Option<TrialOutcome> {
         let runtimes = self.machines.each_ref().map(|machine| &machine.runtime);
         let [old, new] =
             [runtimes.map(|runtime| &runtime.stdout), runtimes.map(|runtime| &runtime.stderr)]
@@ -168,7 +172,7 @@ impl Trial<'_> {
     }
 
     /// Compares the memory that `call` can read, or without one the memory that the caller can.
-    fn memory_difference(&mut self, call: Option<&Call>) -> Option<Outcome> {
+    fn memory_difference(&mut self, call: Option<&Call>) -> Option<TrialOutcome> {
         let subject = self.scene.subject;
         let mut work = std::mem::take(&mut self.comparison.reached);
         if call.is_none_or(|call| call.effects.other.contains(Rights::READ))
@@ -237,7 +241,7 @@ impl Trial<'_> {
     /// The same global, or the same object of the caller's, on the other side.
     fn counterpart(&mut self, side: usize, origin: Origin) -> Option<Origin> {
         let extent = *self.machines[side].memory.extent(origin)?;
-        if extent.kind == Kind::Input {
+        if extent.kind == ObjectKind::Input {
             let target = self.scene.target_of(side, extent.pointer())?;
             return self
                 .scene
@@ -250,13 +254,13 @@ impl Trial<'_> {
         paired.or(self.machines[1 - side].program.origin_of(name))
     }
 
-    fn conclude(&mut self, mismatch: Option<Mismatch>) -> Option<Outcome> {
+    fn conclude(&mut self, mismatch: Option<Mismatch>) -> Option<TrialOutcome> {
         let Mismatch { fit, spots } = mismatch?;
         self.is_unsure |= fit == Fit::Unsure;
         let contents = (fit == Fit::Differs && self.is_narrated)
             .then(|| [BEFORE, AFTER].map(|side| self.show_spot(side, spots[side])));
         (fit == Fit::Differs).then(|| {
-            Outcome::Differs("it leaves other values in memory", contents.unwrap_or_default())
+            TrialOutcome::Differs("it leaves other values in memory", contents.unwrap_or_default())
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::scene::{Input, argument_widths};
 use super::subject::{StepPair, Subject};
-use super::trial::{self, Outcome, Report};
+use super::trial::{self, TrialOutcome, TrialReport};
 use super::{Difference, Options, Replay, Verdict};
 use crate::Map;
 use crate::ir::Symbol;
@@ -39,7 +39,7 @@ impl Effort {
 
 /// The runs so far.
 #[derive(Default)]
-struct Tally {
+struct RunTally {
     agreed: u32,
     /// How often the code before the step was undefined, by place.
     vacuous: Map<Option<(Symbol, usize)>, u32>,
@@ -50,16 +50,16 @@ struct Tally {
     gap: Option<String>,
 }
 
-impl Tally {
+impl RunTally {
     /// Counts a run, and gives whether it shows a difference.
-    fn add(&mut self, report: &Report) -> bool {
+    fn add(&mut self, report: &TrialReport) -> bool {
         self.cost += report.cost + RUN_COST;
         match &report.outcome {
-            Outcome::Unsure(reason) if report.has_gap => self.gap = Some(reason.clone()),
-            Outcome::Agrees => self.agreed += 1,
-            Outcome::Vacuous(place) => *self.vacuous.entry(*place).or_default() += 1,
-            Outcome::Unsure(reason) => *self.unsure.entry(reason.clone()).or_default() += 1,
-            Outcome::Differs(..) => return true,
+            TrialOutcome::Unsure(reason) if report.has_gap => self.gap = Some(reason.clone()),
+            TrialOutcome::Agrees => self.agreed += 1,
+            TrialOutcome::Vacuous(place) => *self.vacuous.entry(*place).or_default() += 1,
+            TrialOutcome::Unsure(reason) => *self.unsure.entry(reason.clone()).or_default() += 1,
+            TrialOutcome::Differs(..) => return true,
         }
         false
     }
@@ -85,9 +85,9 @@ impl Tally {
 }
 
 /// Runs an input. A difference stands only if no other small free choice before the step explains it.
-fn attempt(subject: &Subject, input: &Input, options: &Options) -> Report {
+fn attempt(subject: &Subject, input: &Input, options: &Options) -> TrialReport {
     let first = trial::run(subject, input, options);
-    if !matches!(first.outcome, Outcome::Differs(..)) {
+    if !matches!(first.outcome, TrialOutcome::Differs(..)) {
         return first;
     }
     let (mut other, mut cost) =
@@ -95,17 +95,19 @@ fn attempt(subject: &Subject, input: &Input, options: &Options) -> Report {
     for _ in 0..if input.is_program { 4 } else { MAX_ALTERNATIVES } {
         // The next way through the tree of choices, like an odometer.
         while other.choices.pop_if(|&mut (taken, count)| taken + 1 == count).is_some() {}
-        let Some((taken, _)) = other.choices.last_mut() else { return Report { cost, ..first } };
+        let Some((taken, _)) = other.choices.last_mut() else {
+            return TrialReport { cost, ..first };
+        };
         *taken += 1;
         let report = trial::run(subject, &other, options);
         cost += report.cost + RUN_COST;
-        if !matches!(report.outcome, Outcome::Differs(..)) {
-            return Report { cost, layout: None, ..report };
+        if !matches!(report.outcome, TrialOutcome::Differs(..)) {
+            return TrialReport { cost, layout: None, ..report };
         }
         other.choices = report.choices;
     }
-    Report {
-        outcome: Outcome::Unsure("there are too many free choices to try them all".into()),
+    TrialReport {
+        outcome: TrialOutcome::Unsure("there are too many free choices to try them all".into()),
         cost,
         ..first
     }
@@ -121,7 +123,7 @@ pub fn many_inputs(
     let widths = argument_widths(subject).unwrap_or_default();
     let bits: u32 = widths.iter().sum();
     // Runs that are all undefined may be so for what a log lacks.
-    let mut tally = Tally { has_learned: pair.before.gaps.is_some(), ..Tally::default() };
+    let mut tally = RunTally { has_learned: pair.before.gaps.is_some(), ..RunTally::default() };
     let mut input = Input::default();
     let every = if (1..=effort.exhaustive_bits).contains(&bits) { 1 << bits } else { 0 };
     let mut budget = effort.instructions + 1000 * every;
@@ -162,10 +164,10 @@ pub fn whole_program(
     pair: &StepPair,
     subject: &Subject,
     options: &Options,
-) -> ((Symbol, Verdict), Report) {
+) -> ((Symbol, Verdict), TrialReport) {
     let input = Input { is_program: true, ..Input::default() };
     let (report, mut tally) =
-        (attempt(subject, &input, options), Tally { has_learned: true, ..Tally::default() });
+        (attempt(subject, &input, options), RunTally { has_learned: true, ..RunTally::default() });
     let judged = if tally.add(&report) {
         expose(pair, subject, input, options)
     } else {
@@ -184,7 +186,7 @@ fn shrink(subject: &Subject, mut input: Input, scalars: usize, options: &Options
             candidate
         });
         let found = { smaller }.find(|candidate| {
-            matches!(attempt(subject, candidate, options).outcome, Outcome::Differs(..))
+            matches!(attempt(subject, candidate, options).outcome, TrialOutcome::Differs(..))
         });
         input = found.unwrap_or(input);
     }
@@ -204,7 +206,7 @@ fn expose(
     let is_guilty = |&suspect: &Symbol| {
         let alone = pair.isolated(suspect).subject(subject.entry);
         alone.is_ok_and(|alone| {
-            matches!(attempt(&alone, &input, options).outcome, Outcome::Differs(..))
+            matches!(attempt(&alone, &input, options).outcome, TrialOutcome::Differs(..))
         })
     };
     let culprit = match &suspects[..] {
@@ -212,7 +214,7 @@ fn expose(
         _ => suspects.iter().copied().find(is_guilty).unwrap_or(subject.entry),
     };
     let narration = trial::narrate(subject, &input, options);
-    let Outcome::Differs(reason, [before, after]) = narration.outcome else {
+    let TrialOutcome::Differs(reason, [before, after]) = narration.outcome else {
         unreachable!("a run is the same each time")
     };
     let entry = pair.before.module.unquoted(subject.entry).to_owned();

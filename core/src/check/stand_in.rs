@@ -5,7 +5,9 @@ use super::callee::{callee_key, has, may_halt, pointers};
 use super::dice::{Dice, key_of, mix};
 use super::scene::Target;
 use super::trial::{BEFORE, Trial};
-use crate::exec::{Call, Cell, Kind, Lane, Life, Machine, Origin, Rights, Spot, State, Step, Stop};
+use crate::exec::{
+    Call, Cell, CellState, Lane, Life, Machine, ObjectKind, Origin, Rights, Spot, Step, Stop,
+};
 
 /// An uninitialised object that is passed to a stand-in gets up to this many bytes.
 const MAX_INITIALIZED: usize = 128;
@@ -21,7 +23,9 @@ pub enum Answer {
 /// The place that `pointer` points to, if the running functions let a callee use it so.
 fn usable(machine: &mut Machine, pointer: Cell, rights: Rights) -> Option<Spot> {
     let extent = machine.extent_of(pointer).filter(|extent| {
-        pointer.state.is_empty() && extent.life == Life::Alive && extent.kind != Kind::Function
+        pointer.state.is_empty()
+            && extent.life == Life::Alive
+            && extent.kind != ObjectKind::Function
     })?;
     let is_allowed = machine.granted(&extent).contains(rights)
         && !(extent.is_constant && rights.contains(Rights::WRITE));
@@ -49,7 +53,7 @@ impl Trial<'_> {
         for cell in call.args.iter().flat_map(|arg| &arg.cells) {
             let extent = machine
                 .extent_of(*cell)
-                .filter(|extent| cell.origin != Origin::NONE && extent.kind != Kind::Input);
+                .filter(|extent| cell.origin != Origin::NONE && extent.kind != ObjectKind::Input);
             let name = extent.and_then(|extent| machine.program.name_of(extent.origin));
             is_vague |= !cell.state.is_empty()
                 || extent.is_some_and(|extent| !super::compare::is_shared(machine, extent.origin));
@@ -140,7 +144,7 @@ impl Trial<'_> {
             for at in 0..room.min(if index < arguments { MAX_INITIALIZED } else { 1 }) {
                 // A pointer is left whole, so that the caller can go on using it.
                 let old = self.machines[BEFORE].contents(first.origin).byte(first.offset + at);
-                if old.state.contains(State::UNDEF)
+                if old.state.contains(CellState::UNDEF)
                     || (at == 0 && overwrites && old.origin == Origin::NONE)
                 {
                     breaks_promise |= !is_allowed;
@@ -211,7 +215,7 @@ impl Trial<'_> {
                     self.machines[side]
                         .memory
                         .extent(origins[side]?)
-                        .filter(|extent| extent.kind != Kind::Input)?
+                        .filter(|extent| extent.kind != ObjectKind::Input)?
                         .pointer(),
                 )
             };

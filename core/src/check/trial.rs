@@ -2,9 +2,9 @@
 //! function, the two are compared, and one stand-in answers both.
 
 use super::callee;
-use super::compare::Comparison;
+use super::compare::MachineComparison;
 use super::dice::{key_of, mix};
-use super::scene::{Input, Layout, Scene};
+use super::scene::{ExpectedMemory, Input, Scene};
 use super::stand_in::Answer;
 use super::subject::Subject;
 use super::{DEFAULT_FUEL, Options, Replayed};
@@ -18,7 +18,7 @@ pub const AFTER: usize = 1;
 const TRIAL_LIMITS: Limits = Limits { fuel: Some(30_000), memory: 16 << 20, depth: 400 };
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Outcome {
+pub enum TrialOutcome {
     Agrees,
     /// The code before the step is undefined here, which allows anything. Says where.
     Vacuous(Option<(Symbol, usize)>),
@@ -28,10 +28,10 @@ pub enum Outcome {
 }
 
 /// What is left of a trial.
-pub struct Report {
-    pub outcome: Outcome,
+pub struct TrialReport {
+    pub outcome: TrialOutcome,
     /// A better layout of memory, with which the input is worth another try.
-    pub layout: Option<Layout>,
+    pub layout: Option<ExpectedMemory>,
     /// The small free choices that the side before the step made.
     pub choices: Vec<(u64, u64)>,
     /// The functions that ran before the step.
@@ -44,7 +44,7 @@ pub struct Report {
 
 /// A trial in words.
 pub struct Narration {
-    pub outcome: Outcome,
+    pub outcome: TrialOutcome,
     pub input: Vec<String>,
     pub sides: [Replayed; 2],
 }
@@ -52,7 +52,7 @@ pub struct Narration {
 pub struct Trial<'a> {
     pub scene: Scene<'a>,
     pub machines: [Machine; 2],
-    pub comparison: Comparison,
+    pub comparison: MachineComparison,
     pub calls_made: u64,
     /// The objects whose address a callee may have kept, on the side before the step.
     pub captured: Vec<Origin>,
@@ -74,14 +74,14 @@ pub struct Trial<'a> {
     pub do_calls_matter: bool,
 }
 
-pub fn run(subject: &Subject, input: &Input, options: &Options) -> Report {
+pub fn run(subject: &Subject, input: &Input, options: &Options) -> TrialReport {
     let mut trial = Trial::new(subject, input, options, false);
     trial.start(&mut Vec::new());
     let outcome = trial.judge();
     let [before, after] = &trial.machines;
     let audit = before.audit.as_ref().expect("the checker's programs are audited");
-    Report {
-        layout: trial.scene.learn(before).filter(|_| !matches!(outcome, Outcome::Differs(..))),
+    TrialReport {
+        layout: trial.scene.learn(before).filter(|_| !matches!(outcome, TrialOutcome::Differs(..))),
         choices: audit.choices[..audit.choices_made].to_vec(),
         entered: audit.entered.iter().copied().collect(),
         cost: before.executed + after.executed,
@@ -148,7 +148,7 @@ impl<'a> Trial<'a> {
         Trial {
             scene,
             machines,
-            comparison: Comparison::default(),
+            comparison: MachineComparison::default(),
             calls_made: 0,
             captured: Vec::new(),
             fresh: Vec::new(),
@@ -214,7 +214,7 @@ impl<'a> Trial<'a> {
         Ok(self.is_stuck[side].then_some(Stop::Unknown(call)))
     }
 
-    fn judge(&mut self) -> Outcome {
+    fn judge(&mut self) -> TrialOutcome {
         let outcome = self.lockstep();
         let doubt = self.machines.iter().find_map(Machine::doubts);
         // No attribute explains another result after the same calls, if those only returned.
@@ -222,34 +222,38 @@ impl<'a> Trial<'a> {
         let minds_calls = self.do_calls_matter || !both_return;
         let gap = self.machines.iter().find_map(|machine| machine.gap(minds_calls));
         let is_partial = self.machines[BEFORE].program.gaps.is_some();
-        self.has_gap = is_partial && gap.is_some() && matches!(outcome, Outcome::Differs(..));
+        self.has_gap = is_partial && gap.is_some() && matches!(outcome, TrialOutcome::Differs(..));
         match (outcome, gap.or(doubt)) {
-            (Outcome::Differs(..), Some(doubt)) => Outcome::Unsure(doubt.into()),
-            (Outcome::Agrees, _) if self.is_unsure => {
-                Outcome::Unsure("the outcome depends on a free choice".into())
+            (TrialOutcome::Differs(..), Some(doubt)) => TrialOutcome::Unsure(doubt.into()),
+            (TrialOutcome::Agrees, _) if self.is_unsure => {
+                TrialOutcome::Unsure("the outcome depends on a free choice".into())
             }
             (outcome, _) => outcome,
         }
     }
 
-    fn lockstep(&mut self) -> Outcome {
+    fn lockstep(&mut self) -> TrialOutcome {
         // A difference counts only if the side before the step goes on without undefined behaviour.
         let mut pending = None;
         loop {
             let before = self.advance(BEFORE);
             match &before {
-                Stop::Undefined(_) => return Outcome::Vacuous(self.machines[BEFORE].position()),
+                Stop::Undefined(_) => {
+                    return TrialOutcome::Vacuous(self.machines[BEFORE].position());
+                }
                 Stop::Limit(reason) | Stop::Unsupported(reason) => {
-                    return Outcome::Unsure(reason.clone());
+                    return TrialOutcome::Unsure(reason.clone());
                 }
                 _ => {}
             }
             let after = pending.is_none().then(|| self.advance(AFTER));
             if let Some(Stop::Limit(reason) | Stop::Unsupported(reason)) = &after {
-                return Outcome::Unsure(format!("after the step, {reason}"));
+                return TrialOutcome::Unsure(format!("after the step, {reason}"));
             }
             pending = pending.or_else(|| self.difference(&before, after.as_ref()?));
-            let Stop::Unknown(call) = &before else { return pending.unwrap_or(Outcome::Agrees) };
+            let Stop::Unknown(call) = &before else {
+                return pending.unwrap_or(TrialOutcome::Agrees);
+            };
             self.calls_made += 1;
             self.do_calls_matter |= pending.is_some();
             let is_chosen = !self.scene.input.is_program
@@ -264,9 +268,11 @@ impl<'a> Trial<'a> {
                     self.machines[BEFORE].doubt("a function that promises to return does not");
                 }
                 self.log(BEFORE, call, if pending.is_some() { "" } else { "never returns" });
-                return pending.unwrap_or(Outcome::Agrees);
+                return pending.unwrap_or(TrialOutcome::Agrees);
             } else if self.is_unsure {
-                return Outcome::Unsure("what a callee is given depends on a free choice".into());
+                return TrialOutcome::Unsure(
+                    "what a callee is given depends on a free choice".into(),
+                );
             }
             let mut calls = vec![call];
             if let (None, Some(Stop::Unknown(other))) = (&pending, &after) {

@@ -14,7 +14,7 @@ pub struct Constants {
 }
 
 /// Makes the numbers of one run.
-pub struct Numbers<'a> {
+pub struct NumberSource<'a> {
     pub constants: &'a Constants,
     /// Whether the run keeps to small numbers, with which loops end and indices fit.
     pub is_mild: bool,
@@ -22,7 +22,7 @@ pub struct Numbers<'a> {
     pub earlier: Vec<BigInt>,
 }
 
-impl Numbers<'_> {
+impl NumberSource<'_> {
     /// The bits of an integer or a float, which keep `promises` if a few tries find such.
     pub fn scalar(&mut self, dice: &mut Dice, leaf: &Leaf, promises: &Promises) -> Int {
         let mut next = |attempt: usize| match (leaf.scalar, promises.ranges.iter().flatten().next())

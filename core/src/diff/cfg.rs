@@ -1,6 +1,6 @@
 //! The union of two states' control-flow graphs, with what happened to each block and edge.
 
-use super::{Change, Content, Correspondence, Line, Side};
+use super::{ChangeKind, Content, Correspondence, Line, Side};
 use crate::Map;
 use crate::ir::{Block, Const, Lineage, Opcode, Value};
 use rustc_hash::FxHashMap;
@@ -15,7 +15,7 @@ pub struct CfgDiff {
 
 #[derive(Default)]
 pub struct BlockDiff {
-    pub change: Change,
+    pub change: ChangeKind,
     pub merged_into: Option<Block>,
     /// What is or was in the block, as in [`Correspondence::unified`]. A line that changed within
     /// the block is there once, as it is after.
@@ -38,12 +38,12 @@ pub enum Condition {
 }
 
 impl EdgeDiff {
-    pub fn change(&self) -> Change {
+    pub fn change(&self) -> ChangeKind {
         match (&self.before[..], &self.after[..]) {
-            ([], _) => Change::Added,
-            (_, []) => Change::Removed,
-            (before, after) if before == after => Change::Same,
-            _ => Change::Changed,
+            ([], _) => ChangeKind::Added,
+            (_, []) => ChangeKind::Removed,
+            (before, after) if before == after => ChangeKind::Same,
+            _ => ChangeKind::Changed,
         }
     }
 }
@@ -84,11 +84,12 @@ fn blocks(lines: &Correspondence) -> Map<Block, BlockDiff> {
         let partner = line.partner.map(|partner| partner as usize);
         let elsewhere = partner.filter(|&partner| other[partner].block != line.block);
         let stays = partner.is_some() && elsewhere.is_none();
-        let moves_along = stays && block.change == Change::Moved && line.change == Change::Moved;
-        if line.change != Change::Same && !moves_along {
+        let moves_along =
+            stays && block.change == ChangeKind::Moved && line.change == ChangeKind::Moved;
+        if line.change != ChangeKind::Same && !moves_along {
             edited.push(line.block);
         }
-        if side != Side::Before || !(moves_along || (stays && line.change == Change::Changed)) {
+        if side != Side::Before || !(moves_along || (stays && line.change == ChangeKind::Changed)) {
             block.lines.push((side, index));
         }
         if let Some(partner) = elsewhere.filter(|_| side == Side::Both) {
@@ -97,8 +98,8 @@ fn blocks(lines: &Correspondence) -> Map<Block, BlockDiff> {
         }
     }
     for block in edited {
-        if let change @ (Change::Same | Change::Moved) = &mut blocks[&block].change {
-            *change = Change::Changed;
+        if let change @ (ChangeKind::Same | ChangeKind::Moved) = &mut blocks[&block].change {
+            *change = ChangeKind::Changed;
         }
     }
     blocks

@@ -2,9 +2,9 @@
 //!
 //! Nothing is printed for this, so counting the changes of every step of a trace is cheap.
 
-use super::{Change, LineCounts, Side};
+use super::{ChangeKind, LineCounts, Side};
 use crate::ir::{
-    Block, Difference, Inst, InstData, Likeness, Name, Opcode, PackedFunction, Place, Value,
+    Block, DifferenceLevel, Inst, InstData, Likeness, Name, Opcode, PackedFunction, Place, Value,
 };
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,7 +14,7 @@ pub struct Correspondence<'a> {
     pub before: Vec<Line<'a>>,
     pub after: Vec<Line<'a>>,
     /// Of the `define` line.
-    pub header: Change,
+    pub header: ChangeKind,
 }
 
 pub struct Line<'a> {
@@ -22,7 +22,7 @@ pub struct Line<'a> {
     pub content: Content<'a>,
     /// The index of the same line in the other state.
     pub partner: Option<u32>,
-    pub change: Change,
+    pub change: ChangeKind,
     /// It and its partner are at one place in the unified diff.
     pub is_aligned: bool,
 }
@@ -57,14 +57,16 @@ impl<'a> Correspondence<'a> {
     pub fn by_id(before: Option<&'a PackedFunction>, after: Option<&'a PackedFunction>) -> Self {
         let likeness = before.zip(after).map(|(old, new)| Likeness::of(old, new));
         let header = match (before, after) {
-            (None, Some(_)) => Change::Added,
-            (Some(_), None) => Change::Removed,
-            _ if likeness.is_some_and(|it| it.header() != Difference::None) => Change::Changed,
-            _ => Change::Same,
+            (None, Some(_)) => ChangeKind::Added,
+            (Some(_), None) => ChangeKind::Removed,
+            _ if likeness.is_some_and(|it| it.header() != DifferenceLevel::None) => {
+                ChangeKind::Changed
+            }
+            _ => ChangeKind::Same,
         };
         let mut this = Correspondence {
-            before: lines(before, Change::Removed),
-            after: lines(after, Change::Added),
+            before: lines(before, ChangeKind::Removed),
+            after: lines(after, ChangeKind::Added),
             header,
         };
         if let Some(likeness) = likeness {
@@ -135,7 +137,7 @@ impl<'a> Correspondence<'a> {
     }
 
     fn classify(&mut self, likeness: Likeness, renamed: &FxHashSet<Value>) {
-        let same_data = |inst, old, new| likeness.data(inst, old, new) == Difference::None;
+        let same_data = |inst, old, new| likeness.data(inst, old, new) == DifferenceLevel::None;
         let same_operands = |inst, old: &[Value], new: &[Value]| {
             likeness.same_operands(inst, old, new)
                 && (renamed.is_empty() || !new.iter().any(|value| renamed.contains(value)))
@@ -155,9 +157,9 @@ impl<'a> Correspondence<'a> {
                 _ => false,
             };
             line.change = match (is_same, line.is_aligned && line.block == old.block) {
-                (false, _) => Change::Changed,
-                (true, false) => Change::Moved,
-                (true, true) => Change::Same,
+                (false, _) => ChangeKind::Changed,
+                (true, false) => ChangeKind::Moved,
+                (true, true) => ChangeKind::Same,
             };
             old.change = line.change;
         }
@@ -173,7 +175,7 @@ impl<'a> Correspondence<'a> {
                 _ if std::mem::take(&mut is_half_done) => Side::After,
                 (Some(line), _) if !line.is_aligned => Side::Before,
                 (_, Some(line)) if !line.is_aligned => Side::After,
-                (_, Some(line)) if line.change == Change::Changed => {
+                (_, Some(line)) if line.change == ChangeKind::Changed => {
                     is_half_done = true;
                     Side::Before
                 }
@@ -193,22 +195,22 @@ impl<'a> Correspondence<'a> {
     }
 
     pub fn counts(&self) -> LineCounts {
-        let count = |lines: &[Line], own: Change| {
-            let differs = |line: &&Line| !line.is_aligned || line.change == Change::Changed;
+        let count = |lines: &[Line], own: ChangeKind| {
+            let differs = |line: &&Line| !line.is_aligned || line.change == ChangeKind::Changed;
             let has_body = !lines.is_empty();
-            let header = self.header == own || self.header == Change::Changed;
+            let header = self.header == own || self.header == ChangeKind::Changed;
             let brace = has_body && (self.before.is_empty() || self.after.is_empty());
             lines.iter().filter(differs).count() as u32 + u32::from(header) + u32::from(brace)
         };
         LineCounts {
-            added: count(&self.after, Change::Added),
-            removed: count(&self.before, Change::Removed),
+            added: count(&self.after, ChangeKind::Added),
+            removed: count(&self.before, ChangeKind::Removed),
         }
     }
 }
 
 /// The lines of a state, all with the `change` of those that find no partner.
-fn lines(function: Option<&PackedFunction>, change: Change) -> Vec<Line<'_>> {
+fn lines(function: Option<&PackedFunction>, change: ChangeKind) -> Vec<Line<'_>> {
     let Some(function) = function else { return Vec::new() };
     let mut lines = Vec::with_capacity(function.size() + function.blocks().len());
     for block in function.blocks() {

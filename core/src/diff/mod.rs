@@ -14,7 +14,7 @@ pub use summary::Summary;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Change {
+pub enum ChangeKind {
     #[default]
     Same,
     Added,
@@ -24,15 +24,15 @@ pub enum Change {
     Moved,
 }
 
-impl Change {
+impl ChangeKind {
     /// The value of a `data-change` attribute.
     pub fn name(self) -> &'static str {
         match self {
-            Change::Same => "same",
-            Change::Added => "added",
-            Change::Removed => "removed",
-            Change::Changed => "changed",
-            Change::Moved => "moved",
+            ChangeKind::Same => "same",
+            ChangeKind::Added => "added",
+            ChangeKind::Removed => "removed",
+            ChangeKind::Changed => "changed",
+            ChangeKind::Moved => "moved",
         }
     }
 }

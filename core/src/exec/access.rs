@@ -1,10 +1,10 @@
 //! Loads and stores in general, with each way in which they can be undefined.
 
 use super::lane::{Lane, recut};
-use super::memory::{Extent, Life};
+use super::memory::{Life, ObjectExtent};
 use super::{
-    Cell, Contents, Kind, Leaf, Machine, Origin, Rights, Scalar, Shape, State, Step, undefined,
-    unsupported,
+    Cell, CellState, Contents, Leaf, Machine, ObjectKind, Origin, Rights, Scalar, Shape, Step,
+    undefined, unsupported,
 };
 use crate::arith::narrow::mask;
 
@@ -17,7 +17,7 @@ pub struct Spot {
 
 impl Machine {
     /// The object that `pointer` may access, if it is still known.
-    pub fn extent_of(&self, pointer: Cell) -> Option<Extent> {
+    pub fn extent_of(&self, pointer: Cell) -> Option<ObjectExtent> {
         match pointer.origin {
             Origin::NONE => self.memory.find(pointer.bits).copied(),
             origin => self.memory.extent(origin).copied(),
@@ -25,14 +25,14 @@ impl Machine {
     }
 
     /// Checks that `size` bytes at `pointer` exist. `verb` says what is done with them.
-    pub fn locate(&mut self, pointer: Cell, size: u64, verb: &str) -> Step<Extent> {
+    pub fn locate(&mut self, pointer: Cell, size: u64, verb: &str) -> Step<ObjectExtent> {
         if let Some(flaw) = pointer.flaw() {
             return undefined(format!("it {verb} through a pointer that is {flaw}"));
         }
         let found = self.extent_of(pointer);
         if !pointer.state.is_empty()
             || (pointer.origin == Origin::NONE
-                && found.is_some_and(|extent| extent.kind != Kind::Input))
+                && found.is_some_and(|extent| extent.kind != ObjectKind::Input))
         {
             self.doubt("an address depends on a free choice");
         }
@@ -53,13 +53,15 @@ impl Machine {
         };
         let offset = extent.offset(pointer.bits);
         match (extent.life, extent.kind) {
-            (Life::Dead, Kind::Stack) => {
+            (Life::Dead, ObjectKind::Stack) => {
                 undefined(format!("it {verb} a stack slot of a function that has returned"))
             }
             (Life::Dead, _) => {
                 undefined(format!("it {verb} memory that has been freed (a use after free)"))
             }
-            (_, Kind::Function) => unsupported("a function's code cannot be accessed as data"),
+            (_, ObjectKind::Function) => {
+                unsupported("a function's code cannot be accessed as data")
+            }
             _ if offset.checked_add(size).is_some_and(|end| end <= extent.size) => Ok(extent),
             _ if extent.is_open_ended => {
                 unsupported("a global that is only declared is accessed beyond its type")
@@ -75,11 +77,11 @@ impl Machine {
         }
     }
 
-    pub fn describe_object(&self, extent: &Extent) -> String {
+    pub fn describe_object(&self, extent: &ObjectExtent) -> String {
         match (extent.kind, self.program.name_of(extent.origin)) {
             (_, Some(name)) => format!("`@{}`", &self.program.module[name]),
-            (Kind::Stack, _) => "a stack slot".into(),
-            (Kind::Heap, _) => "a heap block".into(),
+            (ObjectKind::Stack, _) => "a stack slot".into(),
+            (ObjectKind::Heap, _) => "a heap block".into(),
             _ => "an object of the caller's".into(),
         }
     }
@@ -160,7 +162,7 @@ impl Machine {
         if self.program.module.is_struct_or_array(shape.ty) {
             // A store leaves the padding undefined. Some take that to be poison, so no verdict
             // rests on which it is.
-            let doubt = if self.program.is_audited { State::RISKY } else { State::empty() };
+            let doubt = if self.program.is_audited { CellState::RISKY } else { CellState::empty() };
             self.contents_mut(spot.origin).fill(
                 spot.offset,
                 shape.size as usize,
@@ -191,7 +193,8 @@ impl Machine {
         if count > 0 {
             let spot = self.access(to, count, 1, Rights::WRITE)?;
             self.work(count / 32);
-            let state = byte.state.derived() | (byte.state & (State::POISON | State::UNDEF));
+            let state =
+                byte.state.derived() | (byte.state & (CellState::POISON | CellState::UNDEF));
             let byte = Cell {
                 bits: byte.bits & 0xff,
                 undef: byte.undef & 0xff,

@@ -3,10 +3,10 @@
 use super::code::{CallPlan, Code, Extra, Operand, Plan};
 use super::lane::Lane;
 use super::machine::Frame;
-use super::memory::Extent;
+use super::memory::ObjectExtent;
 use super::{
-    Cell, Kind, Machine, MemoryEffects, Origin, Program, Promises, Shape, State, Step, Stop,
-    intrinsics, library, limit, undefined, unsupported,
+    Cell, CellState, Machine, MemoryEffects, ObjectKind, Origin, Program, Promises, Shape, Step,
+    Stop, intrinsics, library, limit, undefined, unsupported,
 };
 use crate::analysis::RuntimeCall;
 use crate::ir::{AttrSet, Attribute, Detail, InstData, Module, Opcode, Symbol};
@@ -211,8 +211,8 @@ impl Machine {
         match extent.map(|extent| {
             (extent.kind, self.program.name_of(extent.origin), extent.offset(target.bits))
         }) {
-            Some((Kind::Function, Some(name), 0)) => Ok(self.program.callee(name)),
-            Some((Kind::Input, ..)) => Ok(Callee::Unknown(None)),
+            Some((ObjectKind::Function, Some(name), 0)) => Ok(self.program.callee(name)),
+            Some((ObjectKind::Input, ..)) => Ok(Callee::Unknown(None)),
             None if self.null_is_valid() => unsupported("code at a fixed address is not modelled"),
             None if target.bits == 0 => undefined("it calls a null pointer"),
             _ => undefined("it calls something that is no function"),
@@ -268,7 +268,10 @@ impl Machine {
             values.extend_from_slice(cells.split_off(..param.shape.cells).unwrap_or_default());
             self.enforce(promises, &param.shape, &mut values[start..], "an argument")?;
             if let (Some((size, align)), Some(pointer)) = (promises.byval, values.get_mut(start)) {
-                let copy = self.push_slot(Extent::new(Kind::Stack, size, align), State::UNDEF)?;
+                let copy = self.push_slot(
+                    ObjectExtent::new(ObjectKind::Stack, size, align),
+                    CellState::UNDEF,
+                )?;
                 self.copy(copy, std::mem::replace(pointer, copy), size, false)?;
             }
         }
@@ -343,7 +346,7 @@ impl Machine {
         // What `puts` and its kin return is a defined value, even if it could be another.
         let is_defined = matches!(call.callee, Some(Callee::Library(..)))
             && call.result.hold_for_plain_values()
-            && result.iter().all(|cell| cell.state == State::VAGUE);
+            && result.iter().all(|cell| cell.state == CellState::VAGUE);
         if !is_defined {
             self.enforce(&call.result, &plan.result.shape, &mut result, "the result of the call")?;
         }

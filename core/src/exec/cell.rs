@@ -9,13 +9,13 @@ pub struct Cell {
     pub undef: u64,
     /// The object that a pointer, or an integer that is an `ADDRESS`, was derived from.
     pub origin: Origin,
-    pub state: State,
+    pub state: CellState,
 }
 
 bitflags::bitflags! {
     /// What sets a value, or a byte of memory, apart from a plain one.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct State: u8 {
+    pub struct CellState: u8 {
         const UNDEF = 1;
         const POISON = 1 << 1;
         /// It depends on a free choice, so other values would be just as right.
@@ -54,17 +54,17 @@ impl Origin {
 }
 
 impl Cell {
-    pub const POISON: Cell = Cell { state: State::POISON, ..Cell::plain(0) };
+    pub const POISON: Cell = Cell { state: CellState::POISON, ..Cell::plain(0) };
 
     pub const fn plain(bits: u64) -> Cell {
-        Cell { bits, undef: 0, origin: Origin::NONE, state: State::empty() }
+        Cell { bits, undef: 0, origin: Origin::NONE, state: CellState::empty() }
     }
 
     pub fn undefined(width: u32) -> Cell {
-        Cell { undef: crate::arith::narrow::mask(width), state: State::UNDEF, ..Cell::plain(0) }
+        Cell { undef: crate::arith::narrow::mask(width), state: CellState::UNDEF, ..Cell::plain(0) }
     }
 
-    pub fn with(self, state: State) -> Cell {
+    pub fn with(self, state: CellState) -> Cell {
         Cell { state: self.state | state, ..self }
     }
 
@@ -80,20 +80,20 @@ impl Cell {
     /// "poison" or "undef", if it is either.
     pub fn flaw(self) -> Option<&'static str> {
         match self.state {
-            state if state.contains(State::POISON) => Some("poison"),
-            state if state.contains(State::UNDEF) => Some("undef"),
+            state if state.contains(CellState::POISON) => Some("poison"),
+            state if state.contains(CellState::UNDEF) => Some("undef"),
             _ => None,
         }
     }
 }
 
-impl State {
+impl CellState {
     /// What a value is that was computed from one in this state.
-    pub fn derived(self) -> State {
-        if self.intersects(State::FREE) {
-            State::VAGUE | (self & State::RISKY)
+    pub fn derived(self) -> CellState {
+        if self.intersects(CellState::FREE) {
+            CellState::VAGUE | (self & CellState::RISKY)
         } else {
-            State::empty()
+            CellState::empty()
         }
     }
 }

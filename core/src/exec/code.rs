@@ -13,7 +13,7 @@ pub struct Code {
     /// `ops[i]` and `plans[i]` are the same instruction. Phis are part of the edges.
     pub ops: Vec<Op>,
     pub plans: Vec<Plan>,
-    pub edges: Vec<Edge>,
+    pub edges: Vec<Jump>,
     /// Where the phis are, for a run that is watched.
     pub phis: Vec<(Inst, Operand)>,
     /// A new frame: the constants in place, and room for everything else.
@@ -81,8 +81,8 @@ pub enum Op {
     },
     /// Between a signed integer, a `float` and a `double`.
     Convert {
-        source: Number,
-        target: Number,
+        source: NumberKind,
+        target: NumberKind,
         to: Reg,
         from: Reg,
     },
@@ -129,7 +129,7 @@ pub enum Op {
 }
 
 #[derive(Clone, Copy)]
-pub enum Number {
+pub enum NumberKind {
     /// Of at most 32 bits, so that a `double` holds it exactly.
     Int(u32),
     Single,
@@ -187,7 +187,7 @@ pub struct CallPlan {
     pub effects: MemoryEffects,
 }
 
-pub struct Edge {
+pub struct Jump {
     pub target: u32,
     /// The target's phis, as copies from one register to another that are made in order.
     pub moves: Box<[(Reg, Reg)]>,

@@ -5,7 +5,8 @@
 
 use super::code::{Operand, Plan};
 use super::{
-    Argument, Cell, Extent, Kind, Machine, Origin, Rights, Scalar, State, Step, undefined,
+    Argument, Cell, CellState, Machine, ObjectExtent, ObjectKind, Origin, Rights, Scalar, Step,
+    undefined,
 };
 use crate::ir::{GcCall, HEAP_SPACE};
 
@@ -35,8 +36,11 @@ impl Machine {
                     count
                 };
                 let object = self.memory.allocate(
-                    Extent { is_open_ended: true, ..Extent::new(Kind::Heap, size, 8) },
-                    State::empty(),
+                    ObjectExtent {
+                        is_open_ended: true,
+                        ..ObjectExtent::new(ObjectKind::Heap, size, 8)
+                    },
+                    CellState::empty(),
                 )?;
                 self.frame().fresh = object.origin;
                 return Ok(Some(vec![object]));
@@ -52,7 +56,7 @@ impl Machine {
                 let source = self.access(from, size.bits, 1, Rights::READ)?;
                 // The checker's own memory stands for any contents.
                 let is_unknown =
-                    self.extent_of(from).is_some_and(|extent| extent.kind == Kind::Input);
+                    self.extent_of(from).is_some_and(|extent| extent.kind == ObjectKind::Input);
                 let mut bytes = (0..size.bits as usize)
                     .map(|at| self.contents(source.origin).byte(source.offset + at));
                 if is_unknown || bytes.any(|byte| byte.origin != Origin::NONE) {
@@ -82,7 +86,9 @@ impl Machine {
             address.shape.single().is_some_and(|leaf| leaf.scalar == Scalar::Pointer(HEAP_SPACE));
         let (extent, fresh) = (self.extent_of(self.cells(address)[0]), self.frame().fresh);
         match extent {
-            Some(extent) if is_heap && extent.kind != Kind::Stack && extent.origin != fresh => {
+            Some(extent)
+                if is_heap && extent.kind != ObjectKind::Stack && extent.origin != fresh =>
+            {
                 undefined(
                     "it writes a reference without a barrier into an object that the collector may have seen",
                 )

@@ -2,7 +2,9 @@
 
 use super::floats::{INEXACT, fast_math};
 use super::lane::{Lane, Lift, MAX_ENUMERATED_BITS, bitwise, not, recut};
-use super::{Argument, Cell, Leaf, Machine, Scalar, Shape, State, Step, undefined, unsupported};
+use super::{
+    Argument, Cell, CellState, Leaf, Machine, Scalar, Shape, Step, undefined, unsupported,
+};
 use crate::arith::{Fault, int};
 use crate::ir::{Class, Detail, Flags, InstData, Int, Opcode, Predicate};
 
@@ -33,7 +35,7 @@ impl Machine {
             (Opcode::ExtractElement | Opcode::InsertElement, _) => {
                 let (mut lanes, index) = (whole.lanes(), operands[operands.len() - 1].lane(0));
                 let highest = bitwise(Opcode::Or, &index.value, &index.undef).to_u64();
-                if index.is(State::POISON)
+                if index.is(CellState::POISON)
                     || highest.is_none_or(|highest| highest >= lanes.len() as u64)
                 {
                     return Ok(result.filled(|_| Cell::POISON));
@@ -44,9 +46,9 @@ impl Machine {
                     _ => lanes = vec![lanes.swap_remove(position)],
                 }
                 let state = if index.state.is_empty() {
-                    State::empty()
+                    CellState::empty()
                 } else {
-                    State::VAGUE | State::RISKY
+                    CellState::VAGUE | CellState::RISKY
                 };
                 lanes.into_iter().for_each(|lane| lane.with(state).write(&mut cells));
             }
@@ -142,7 +144,7 @@ impl Machine {
     fn compare(&mut self, predicate: Predicate, flags: Flags, inputs: &[Lane]) -> Step<Lane> {
         let mut inputs = inputs.to_vec();
         if inputs[1].state.is_empty() && inputs[1].value.is_zero() {
-            inputs[0].state -= State::SIGN;
+            inputs[0].state -= CellState::SIGN;
         }
         self.lift(1, !flags.is_empty()).apply(&inputs, |values| {
             int::compare(predicate, flags, &values[0], &values[1]).map(Int::from_bool)
@@ -161,22 +163,22 @@ impl Machine {
             let (dividend, divisor) = (&inputs[0], &inputs[1]);
             let may_overflow = matches!(opcode, SDiv | SRem)
                 && bitwise(Or, &divisor.value, &divisor.undef).is_all_ones();
-            if divisor.is(State::POISON) {
+            if divisor.is(CellState::POISON) {
                 return undefined("it divides by poison");
             } else if divisor.value.is_zero() {
-                return undefined(if divisor.is(State::UNDEF) {
+                return undefined(if divisor.is(CellState::UNDEF) {
                     "it divides by undef, which may be zero"
                 } else {
                     "it divides by zero"
                 });
-            } else if divisor.is(State::FREE)
-                || (may_overflow && dividend.is(State::FREE | State::POISON))
+            } else if divisor.is(CellState::FREE)
+                || (may_overflow && dividend.is(CellState::FREE | CellState::POISON))
             {
                 self.doubt("a division may be undefined for another free choice");
             }
         }
-        let all = inputs.iter().fold(State::empty(), |all, input| all | input.state);
-        if all == State::UNDEF
+        let all = inputs.iter().fold(CellState::empty(), |all, input| all | input.state);
+        if all == CellState::UNDEF
             && flags.is_empty()
             && let Some(lane) = bit_by_bit(opcode, inputs, width)
         {
@@ -195,34 +197,42 @@ impl Machine {
     pub(super) fn select(&self, condition: &Lane, if_true: Lane, if_false: Lane) -> Lane {
         let (chosen, other) =
             if condition.value.is_one() { (if_true, if_false) } else { (if_false, if_true) };
-        if condition.is(State::POISON) || (condition.is(State::UNDEF) && other.is(State::POISON)) {
+        if condition.is(CellState::POISON)
+            || (condition.is(CellState::UNDEF) && other.is(CellState::POISON))
+        {
             Lane::poison(chosen.width())
-        } else if condition.state.is_empty() || (chosen == other && !condition.is(State::RISKY)) {
+        } else if condition.state.is_empty() || (chosen == other && !condition.is(CellState::RISKY))
+        {
             chosen
         } else {
-            let is_risky = condition.is(State::RISKY) || other.is(State::POISON | State::RISKY);
-            chosen.with(if is_risky { State::VAGUE | State::RISKY } else { State::VAGUE })
+            let is_risky =
+                condition.is(CellState::RISKY) || other.is(CellState::POISON | CellState::RISKY);
+            chosen.with(if is_risky {
+                CellState::VAGUE | CellState::RISKY
+            } else {
+                CellState::VAGUE
+            })
         }
     }
 
     fn freeze(&mut self, lane: &Lane) -> Lane {
         let open = match lane.state {
-            state if state.contains(State::POISON) => {
+            state if state.contains(CellState::POISON) => {
                 Lane::partly_undefined(&lane.value, Int::new(lane.width(), -1))
             }
-            state if state.contains(State::UNDEF) => lane.clone(),
-            _ => return Lane { state: lane.state - State::RISKY, ..lane.clone() },
+            state if state.contains(CellState::UNDEF) => lane.clone(),
+            _ => return Lane { state: lane.state - CellState::RISKY, ..lane.clone() },
         };
         let bits = open.undef.count_ones();
         let choice = self
             .audit
             .as_mut()
             .and_then(|audit| audit.choose((bits <= MAX_ENUMERATED_BITS).then(|| 1 << bits)));
-        let is_free = choice.is_none() || lane.is(State::FREE);
+        let is_free = choice.is_none() || lane.is(CellState::FREE);
         Lane::from(open.choose(choice.unwrap_or(0))).with(if is_free {
-            State::VAGUE
+            CellState::VAGUE
         } else {
-            State::empty()
+            CellState::empty()
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::access::Spot;
 use super::lane::Lane;
-use super::{Argument, Cell, Machine, Origin, State, Step, unsupported};
+use super::{Argument, Cell, CellState, Machine, Origin, Step, unsupported};
 use crate::ir::{Const, ConstKind, GlobalKind, InstData, Module, Name, Symbol, TypeData};
 use crate::text::MAX_NESTING;
 
@@ -161,7 +161,7 @@ impl Machine {
             ConstKind::Poison => contents.fill(
                 spot.offset,
                 layout.store_size as usize,
-                Cell::plain(0).with(State::POISON),
+                Cell::plain(0).with(CellState::POISON),
             ),
             ConstKind::Aggregate(parts) if module.is_struct_or_array(data.ty) => {
                 let offsets = module.field_offsets(data.ty).unwrap_or_default();

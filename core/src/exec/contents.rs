@@ -1,6 +1,6 @@
 //! The bytes of an object, with what is known about each.
 
-use super::{Cell, Origin, State};
+use super::{Cell, CellState, Origin};
 use crate::arith::narrow::mask;
 
 const ONES: u64 = 0x0101_0101_0101_0101;
@@ -17,7 +17,7 @@ pub struct Contents {
 
 impl Contents {
     /// Makes it `size` bytes that are 0, or undefined.
-    pub fn reset(&mut self, size: usize, state: State) {
+    pub fn reset(&mut self, size: usize, state: CellState) {
         for (bytes, fill) in [(&mut self.data, 0), (&mut self.marks, state.bits())] {
             if size > 1 << 12 {
                 *bytes = vec![fill; size + 8];
@@ -44,7 +44,7 @@ impl Contents {
         let origins = self
             .extra
             .get(at..at + size as usize)
-            .filter(|_| marks == (ONES * u64::from(State::ADDRESS.bits())) & mask)?;
+            .filter(|_| marks == (ONES * u64::from(CellState::ADDRESS.bits())) & mask)?;
         origins
             .iter()
             .all(|&origin| origin == origins[0])
@@ -59,21 +59,21 @@ impl Contents {
         if cell.origin == Origin::NONE {
             return merge(&mut self.marks, at, 0, mask);
         }
-        merge(&mut self.marks, at, ONES * u64::from(State::ADDRESS.bits()), mask);
+        merge(&mut self.marks, at, ONES * u64::from(CellState::ADDRESS.bits()), mask);
         self.extra.resize(self.data.len(), 0);
         self.extra[at..at + size as usize].fill(cell.origin.0);
     }
 
     pub fn byte(&self, at: usize) -> Cell {
         let (state, extra) =
-            (State::from_bits_retain(self.marks[at]), self.extra.get(at).copied().unwrap_or(0));
-        let undef = if state.contains(State::UNDEF) { u64::from(!extra as u8) } else { 0 };
-        let origin = if state.contains(State::ADDRESS) { Origin(extra) } else { Origin::NONE };
+            (CellState::from_bits_retain(self.marks[at]), self.extra.get(at).copied().unwrap_or(0));
+        let undef = if state.contains(CellState::UNDEF) { u64::from(!extra as u8) } else { 0 };
+        let origin = if state.contains(CellState::ADDRESS) { Origin(extra) } else { Origin::NONE };
         Cell { bits: self.data[at].into(), undef, origin, state }
     }
 
     pub fn set_byte(&mut self, at: usize, byte: Cell) {
-        let extra = if byte.state.contains(State::UNDEF) {
+        let extra = if byte.state.contains(CellState::UNDEF) {
             u32::from(!byte.undef as u8)
         } else {
             byte.origin.0

@@ -1,7 +1,7 @@
 //! How a value is laid out as bytes, and what bytes mean when they are read as another type.
 
 use super::lane::{Lane, recut};
-use super::{Cell, Leaf, Machine, Origin, Scalar, Shape, Spot, State, Step, unsupported};
+use super::{Cell, CellState, Leaf, Machine, Origin, Scalar, Shape, Spot, Step, unsupported};
 use crate::arith::narrow::mask;
 
 impl Machine {
@@ -39,16 +39,17 @@ impl Machine {
 
     pub fn write_leaf(&mut self, spot: Spot, leaf: &Leaf, cells: &[Cell]) {
         let count = leaf.width.div_ceil(8);
-        let is_poison = cells[leaf.cells()].iter().any(|cell| cell.state.contains(State::POISON));
+        let is_poison =
+            cells[leaf.cells()].iter().any(|cell| cell.state.contains(CellState::POISON));
         for index in 0..count {
             let (cell, shift) = (cells[leaf.cell + index as usize / 8], index % 8 * 8);
             let mut byte =
                 Cell { bits: cell.bits >> shift & 0xff, undef: cell.undef >> shift & 0xff, ..cell };
-            byte.state.set(State::UNDEF, byte.undef != 0);
-            byte.state.set(State::ADDRESS, byte.origin != Origin::NONE);
+            byte.state.set(CellState::UNDEF, byte.undef != 0);
+            byte.state.set(CellState::ADDRESS, byte.origin != Origin::NONE);
             // Big-endian targets do not even agree on which end has the spare bits.
             let has_spare_bits = index == count - 1 || self.program.is_big_endian;
-            byte.state.set(State::ODD, has_spare_bits && !leaf.width.is_multiple_of(8));
+            byte.state.set(CellState::ODD, has_spare_bits && !leaf.width.is_multiple_of(8));
             let at = self.byte_position(spot, leaf, index);
             self.contents_mut(spot.origin)
                 .set_byte(at, if is_poison { Cell::POISON } else { byte });
@@ -83,41 +84,41 @@ impl Machine {
 
     /// What the bytes in `cell` are as `width` bits of `leaf`. `origin` is set if they are one pointer.
     fn interpret(&self, mut cell: Cell, origin: Origin, leaf: &Leaf, width: u32) -> Cell {
-        if cell.state.contains(State::POISON) {
+        if cell.state.contains(CellState::POISON) {
             return Cell::POISON;
         }
         // What was written as one type says little about its bits as another.
-        let mut kept = State::UNDEF | State::VAGUE | State::RISKY;
+        let mut kept = CellState::UNDEF | CellState::VAGUE | CellState::RISKY;
         let is_odd = !width.is_multiple_of(8);
         let has_stray_bits = is_odd && cell.bits > mask(width);
-        cell.state -= if is_odd { State::ODD } else { State::empty() };
+        cell.state -= if is_odd { CellState::ODD } else { CellState::empty() };
         match leaf.scalar {
             Scalar::Pointer(_) if origin != Origin::NONE => {
-                (cell.origin, cell.state) = (origin, cell.state - State::ADDRESS)
+                (cell.origin, cell.state) = (origin, cell.state - CellState::ADDRESS)
             }
             Scalar::Int if origin != Origin::NONE => {
                 return self.address_of(Cell {
                     origin,
-                    state: cell.state - State::ADDRESS,
+                    state: cell.state - CellState::ADDRESS,
                     ..cell
                 });
             }
-            Scalar::Int if leaf.width == 32 => kept |= State::SIGN,
+            Scalar::Int if leaf.width == 32 => kept |= CellState::SIGN,
             Scalar::Float(_)
                 if leaf.width > 64
                     || Lane::of_cell(cell, width)
                         .real(leaf.scalar)
                         .is_some_and(|real| real.is_nan()) =>
             {
-                kept |= State::NAN;
+                kept |= CellState::NAN;
             }
             _ => {}
         }
         let is_vague = has_stray_bits || !kept.contains(cell.state);
         (cell.bits, cell.undef, cell.state) =
             (cell.bits & mask(width), cell.undef & mask(width), cell.state & kept);
-        cell.state.set(State::UNDEF, cell.undef != 0);
-        cell.with(if is_vague { State::VAGUE } else { State::empty() })
+        cell.state.set(CellState::UNDEF, cell.undef != 0);
+        cell.with(if is_vague { CellState::VAGUE } else { CellState::empty() })
     }
 
     /// Reads a scalar of at most 64 bits, without any check.

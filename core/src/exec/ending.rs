@@ -1,6 +1,6 @@
 //! How a run ended, and its values, in words.
 
-use super::{Argument, Machine, Scalar, State, Step, Stop, undefined};
+use super::{Argument, CellState, Machine, Scalar, Step, Stop, undefined};
 use crate::ir::Type;
 use crate::text::{Numbering, Printer};
 use serde::{Deserialize, Serialize};
@@ -44,7 +44,9 @@ impl Machine {
     /// The exit status that the result of `@main` stands for.
     fn status(result: &Argument) -> Step<u8> {
         match result.cells.first() {
-            Some(cell) if cell.state.contains(State::POISON) => undefined("`@main` returns poison"),
+            Some(cell) if cell.state.contains(CellState::POISON) => {
+                undefined("`@main` returns poison")
+            }
             cell => Ok(cell.map_or(0, |cell| cell.bits as u8)),
         }
     }
@@ -115,11 +117,11 @@ impl Machine {
         let shown = value.lanes().into_iter().zip(&value.shape.leaves).map(|(lane, leaf)| {
             let extent = self
                 .extent_of(lane.cell())
-                .filter(|_| leaf.is_pointer() || lane.is(State::ADDRESS));
+                .filter(|_| leaf.is_pointer() || lane.is(CellState::ADDRESS));
             match (leaf.scalar, extent) {
-                _ if lane.is(State::POISON) => "poison".into(),
+                _ if lane.is(CellState::POISON) => "poison".into(),
                 _ if lane.undef.is_all_ones() => "undef".into(),
-                _ if lane.is(State::UNDEF) => format!(
+                _ if lane.is(CellState::UNDEF) => format!(
                     "{:#x} with undef bits {:#x}",
                     lane.value.unsigned(),
                     lane.undef.unsigned()

@@ -1,7 +1,7 @@
 //! Floating-point instructions, and what is free about their results.
 
 use super::lane::{Lane, float_bits};
-use super::{Leaf, Machine, Scalar, State, Step, unsupported};
+use super::{CellState, Leaf, Machine, Scalar, Step, unsupported};
 use crate::arith::Fault;
 use crate::arith::float::{self, Real};
 use crate::ir::{Detail, Flags, InstData, Int, Opcode};
@@ -55,7 +55,7 @@ impl Machine {
             operation(values).expect("every such format has arithmetic")
         })?;
         // `fneg` only flips a bit, so it makes no NaN of its own.
-        let is_arithmetic = opcode != Opcode::FNeg || inputs[0].is(State::NAN);
+        let is_arithmetic = opcode != Opcode::FNeg || inputs[0].is(CellState::NAN);
         Ok(self.float_result(flags, (from, inputs), to.scalar, lane, is_arithmetic))
     }
 
@@ -71,15 +71,15 @@ impl Machine {
         let has_zero = inputs.iter().any(|input| input.real(from).is_some_and(Real::is_zero));
         let flushes = self.frames.last().is_some_and(|frame| frame.code.flushes_denormals);
         let result = lane.real(to);
-        if is_arithmetic && result.is_some_and(Real::is_nan) && !lane.is(State::UNDEF) {
-            lane.state |= State::NAN;
+        if is_arithmetic && result.is_some_and(Real::is_nan) && !lane.is(CellState::UNDEF) {
+            lane.state |= CellState::NAN;
         }
         let is_inexact = flags.intersects(INEXACT) || (flags.contains(Flags::NSZ) && has_zero);
         if flushes || (is_inexact && result.is_some()) {
             lane.state |= if flags.intersects(Flags::NNAN | Flags::NINF) {
-                State::VAGUE | State::RISKY
+                CellState::VAGUE | CellState::RISKY
             } else {
-                State::VAGUE
+                CellState::VAGUE
             };
         }
         fast_math(flags, to, lane)
@@ -88,18 +88,21 @@ impl Machine {
 
 /// Arithmetic does not look at a NaN's free bits.
 pub(super) fn settled(inputs: &[Lane]) -> Vec<Lane> {
-    inputs.iter().map(|input| Lane { state: input.state - State::NAN, ..input.clone() }).collect()
+    inputs
+        .iter()
+        .map(|input| Lane { state: input.state - CellState::NAN, ..input.clone() })
+        .collect()
 }
 
 /// Applies `nnan`, `ninf` and `nsz` to a result.
 pub(super) fn fast_math(flags: Flags, scalar: Scalar, lane: Lane) -> Lane {
     let Some(real) = lane.real(scalar).filter(|_| !flags.is_empty()) else { return lane };
     let may_break =
-        lane.is(State::UNDEF | State::VAGUE) && flags.intersects(Flags::NNAN | Flags::NINF);
+        lane.is(CellState::UNDEF | CellState::VAGUE) && flags.intersects(Flags::NNAN | Flags::NINF);
     match float::check_flags(flags, &[real]) {
         Err(_) => Lane::poison(lane.width()),
-        Ok(()) if may_break => lane.with(State::VAGUE | State::RISKY),
-        Ok(()) if flags.contains(Flags::NSZ) && real.is_zero() => lane.with(State::VAGUE),
+        Ok(()) if may_break => lane.with(CellState::VAGUE | CellState::RISKY),
+        Ok(()) if flags.contains(Flags::NSZ) && real.is_zero() => lane.with(CellState::VAGUE),
         Ok(()) => lane,
     }
 }

@@ -4,7 +4,8 @@
 use super::calls::Callee;
 use super::machine::Frame;
 use super::{
-    Argument, Cell, Extent, Kind, Life, Machine, Origin, State, Step, undefined, unsupported,
+    Argument, Cell, CellState, Life, Machine, ObjectExtent, ObjectKind, Origin, Step, undefined,
+    unsupported,
 };
 use crate::analysis::RuntimeCall;
 use rustc_hash::FxHashMap;
@@ -37,7 +38,8 @@ impl Machine {
     /// Whether the other end of a `yield` or a `next` is outside what the checker runs. A stand-in
     /// then answers the call, as for any unknown function.
     pub(super) fn is_open_end(&self, routine: RuntimeCall, args: &[Cell]) -> bool {
-        let is_input = |&handle| self.extent_of(handle).is_some_and(|at| at.kind == Kind::Input);
+        let is_input =
+            |&handle| self.extent_of(handle).is_some_and(|at| at.kind == ObjectKind::Input);
         self.audit.is_some()
             && match routine {
                 RuntimeCall::Yield => self.generators.running.is_empty(),
@@ -52,7 +54,8 @@ impl Machine {
         };
         let (code, depth) = (self.code(origin)?, self.frames.len());
         self.check_callback(code.name, args, None)?;
-        let handle = self.memory.allocate(Extent::new(Kind::Heap, 0, 16), State::UNDEF)?;
+        let handle =
+            self.memory.allocate(ObjectExtent::new(ObjectKind::Heap, 0, 16), CellState::UNDEF)?;
         self.enter_for_runtime(code, args)?;
         self.suspend(handle.origin, depth, false);
         self.finish_call(vec![handle])

@@ -1,6 +1,6 @@
 //! One scalar of any width, as the general step computes with it.
 
-use super::{Cell, Leaf, Origin, Scalar, State, Step, undefined};
+use super::{Cell, CellState, Leaf, Origin, Scalar, Step, undefined};
 use crate::arith::float::Real;
 use crate::arith::{Fault, int};
 use crate::ir::{Flags, Int, Opcode};
@@ -16,7 +16,7 @@ pub struct Lane {
     pub value: Int,
     pub undef: Int,
     pub origin: Origin,
-    pub state: State,
+    pub state: CellState,
 }
 
 /// A bitwise operation, which cannot fail.
@@ -34,19 +34,19 @@ impl From<Int> for Lane {
             undef: Int::new(value.width(), 0),
             value,
             origin: Origin::NONE,
-            state: State::empty(),
+            state: CellState::empty(),
         }
     }
 }
 
 impl Lane {
     pub fn poison(width: u32) -> Lane {
-        Lane::from(Int::new(width, 0)).with(State::POISON)
+        Lane::from(Int::new(width, 0)).with(CellState::POISON)
     }
 
     /// `value`, but for the bits of `undef`.
     pub fn partly_undefined(value: &Int, undef: Int) -> Lane {
-        let state = if undef.is_zero() { State::empty() } else { State::UNDEF };
+        let state = if undef.is_zero() { CellState::empty() } else { CellState::UNDEF };
         Lane {
             value: bitwise(Opcode::And, value, &not(&undef)),
             undef,
@@ -69,7 +69,7 @@ impl Lane {
                 Int::from_big(leaf.width, &BigUint::from_bytes_le(&bytes).into())
             }
         };
-        let state = cells.iter().fold(State::empty(), |all, cell| all | cell.state);
+        let state = cells.iter().fold(CellState::empty(), |all, cell| all | cell.state);
         Lane {
             value: join(|cell| cell.bits),
             undef: join(|cell| cell.undef),
@@ -86,7 +86,7 @@ impl Lane {
             [&self.value, &self.undef].map(|bits| bits.unsigned().to_u64_digits().1);
         out.extend((0..self.width().div_ceil(64) as usize).map(|limb| {
             let [bits, undef] = [&value, &undef].map(|limbs| limbs.get(limb).copied().unwrap_or(0));
-            let state = if undef == 0 { self.state - State::UNDEF } else { self.state };
+            let state = if undef == 0 { self.state - CellState::UNDEF } else { self.state };
             Cell { bits, undef, origin: Origin::NONE, state }
         }));
     }
@@ -105,12 +105,12 @@ impl Lane {
         self.value.width()
     }
 
-    pub fn with(mut self, state: State) -> Lane {
+    pub fn with(mut self, state: CellState) -> Lane {
         self.state |= state;
         self
     }
 
-    pub fn is(&self, state: State) -> bool {
+    pub fn is(&self, state: CellState) -> bool {
         self.state.intersects(state)
     }
 
@@ -151,13 +151,13 @@ impl Lift {
         inputs: &[Lane],
         operation: impl Fn(&[Int]) -> Result<Int, Fault>,
     ) -> Step<Lane> {
-        let all = inputs.iter().fold(State::empty(), |all, input| all | input.state);
-        if all.contains(State::POISON) {
+        let all = inputs.iter().fold(CellState::empty(), |all, input| all | input.state);
+        if all.contains(CellState::POISON) {
             return Ok(Lane::poison(self.width));
         }
-        let risk = if self.is_risky { State::RISKY } else { State::empty() };
+        let risk = if self.is_risky { CellState::RISKY } else { CellState::empty() };
         let inherited =
-            if all.intersects(State::FREE) { all.derived() | risk } else { State::empty() };
+            if all.intersects(CellState::FREE) { all.derived() | risk } else { CellState::empty() };
         let open_bits: u32 = inputs.iter().map(|input| input.undef.count_ones()).sum();
         let is_exhaustive = open_bits <= MAX_ENUMERATED_BITS;
         let choices =
@@ -190,7 +190,7 @@ impl Lift {
             true => Lane::partly_undefined(&results[0], varying),
             false if self.commits => results.swap_remove(results.len() - 1).into(),
             false => Lane::from(results.swap_remove(0))
-                .with(State::VAGUE | if is_exhaustive { State::empty() } else { risk }),
+                .with(CellState::VAGUE | if is_exhaustive { CellState::empty() } else { risk }),
         }
         .with(inherited))
     }
@@ -248,7 +248,7 @@ pub fn recut(lanes: &[Lane], widths: &[u32], is_big_endian: bool) -> Vec<Lane> {
     };
     let sources = starts(&lanes.iter().map(Lane::width).collect::<Vec<_>>());
     let cut = |(&width, start): (&u32, u32)| {
-        let (mut value, mut undef, mut state) = (BigInt::ZERO, BigInt::ZERO, State::empty());
+        let (mut value, mut undef, mut state) = (BigInt::ZERO, BigInt::ZERO, CellState::empty());
         for (lane, &from) in lanes
             .iter()
             .zip(&sources)
@@ -262,7 +262,7 @@ pub fn recut(lanes: &[Lane], widths: &[u32], is_big_endian: bool) -> Vec<Lane> {
                 }
             };
             (value, undef) = (value | moved(&lane.value), undef | moved(&lane.undef));
-            state |= lane.state.derived() | (lane.state & State::POISON);
+            state |= lane.state.derived() | (lane.state & CellState::POISON);
         }
         Lane::partly_undefined(&Int::from_big(width, &value), Int::from_big(width, &undef))
             .with(state)

@@ -1,6 +1,6 @@
 //! The state of a run, and the loop that takes the fast paths.
 
-use super::code::{Code, Number, Op, Reg};
+use super::code::{Code, NumberKind, Op, Reg};
 use super::generators::Generators;
 use super::library::Runtime;
 use super::memory::Memory;
@@ -282,18 +282,18 @@ fn fast_step(code: &Code, pc: usize, registers: &mut [Cell], memory: &mut Memory
 }
 
 /// None for a NaN, and for a number that the integer cannot hold.
-fn convert(source: Number, target: Number, bits: u64) -> Option<u64> {
+fn convert(source: NumberKind, target: NumberKind, bits: u64) -> Option<u64> {
     let value = match source {
-        Number::Int(width) => narrow::signed(bits, width) as f64,
-        Number::Single => f32::from_bits(bits as u32).into(),
-        Number::Double => f64::from_bits(bits),
+        NumberKind::Int(width) => narrow::signed(bits, width) as f64,
+        NumberKind::Single => f32::from_bits(bits as u32).into(),
+        NumberKind::Double => f64::from_bits(bits),
     };
     match target {
         _ if value.is_nan() => None,
-        Number::Int(width) => {
+        NumberKind::Int(width) => {
             narrow::resize(Opcode::Trunc, Flags::NSW, 64, width, value as i64 as u64)
         }
-        Number::Single => Some((value as f32).to_bits().into()),
-        Number::Double => Some(value.to_bits()),
+        NumberKind::Single => Some((value as f32).to_bits().into()),
+        NumberKind::Double => Some(value.to_bits()),
     }
 }

@@ -1,6 +1,6 @@
 //! The objects of a run. Every pointer knows its object, so no access can stray into another.
 
-use super::{Cell, Contents, Origin, State, Step, limit};
+use super::{Cell, CellState, Contents, Origin, Step, limit};
 use std::rc::Rc;
 
 /// Slots are reused only once there are this many, so that a short run names every dead object.
@@ -11,7 +11,7 @@ const OVERHEAD: u64 = 32;
 const GAP: u64 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ObjectKind {
     Stack,
     Heap,
     Global,
@@ -30,9 +30,9 @@ pub enum Life {
 
 /// All of an object but its bytes.
 #[derive(Clone, Copy, Debug)]
-pub struct Extent {
+pub struct ObjectExtent {
     pub origin: Origin,
-    pub kind: Kind,
+    pub kind: ObjectKind,
     pub life: Life,
     pub base: u64,
     pub size: u64,
@@ -46,10 +46,10 @@ pub struct Extent {
     pub is_open_ended: bool,
 }
 
-impl Extent {
-    pub fn new(kind: Kind, size: u64, align: u64) -> Extent {
+impl ObjectExtent {
+    pub fn new(kind: ObjectKind, size: u64, align: u64) -> ObjectExtent {
         let (is_constant, is_mergeable, is_open_ended) = (false, false, false);
-        Extent {
+        ObjectExtent {
             origin: Origin::NONE,
             kind,
             life: Life::Alive,
@@ -81,7 +81,7 @@ impl Extent {
 
 #[derive(Clone, Debug)]
 pub struct Object {
-    pub extent: Extent,
+    pub extent: ObjectExtent,
     pub contents: Contents,
     pub is_written: bool,
     /// Its address has been turned into an integer.
@@ -91,7 +91,7 @@ pub struct Object {
 #[derive(Clone)]
 pub struct Memory {
     /// The globals and functions, which take the first slots. Each gets its bytes when first used.
-    statics: Rc<[Extent]>,
+    statics: Rc<[ObjectExtent]>,
     slots: Vec<Option<Box<Object>>>,
     vacant: std::collections::VecDeque<usize>,
     /// The living objects, other than statics, whose address is known as a number.
@@ -107,7 +107,7 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn new(statics: Rc<[Extent]>, addresses: std::ops::Range<u64>, limit: u64) -> Memory {
+    pub fn new(statics: Rc<[ObjectExtent]>, addresses: std::ops::Range<u64>, limit: u64) -> Memory {
         let slots = std::iter::repeat_with(|| None).take(statics.len()).collect();
         let (next_address, vacant) = (addresses.start, Default::default());
         Memory {
@@ -143,9 +143,9 @@ impl Memory {
     }
 
     /// Makes an object whose bytes are all in `state`. An input keeps the address that it has.
-    pub fn allocate(&mut self, mut extent: Extent, state: State) -> Step<Cell> {
+    pub fn allocate(&mut self, mut extent: ObjectExtent, state: CellState) -> Step<Cell> {
         self.charge(extent.size.saturating_add(OVERHEAD))?;
-        if extent.kind != Kind::Input {
+        if extent.kind != ObjectKind::Input {
             if self.next_address + extent.size + 3 * extent.align + GAP >= self.addresses.end {
                 self.next_address = self.addresses.start;
             }
@@ -167,7 +167,7 @@ impl Memory {
         extent.serial = self.next_serial;
         self.next_serial += 1;
         self.install(extent, state);
-        if extent.kind == Kind::Input {
+        if extent.kind == ObjectKind::Input {
             self.exposed.push(extent.origin);
         }
         Ok(extent.pointer())
@@ -177,19 +177,19 @@ impl Memory {
     pub fn expose(&mut self, origin: Origin) {
         let Some(object) = self.object_mut(origin) else { return };
         let is_new = !std::mem::replace(&mut object.is_exposed, true);
-        if is_new && matches!(object.extent.kind, Kind::Stack | Kind::Heap) {
+        if is_new && matches!(object.extent.kind, ObjectKind::Stack | ObjectKind::Heap) {
             self.exposed.push(origin);
         }
     }
 
     /// Gives a global its bytes, which are 0.
-    pub fn install_static(&mut self, extent: Extent) -> Step<()> {
+    pub fn install_static(&mut self, extent: ObjectExtent) -> Step<()> {
         self.charge(extent.size)?;
-        self.install(extent, State::empty());
+        self.install(extent, CellState::empty());
         Ok(())
     }
 
-    fn install(&mut self, extent: Extent, state: State) {
+    fn install(&mut self, extent: ObjectExtent, state: CellState) {
         let blank = || {
             Box::new(Object {
                 extent,
@@ -238,13 +238,13 @@ impl Memory {
     }
 
     #[inline(always)]
-    pub fn extent(&self, origin: Origin) -> Option<&Extent> {
+    pub fn extent(&self, origin: Origin) -> Option<&ObjectExtent> {
         let of_static = || self.statics.get(origin.0 as usize).filter(|_| origin != Origin::NONE);
         self.object(origin).map(|object| &object.extent).or_else(of_static)
     }
 
     /// The object that an address without an origin is in, among those whose address is known.
-    pub fn find(&self, address: u64) -> Option<&Extent> {
+    pub fn find(&self, address: u64) -> Option<&ObjectExtent> {
         let statics = &self.statics[1..];
         let nearest = statics[..statics.partition_point(|extent| extent.base <= address)].last();
         let exposed = self.exposed.iter().filter_map(|&origin| self.extent(origin));

@@ -3,8 +3,8 @@
 //! Where an object lies is a free choice, so whatever depends on that is marked as one.
 
 use super::lane::Lane;
-use super::memory::{Extent, Life};
-use super::{Cell, Kind, Leaf, Machine, Origin, State, Step, unsupported};
+use super::memory::{Life, ObjectExtent};
+use super::{Cell, CellState, Leaf, Machine, ObjectKind, Origin, Step, unsupported};
 use crate::arith::narrow;
 use crate::ir::{Detail, Flags, InstData, Int, Module, Opcode, Predicate, Type};
 use num_traits::ToPrimitive;
@@ -50,14 +50,14 @@ impl Machine {
                 .and(unsupported("an address steps over a type without a fixed size"));
         };
         let poison = Ok(Lane::poison(width));
-        if inputs.iter().any(|input| input.is(State::POISON)) {
+        if inputs.iter().any(|input| input.is(CellState::POISON)) {
             return poison;
         }
         let (is_signed, is_unsigned) = (flags.contains(Flags::NUSW), flags.contains(Flags::NUW));
         let is_inbounds = flags.contains(Flags::INBOUNDS);
-        let extent = self
-            .extent_of(base)
-            .filter(|extent| is_inbounds && !extent.is_open_ended && extent.kind != Kind::Function);
+        let extent = self.extent_of(base).filter(|extent| {
+            is_inbounds && !extent.is_open_ended && extent.kind != ObjectKind::Function
+        });
         let (mut address, mut total, mut state) = (i128::from(base.bits), 0i128, base.state);
         let fits = |number: i128| (-1 << (width - 1)..1 << (width - 1)).contains(&number);
         for (scale, index) in scales.into_iter().zip(indices) {
@@ -70,9 +70,9 @@ impl Machine {
                 return poison;
             }
             state |= if index.state.is_empty() {
-                State::empty()
+                CellState::empty()
             } else {
-                State::VAGUE | (index.state & State::RISKY)
+                CellState::VAGUE | (index.state & CellState::RISKY)
             };
             let step = units.saturating_mul(bytes);
             let before = address;
@@ -101,7 +101,7 @@ impl Machine {
                     return poison;
                 }
                 None if base.is_null() && !self.null_is_valid() => return poison,
-                None if base.origin == Origin::NONE => state |= State::VAGUE | State::RISKY,
+                None if base.origin == Origin::NONE => state |= CellState::VAGUE | CellState::RISKY,
                 None => {}
             }
         }
@@ -109,8 +109,8 @@ impl Machine {
         if is_whole_undef || address == i128::from(base.bits) && state == base.state {
             return Ok(inputs[0].clone());
         }
-        let risk = if flags.is_empty() { state & State::RISKY } else { State::RISKY };
-        let state = if state.is_empty() { state } else { State::VAGUE | risk };
+        let risk = if flags.is_empty() { state & CellState::RISKY } else { CellState::RISKY };
+        let state = if state.is_empty() { state } else { CellState::VAGUE | risk };
         Ok(Lane::of_cell(
             Cell { bits: address as u64, undef: 0, origin: base.origin, state },
             width,
@@ -120,13 +120,13 @@ impl Machine {
     /// Whether the address of the object is a free choice.
     fn is_movable(&self, origin: Origin) -> bool {
         origin != Origin::NONE
-            && self.memory.extent(origin).is_none_or(|extent| extent.kind != Kind::Input)
+            && self.memory.extent(origin).is_none_or(|extent| extent.kind != ObjectKind::Input)
     }
 
     /// A pointer as an integer of its own width.
     pub(super) fn address_of(&self, pointer: Cell) -> Cell {
         if self.is_movable(pointer.origin) {
-            pointer.with(State::ADDRESS)
+            pointer.with(CellState::ADDRESS)
         } else {
             Cell { origin: Origin::NONE, ..pointer }
         }
@@ -155,9 +155,9 @@ impl Machine {
                 .memory
                 .extent(value.origin)
                 .is_some_and(|extent| extent.offset(value.cell().bits) <= extent.size);
-            let rest = value.state - State::ADDRESS;
+            let rest = value.state - CellState::ADDRESS;
             value.state = (if is_home { rest } else { value.state }).derived()
-                | (rest & (State::UNDEF | State::POISON));
+                | (rest & (CellState::UNDEF | CellState::POISON));
             value.origin = if is_home { value.origin } else { Origin::NONE };
         }
         Ok(value)
@@ -168,7 +168,7 @@ impl Machine {
     pub(super) fn address_arithmetic(&self, data: &InstData, inputs: &[Lane]) -> Option<Lane> {
         let [left, right] = inputs else { return None };
         let width = left.width();
-        if inputs.iter().any(|input| !(input.state - State::ADDRESS).is_empty()) {
+        if inputs.iter().any(|input| !(input.state - CellState::ADDRESS).is_empty()) {
             return None;
         }
         let (a, b) = (left.cell(), right.cell());
@@ -176,11 +176,11 @@ impl Machine {
             let holds =
                 Lane::from(Int::from_bool(narrow::compare(predicate, width, a.bits, b.bits)));
             let is_settled = self.is_settled(predicate, a, b);
-            let risk = if data.flags.is_empty() { State::empty() } else { State::RISKY };
+            let risk = if data.flags.is_empty() { CellState::empty() } else { CellState::RISKY };
             return Some(if is_settled && risk.is_empty() {
                 holds
             } else {
-                holds.with(State::VAGUE | risk)
+                holds.with(CellState::VAGUE | risk)
             });
         }
         let bits = narrow::binary(data.opcode, data.flags, width, a.bits, b.bits)?;
@@ -214,14 +214,16 @@ impl Machine {
                 .filter(|extent| extent.offset(pointer.bits) <= extent.size)
         };
         let is_label = |pointer: Cell| {
-            self.memory.extent(pointer.origin).is_some_and(|extent| extent.kind == Kind::Function)
+            self.memory
+                .extent(pointer.origin)
+                .is_some_and(|extent| extent.kind == ObjectKind::Function)
         };
         let inside = |pointer: Cell| {
             within(pointer).filter(|extent| {
                 extent.offset(pointer.bits) < extent.size && extent.life == Life::Alive
             })
         };
-        let may_merge = |a: &Extent, b: &Extent| {
+        let may_merge = |a: &ObjectExtent, b: &ObjectExtent| {
             a.is_constant && b.is_constant && (a.is_mergeable || b.is_mergeable)
         };
         if !self.is_movable(a.origin) && !self.is_movable(b.origin) {

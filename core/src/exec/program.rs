@@ -2,8 +2,8 @@
 
 use super::code::Code;
 use super::contents::Contents;
-use super::memory::Extent;
-use super::{Gaps, Kind, Origin, Shape, Step};
+use super::memory::ObjectExtent;
+use super::{Gaps, ObjectKind, Origin, Shape, Step};
 use crate::ir::{AttrSet, GlobalKind, Module, Symbol, Type, TypeData};
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
@@ -23,7 +23,7 @@ pub struct Program {
     pub(super) has_packed_structs: bool,
     pub pointer_bits: u32,
     /// Each global variable and function, by its origin. The first entry stands for no object.
-    pub(super) statics: Rc<[Extent]>,
+    pub(super) statics: Rc<[ObjectExtent]>,
     pub(super) bodies: Vec<OnceCell<Step<Rc<Code>>>>,
     /// The first contents of each global that holds only numbers, once a checked run has needed them.
     pub(super) images: Vec<OnceCell<Option<Contents>>>,
@@ -47,7 +47,7 @@ impl Program {
         // A pass over one function may raise a global's alignment, which its dump does not show.
         let least_align = if gaps.is_some() { 64 } else { 1 };
         super::library::link_callers(&mut module);
-        let mut statics = vec![(None, Extent::new(Kind::Function, 0, 1))];
+        let mut statics = vec![(None, ObjectExtent::new(ObjectKind::Function, 0, 1))];
         for (&name, global) in module.decls.globals.iter().filter(|(_, global)| {
             matches!(global.kind, GlobalKind::Variable | GlobalKind::Constant)
         }) {
@@ -56,13 +56,13 @@ impl Program {
             // Without a stated alignment a definition gets a generous one, as from LLVM.
             let natural =
                 layout.map_or(1, |layout| layout.align).max(size.next_power_of_two().min(16));
-            let extent = Extent {
+            let extent = ObjectExtent {
                 is_constant: global.kind == GlobalKind::Constant,
                 is_mergeable: may_merge(&module, global.linkage)
                     && global.kind == GlobalKind::Constant,
                 is_open_ended: global.value.is_none() || layout.is_none(),
-                ..Extent::new(
-                    Kind::Global,
+                ..ObjectExtent::new(
+                    ObjectKind::Global,
                     size,
                     alignment(&module, global.properties).unwrap_or(natural).max(least_align),
                 )
@@ -71,10 +71,15 @@ impl Program {
         }
         for (&name, function) in &module.functions {
             let attrs = function.header().attrs;
-            let extent = Extent::new(Kind::Function, 1, alignment(&module, attrs).unwrap_or(4));
+            let extent =
+                ObjectExtent::new(ObjectKind::Function, 1, alignment(&module, attrs).unwrap_or(4));
             statics.push((
                 Some(name),
-                Extent { is_constant: true, is_mergeable: may_merge(&module, attrs), ..extent },
+                ObjectExtent {
+                    is_constant: true,
+                    is_mergeable: may_merge(&module, attrs),
+                    ..extent
+                },
             ));
         }
         let mut next = FIRST_ADDRESS;

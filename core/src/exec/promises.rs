@@ -2,7 +2,7 @@
 
 use super::lane::{Lane, bitwise, float_bits};
 use super::program::alignment;
-use super::{Cell, Machine, Rights, Scalar, Shape, State, Step, undefined};
+use super::{Cell, CellState, Machine, Rights, Scalar, Shape, Step, undefined};
 use crate::arith::{float, narrow};
 use crate::ir::{Attachments, AttrArg, AttrSet, Int, Metadata, Module, Opcode};
 use num_bigint::BigInt;
@@ -207,20 +207,20 @@ impl Machine {
             let extremes = [lane.value.clone(), bitwise(Opcode::Or, &lane.value, &lane.undef)];
             let is_kept = extremes.iter().all(|value| promises.allow(leaf.scalar, value));
             let is_unsure =
-                !promises.hold_for_plain_values() && lane.is(State::UNDEF | State::FREE);
+                !promises.hold_for_plain_values() && lane.is(CellState::UNDEF | CellState::FREE);
             let excludes_one_nan =
-                lane.is(State::NAN) && matches!(promises.excluded_classes & 3, 1 | 2);
+                lane.is(CellState::NAN) && matches!(promises.excluded_classes & 3, 1 | 2);
             for cell in &mut cells[leaf.cells()] {
                 if !is_kept && !excludes_one_nan {
                     *cell = Cell::POISON;
                 } else if is_unsure {
-                    cell.state |= State::VAGUE | State::RISKY;
+                    cell.state |= CellState::VAGUE | CellState::RISKY;
                 }
             }
             let flaw = cells[leaf.cells()].iter().find_map(|cell| cell.flaw());
             match flaw.filter(|_| promises.forbid_undefined()) {
-                Some(_) if lane.is(State::POISON | State::UNDEF) => {
-                    let flaw = if lane.is(State::POISON) { "poison" } else { "undef" };
+                Some(_) if lane.is(CellState::POISON | CellState::UNDEF) => {
+                    let flaw = if lane.is(CellState::POISON) { "poison" } else { "undef" };
                     return undefined(format!("{what} is {flaw}, against `noundef`"));
                 }
                 Some(_) => {
@@ -229,7 +229,7 @@ impl Machine {
                     ));
                 }
                 None if promises.forbid_undefined()
-                    && cells[leaf.cell].state.contains(State::VAGUE) =>
+                    && cells[leaf.cell].state.contains(CellState::VAGUE) =>
                 {
                     self.doubt("a value that must be defined depends on a free choice");
                 }

@@ -1,7 +1,9 @@
 //! One run of one function, as the command line and the page see it.
 
-use super::memory::Extent;
-use super::{Argument, Cell, Ending, Kind, Limits, Machine, Program, Scalar, State, Step};
+use super::memory::ObjectExtent;
+use super::{
+    Argument, Cell, CellState, Ending, Limits, Machine, ObjectKind, Program, Scalar, Step,
+};
 use crate::ir::{ConstKind, Module, Symbol, Type};
 use crate::text::{Printer, parse_function};
 use std::rc::Rc;
@@ -130,15 +132,17 @@ impl Machine {
     pub fn command_line(&mut self, params: &[Type], words: &[String]) -> Step<Vec<Argument>> {
         let (bits, count) = (self.program.pointer_bits, words.len() as u64 + 1);
         let word = u64::from(bits / 8);
-        let list = self
-            .memory
-            .allocate(Extent::new(Kind::Global, (count + 1) * word, word), State::empty())?;
+        let list = self.memory.allocate(
+            ObjectExtent::new(ObjectKind::Global, (count + 1) * word, word),
+            CellState::empty(),
+        )?;
         for (text, index) in
             ["program"].into_iter().chain(words.iter().map(String::as_str)).zip(0..)
         {
-            let string = self
-                .memory
-                .allocate(Extent::new(Kind::Global, text.len() as u64 + 1, 1), State::empty())?;
+            let string = self.memory.allocate(
+                ObjectExtent::new(ObjectKind::Global, text.len() as u64 + 1, 1),
+                CellState::empty(),
+            )?;
             self.contents_mut(string.origin).write_bytes(0, text.as_bytes());
             self.put(list.plus(index * word), bits, string)?;
         }

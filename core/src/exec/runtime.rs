@@ -3,7 +3,7 @@
 use super::calls::{Callee, convention};
 use super::code::{CallPlan, Code, Plan};
 use super::{
-    Argument, Call, Cell, Machine, MemoryEffects, Promises, Scalar, State, Step, Stop, library,
+    Argument, Call, Cell, CellState, Machine, MemoryEffects, Promises, Scalar, Step, Stop, library,
     undefined, unsupported,
 };
 use crate::analysis::RuntimeCall;
@@ -27,7 +27,7 @@ impl Machine {
         match routine {
             RuntimeCall::Kernel => {
                 let size = self.decisive(args[1].cells[0], "the size of the buffer")?;
-                let buffer = self.allocate_heap(size, 16, State::UNDEF)?;
+                let buffer = self.allocate_heap(size, 16, CellState::UNDEF)?;
                 self.frame().buffer = Some(buffer);
                 let buffer = Argument { cells: vec![buffer], ..args[0].clone() };
                 self.call_back(plan, first, [&[buffer], &args[2..]].concat(), None)

@@ -2,8 +2,8 @@
 
 use super::code::{Extra, Operand, Plan};
 use super::lane::Lane;
-use super::memory::{Extent, Life};
-use super::{Argument, Cell, Kind, Machine, State, Step, undefined, unsupported};
+use super::memory::{Life, ObjectExtent};
+use super::{Argument, Cell, CellState, Machine, ObjectKind, Step, undefined, unsupported};
 use crate::ir::{Access, Detail, Flags, InstData, Opcode, Predicate, RmwOp, Type};
 
 impl Machine {
@@ -86,19 +86,22 @@ impl Machine {
             None => 1,
         };
         let (life, state) = if starts_dormant {
-            (Life::Dormant, State::POISON)
+            (Life::Dormant, CellState::POISON)
         } else {
-            (Life::Alive, State::UNDEF)
+            (Life::Alive, CellState::UNDEF)
         };
         self.work(size.saturating_mul(count) >> 10);
         self.push_slot(
-            Extent { life, ..Extent::new(Kind::Stack, size.saturating_mul(count), align) },
+            ObjectExtent {
+                life,
+                ..ObjectExtent::new(ObjectKind::Stack, size.saturating_mul(count), align)
+            },
             state,
         )
     }
 
     /// Makes an object that lives until the running function returns.
-    pub(super) fn push_slot(&mut self, extent: Extent, state: State) -> Step<Cell> {
+    pub(super) fn push_slot(&mut self, extent: ObjectExtent, state: CellState) -> Step<Cell> {
         let slot = self.memory.allocate(extent, state)?;
         self.stack.push(slot.origin);
         Ok(slot)

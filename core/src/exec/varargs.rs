@@ -3,8 +3,8 @@
 //! Clang spells out `va_arg` for the target, so a `va_list` must look as the target has it. Ours
 //! says that the registers are used up, and keeps every argument in the overflow area.
 
-use super::memory::Extent;
-use super::{Argument, Cell, Kind, Machine, Scalar, Shape, State, Step, undefined};
+use super::memory::ObjectExtent;
+use super::{Argument, Cell, CellState, Machine, ObjectKind, Scalar, Shape, Step, undefined};
 
 /// The size of a `va_list`, where it has its pointer to the next argument, and its other fields.
 struct ListLayout {
@@ -51,7 +51,8 @@ impl Machine {
             start
         };
         let offsets: Vec<u64> = args.iter().map(place).collect();
-        let area = self.push_slot(Extent::new(Kind::Stack, end, 64), State::UNDEF)?;
+        let area =
+            self.push_slot(ObjectExtent::new(ObjectKind::Stack, end, 64), CellState::UNDEF)?;
         for ((arg, byval), offset) in args.iter().zip(offsets) {
             match byval {
                 Some((size, _)) => self.copy(area.plus(offset), arg.cells[0], *size, false)?,

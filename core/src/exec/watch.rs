@@ -1,8 +1,10 @@
 //! A run that moves by single instructions of one function, and whose values can be looked at.
 
 use super::code::Operand;
-use super::memory::{Extent, Life};
-use super::{Argument, Cell, Ending, Kind, Leaf, Machine, Origin, Run, Scalar, State, Step};
+use super::memory::{Life, ObjectExtent};
+use super::{
+    Argument, Cell, CellState, Ending, Leaf, Machine, ObjectKind, Origin, Run, Scalar, Step,
+};
 use crate::ir::{Detail, FloatKind, Inst, Symbol, Type, Value};
 use rustc_hash::FxHashMap;
 
@@ -171,8 +173,8 @@ impl Machine {
             Scalar::Float(FloatKind::Double) => f64::from(number).to_bits(),
             Scalar::Float(_) => 0,
             Scalar::Pointer(_) => {
-                let block = Extent::new(Kind::Heap, SAMPLE_BYTES, 64);
-                return self.memory.allocate(block, State::empty());
+                let block = ObjectExtent::new(ObjectKind::Heap, SAMPLE_BYTES, 64);
+                return self.memory.allocate(block, CellState::empty());
             }
         }))
     }

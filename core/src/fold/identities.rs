@@ -14,11 +14,14 @@ type Found = Result<(Value, &'static str), Refusal>;
 /// Looks for an identity that `inst` matches. `inst` must be reachable: dead code may use itself.
 pub fn identity(func: &Function, module: &mut Module, env: Environment, inst: Inst) -> Found {
     let data = &func[inst];
-    let mut matcher = Matcher { func, module, env, data };
+    let mut matcher = IdentityMatcher { func, module, env, data };
     match (data.opcode.class(), func.operands(inst)) {
         (Class::IntBinary | Class::FloatBinary, &[left, right]) => {
-            let rules =
-                if data.opcode.class() == Class::IntBinary { Matcher::int } else { Matcher::float };
+            let rules = if data.opcode.class() == Class::IntBinary {
+                IdentityMatcher::int
+            } else {
+                IdentityMatcher::float
+            };
             match rules(&mut matcher, left, right) {
                 Err(Refusal::NoRule) if data.opcode.is_commutative() => {
                     rules(&mut matcher, right, left)
@@ -31,14 +34,14 @@ pub fn identity(func: &Function, module: &mut Module, env: Environment, inst: In
     }
 }
 
-struct Matcher<'a> {
+struct IdentityMatcher<'a> {
     func: &'a Function,
     module: &'a mut Module,
     env: Environment,
     data: &'a InstData,
 }
 
-impl<'a> Matcher<'a> {
+impl<'a> IdentityMatcher<'a> {
     /// The constant that `value` is, in every lane if it is a vector.
     fn scalar(&mut self, value: Value) -> Option<&ConstKind> {
         let scalar = lanes::uniform(self.module, value.as_const()?)?;

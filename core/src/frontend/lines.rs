@@ -17,11 +17,11 @@ pub(super) struct LineTable {
 }
 
 /// A field of a node: a word as it is written, or other metadata.
-enum Part<'a> {
+enum NodeField<'a> {
     Word(&'a str),
     Node(Metadata),
 }
-use Part::{Node, Word};
+use NodeField::{Node, Word};
 
 impl LineTable {
     /// `language` is a constant of DWARF, such as `DW_LANG_C99`.
@@ -80,10 +80,10 @@ impl LineTable {
 }
 
 /// Adds a numbered node. An empty kind makes a tuple.
-fn define(module: &mut Module, kind: &str, fields: &[(&str, Part)]) -> Metadata {
+fn define(module: &mut Module, kind: &str, fields: &[(&str, NodeField)]) -> Metadata {
     let distinct = matches!(kind, "DICompileUnit" | "DISubprogram");
     let kind = (!kind.is_empty()).then(|| module.symbol(kind));
-    let field = |(name, part): &(&str, Part)| Field {
+    let field = |(name, part): &(&str, NodeField)| Field {
         name: kind.map(|_| module.symbol(name)),
         value: match *part {
             Word(word) => Metadata::Word(module.symbol(word)),

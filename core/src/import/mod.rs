@@ -22,7 +22,7 @@ use crate::text::{
 };
 use crate::trace::{Remark, RemarkKind, State, Step, Trace};
 use crate::verify::verify;
-use record::{Source, last_state, step_to};
+use record::{TextSource, last_state, step_to};
 use std::sync::Arc;
 
 /// What came of reading a text as a step.
@@ -109,7 +109,7 @@ fn append_parsed(trace: &mut Trace, mut step: Step, parsed: Parsed) -> Reading {
             Diagnostic::error(span, finding.message)
         }));
     }
-    let step = step_to(&module, trace, step, Source::Text);
+    let step = step_to(&module, trace, step, TextSource::Text);
     trace.adopt_pool(module.pool);
     trace.push(step);
     Reading { diagnostics, is_broken: false }

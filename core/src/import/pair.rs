@@ -14,7 +14,7 @@ pub fn append_pair(trace: &mut Trace) -> bool {
     let mut function = module.functions[&target].unpack();
     function.header_mut().name = source;
     module.set_function(&function);
-    let mut step = super::step_to(&module, trace, Step::new(PAIR_PASS), super::Source::Text);
+    let mut step = super::step_to(&module, trace, Step::new(PAIR_PASS), super::TextSource::Text);
     // The two are compared with each other, whatever their headers say.
     step.is_module_wide = false;
     let text = "`@src` takes the header and the body of `@tgt`.".to_owned();

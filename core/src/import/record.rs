@@ -2,7 +2,7 @@
 
 use super::declarations;
 use super::identity::{keep_addresses, succeed};
-use crate::ir::{Describer, Difference, Likeness, Module, PackedFunction, Symbol};
+use crate::ir::{Describer, DifferenceLevel, Likeness, Module, PackedFunction, Symbol};
 use crate::trace::{Change, State, Step, Trace};
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub const NOW: usize = usize::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Source {
+pub enum TextSource {
     /// A person's text, in which what the reader infers is worth showing.
     Text,
     /// A dump of the whole module.
@@ -20,7 +20,7 @@ pub enum Source {
 }
 
 /// Completes `step` with all that tells `module` from the last state of `trace`.
-pub fn step_to(module: &Module, trace: &Trace, mut step: Step, source: Source) -> Step {
+pub fn step_to(module: &Module, trace: &Trace, mut step: Step, source: TextSource) -> Step {
     let before = Module { pool: module.pool.clone(), ..trace.module_at(NOW) };
     let is_first = trace.steps().is_empty();
     if is_first || !declarations::same_text(&before.decls, &module.decls) {
@@ -33,7 +33,7 @@ pub fn step_to(module: &Module, trace: &Trace, mut step: Step, source: Source) -
 
     let is_loose = |function: &Arc<PackedFunction>| function.gists().is_some_and(|it| it.is_loose);
     let mut recorder = Recorder::new(module, trace, source);
-    recorder.lags = source == Source::Module && before.functions.values().any(is_loose);
+    recorder.lags = source == TextSource::Module && before.functions.values().any(is_loose);
     let same_numbers = declarations::same_numbers(&before.decls, &module.decls);
     for (&name, read) in &module.functions {
         match before.functions.get(&name) {
@@ -46,7 +46,7 @@ pub fn step_to(module: &Module, trace: &Trace, mut step: Step, source: Source) -
     }
     for name in trace.function_names().filter(|name| !module.functions.contains_key(name)) {
         match before.functions.get(&name) {
-            Some(old) if old.header().inferred && source != Source::Text => {
+            Some(old) if old.header().inferred && source != TextSource::Text => {
                 step.silent_mut().functions.insert(name, State::Deleted.into());
             }
             None if !trace.is_unread(NOW, name) => {}
@@ -66,15 +66,15 @@ pub fn step_to(module: &Module, trace: &Trace, mut step: Step, source: Source) -
 pub struct Recorder<'a> {
     module: &'a Module,
     trace: &'a Trace,
-    source: Source,
+    source: TextSource,
     describer: Describer<'a>,
     /// Passes may have declared functions since the last dump that would show it.
     lags: bool,
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(module: &'a Module, trace: &'a Trace, source: Source) -> Recorder<'a> {
-        let lags = source == Source::Part;
+    pub fn new(module: &'a Module, trace: &'a Trace, source: TextSource) -> Recorder<'a> {
+        let lags = source == TextSource::Part;
         Recorder { module, trace, source, describer: Describer::new(module), lags }
     }
 
@@ -83,7 +83,7 @@ impl<'a> Recorder<'a> {
         trace.describe_states(name);
         read.describe(&mut self.describer);
         let function = match last_state(trace, name) {
-            Some(last) if self.source == Source::Part => {
+            Some(last) if self.source == TextSource::Part => {
                 Arc::new(keep_addresses(last, succeed(last, read)))
             }
             Some(last) => Arc::new(succeed(last, read)),
@@ -91,8 +91,8 @@ impl<'a> Recorder<'a> {
         };
         let earlier = trace.packed_at(NOW, name);
         let likeness = earlier.map(|earlier| Likeness::of(earlier, &function));
-        let difference = likeness.map_or(Difference::Code, |likeness| likeness.whole());
-        if difference == Difference::None || self.was_there_unseen(earlier, &function) {
+        let difference = likeness.map_or(DifferenceLevel::Code, |likeness| likeness.whole());
+        if difference == DifferenceLevel::None || self.was_there_unseen(earlier, &function) {
             if earlier.is_some_and(|it| it.same_text(&function) && it.gists() == function.gists()) {
                 return;
             }
@@ -103,8 +103,8 @@ impl<'a> Recorder<'a> {
             step.silent_mut().functions.insert(name, state);
             return;
         }
-        step.is_module_wide |= likeness.is_none_or(|it| it.interface() == Difference::Code);
-        step.metadata_only.extend((difference == Difference::Metadata).then_some(name));
+        step.is_module_wide |= likeness.is_none_or(|it| it.interface() == DifferenceLevel::Code);
+        step.metadata_only.extend((difference == DifferenceLevel::Metadata).then_some(name));
         step.changes.insert(name, Change::verified(function, self.module));
     }
 
@@ -115,7 +115,7 @@ impl<'a> Recorder<'a> {
         function: &PackedFunction,
     ) -> bool {
         let is_unknown = |earlier: &Arc<PackedFunction>| earlier.header().inferred;
-        self.source != Source::Text
+        self.source != TextSource::Text
             && function.is_declaration()
             && earlier.map_or(self.lags || function.header().inferred, is_unknown)
     }

@@ -26,7 +26,7 @@ struct PointerSpec {
 
 /// The room that a type takes, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Layout {
+pub struct TypeLayout {
     /// What a store may overwrite.
     pub store_size: u64,
     /// The distance between neighbours in an array.
@@ -115,7 +115,7 @@ impl DataLayout {
         })
     }
 
-    fn scalar_layout(&self, pool: &Pool, ty: Type) -> Option<Layout> {
+    fn scalar_layout(&self, pool: &Pool, ty: Type) -> Option<TypeLayout> {
         let bits = self.bits(pool, ty)?;
         let store_size = bits.div_ceil(8);
         let exact = |letter| self.aligns.get(&(letter, u32::try_from(bits).ok()?)).copied();
@@ -128,26 +128,26 @@ impl DataLayout {
             TypeData::Float(_) => exact('f').unwrap_or(store_size.next_power_of_two()),
             _ => exact('v').unwrap_or(store_size.next_power_of_two()),
         };
-        Some(Layout { store_size, size: store_size.next_multiple_of(align), align })
+        Some(TypeLayout { store_size, size: store_size.next_multiple_of(align), align })
     }
 }
 
 impl Declarations {
     /// None if the type has no size that is known at compile time.
-    pub fn layout(&self, pool: &Pool, ty: Type) -> Option<Layout> {
+    pub fn layout(&self, pool: &Pool, ty: Type) -> Option<TypeLayout> {
         match &pool[ty] {
             TypeData::Named(name) => self.structs.get(name)?.layout,
             TypeData::Array { len, element } => {
                 let element = self.layout(pool, *element)?;
                 let size = element.size.checked_mul(*len)?;
-                Some(Layout { store_size: size, size, align: element.align })
+                Some(TypeLayout { store_size: size, size, align: element.align })
             }
             TypeData::Struct { fields, packed } => {
                 let (end, widest) = self.place_fields(pool, fields, *packed, |_| {})?;
                 let least = self.data_layout.aligns.get(&('a', 0)).filter(|_| !packed);
                 let align = widest.max(least.copied().unwrap_or(1));
                 let store_size = end.checked_next_multiple_of(widest)?;
-                Some(Layout { store_size, size: end.checked_next_multiple_of(align)?, align })
+                Some(TypeLayout { store_size, size: end.checked_next_multiple_of(align)?, align })
             }
             _ => self.data_layout.scalar_layout(pool, ty),
         }
@@ -234,7 +234,7 @@ impl Declarations {
 
 impl Module {
     /// None if the type has no size that is known at compile time.
-    pub fn layout(&self, ty: Type) -> Option<Layout> {
+    pub fn layout(&self, ty: Type) -> Option<TypeLayout> {
         self.decls.layout(self, ty)
     }
 

@@ -6,19 +6,19 @@ use super::{
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Difference {
+pub enum DifferenceLevel {
     None,
     /// Attachments, their content or debug records, and nothing else.
     Metadata,
     Code,
 }
 
-impl Difference {
-    fn of(same_code: bool, same_metadata: bool) -> Difference {
+impl DifferenceLevel {
+    fn of(same_code: bool, same_metadata: bool) -> DifferenceLevel {
         match (same_code, same_metadata) {
-            (false, _) => Difference::Code,
-            (true, false) => Difference::Metadata,
-            (true, true) => Difference::None,
+            (false, _) => DifferenceLevel::Code,
+            (true, false) => DifferenceLevel::Metadata,
+            (true, true) => DifferenceLevel::None,
         }
     }
 }
@@ -36,32 +36,32 @@ impl<'a> Likeness<'a> {
         Likeness { states: [old, new], gists }
     }
 
-    pub fn whole(&self) -> Difference {
+    pub fn whole(&self) -> DifferenceLevel {
         let [old, new] = self.states.map(PackedFunction::blocks);
         if old.len() != new.len() {
-            return Difference::Code;
+            return DifferenceLevel::Code;
         }
         let blocks = old.iter().zip(new).map(|(old, new)| self.block(old, new));
         blocks.fold(self.header(), Ord::max)
     }
 
     /// What differs in the header for a caller, who does not see the names of parameters.
-    pub fn interface(&self) -> Difference {
+    pub fn interface(&self) -> DifferenceLevel {
         let [old, new] = self.states;
         match self.gists {
-            _ if old.is_declaration() != new.is_declaration() => Difference::Code,
-            _ if old.header().inferred != new.header().inferred => Difference::Code,
-            Some([old, new]) => Difference::of(
+            _ if old.is_declaration() != new.is_declaration() => DifferenceLevel::Code,
+            _ if old.header().inferred != new.header().inferred => DifferenceLevel::Code,
+            Some([old, new]) => DifferenceLevel::of(
                 old.header.same_code(&new.header),
                 old.header.same_metadata(&new.header),
             ),
-            None => Difference::of(old.header() == new.header(), true),
+            None => DifferenceLevel::of(old.header() == new.header(), true),
         }
     }
 
-    pub fn header(&self) -> Difference {
+    pub fn header(&self) -> DifferenceLevel {
         let [old, new] = self.states.map(|state| state.header().params.iter().map(|it| it.name));
-        self.interface().max(Difference::of(old.eq(new), true))
+        self.interface().max(DifferenceLevel::of(old.eq(new), true))
     }
 
     /// A block that a `blockaddress` names has the number of its text, and may displace others.
@@ -71,7 +71,7 @@ impl<'a> Likeness<'a> {
     }
 
     /// What differs in `inst`, operands aside.
-    pub fn data(&self, inst: Inst, old: &InstData, new: &InstData) -> Difference {
+    pub fn data(&self, inst: Inst, old: &InstData, new: &InstData) -> DifferenceLevel {
         let code = |data: &InstData, detail| InstData {
             detail,
             name: Name::None,
@@ -80,12 +80,12 @@ impl<'a> Likeness<'a> {
             ..*data
         };
         match self.gists_of(inst) {
-            _ if !self.same_name(old.name, new.name) => Difference::Code,
-            Some([before, after]) => Difference::of(
+            _ if !self.same_name(old.name, new.name) => DifferenceLevel::Code,
+            Some([before, after]) => DifferenceLevel::of(
                 code(old, Detail::None) == code(new, Detail::None) && before.same_code(after),
                 before.same_metadata(after),
             ),
-            None => Difference::of(
+            None => DifferenceLevel::of(
                 code(old, old.detail) == code(new, new.detail),
                 (old.location, old.attachments) == (new.location, new.attachments),
             ),
@@ -113,12 +113,14 @@ impl<'a> Likeness<'a> {
         Some([old.get(inst)?, new.get(inst)?])
     }
 
-    fn block(&self, old: &PackedBlock, new: &PackedBlock) -> Difference {
+    fn block(&self, old: &PackedBlock, new: &PackedBlock) -> DifferenceLevel {
         if old.id != new.id || !self.same_name(old.name, new.name) {
-            return Difference::Code;
+            return DifferenceLevel::Code;
         }
         match self.lines(old.insts(), new.insts()) {
-            Difference::Code => self.lines(code(old), code(new)).max(Difference::Metadata),
+            DifferenceLevel::Code => {
+                self.lines(code(old), code(new)).max(DifferenceLevel::Metadata)
+            }
             slight => slight,
         }
     }
@@ -127,20 +129,20 @@ impl<'a> Likeness<'a> {
         &self,
         old: impl Iterator<Item = Line<'b>>,
         mut new: impl Iterator<Item = Line<'b>>,
-    ) -> Difference {
-        let mut found = Difference::None;
+    ) -> DifferenceLevel {
+        let mut found = DifferenceLevel::None;
         for (inst, data, operands) in old {
             let is_partner = |&(other, _, uses): &Line| {
                 other == inst
-                    && found < Difference::Code
+                    && found < DifferenceLevel::Code
                     && self.same_operands(inst, operands, uses)
             };
             let Some((_, later, _)) = new.next().filter(is_partner) else {
-                return Difference::Code;
+                return DifferenceLevel::Code;
             };
             found = found.max(self.data(inst, data, later));
         }
-        found.max(Difference::of(new.next().is_none(), true))
+        found.max(DifferenceLevel::of(new.next().is_none(), true))
     }
 }
 

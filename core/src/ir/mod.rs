@@ -30,7 +30,7 @@ mod typing;
 pub use attribute::{AttrArg, AttrSet, Attribute};
 pub use builder::{Builder, Lineage, Position};
 pub use constant::{Const, ConstData, ConstExpr, ConstKind};
-pub use data_layout::{DataLayout, Layout};
+pub use data_layout::{DataLayout, TypeLayout};
 pub(crate) use draft::Draft;
 pub use effects::Effects;
 pub use function::{Block, Function, Header, Inst, Param, Place, Use, Value};
@@ -41,7 +41,7 @@ pub use instruction::{
     IndexList, InstData, Ordering, Predicate, RmwOp,
 };
 pub use int::Int;
-pub use likeness::{Difference, Likeness};
+pub use likeness::{DifferenceLevel, Likeness};
 pub use metadata::{Attachments, Field, LOOSE, Metadata, MissingMetadata, Node, NodeData};
 pub use module::{Declarations, Global, GlobalKind, Module, StructDef};
 pub(crate) use name_hash::NameMap;

@@ -1,8 +1,8 @@
 //! A module: functions, and the declarations around them.
 
 use super::{
-    Attachments, AttrSet, Const, ConstKind, DataLayout, Function, Header, Layout, Metadata,
-    MissingMetadata, Node, PackedFunction, Pool, Symbol, Type, TypeData, Value,
+    Attachments, AttrSet, Const, ConstKind, DataLayout, Function, Header, Metadata,
+    MissingMetadata, Node, PackedFunction, Pool, Symbol, Type, TypeData, TypeLayout, Value,
 };
 use crate::Map;
 use std::ops::{Deref, DerefMut};
@@ -47,7 +47,7 @@ pub struct StructDef {
     pub body: Option<Type>,
     /// Whether a value of it has a size, if only one that is known at run time.
     pub sized: bool,
-    pub layout: Option<Layout>,
+    pub layout: Option<TypeLayout>,
     /// The text does not define it. The body is a stand-in that nothing may rely on.
     pub inferred: bool,
 }

@@ -17,15 +17,15 @@ const WORTHWHILE_SHIFT: i32 = 6 * GAP;
 pub(super) struct Columns {
     pub x: Vec<i32>,
     /// The lane that each bundle shares, if any of its edges skips a layer or goes back.
-    pub trunks: Vec<Option<Lane>>,
+    pub trunks: Vec<Option<EdgeLane>>,
     /// The lane of each edge that begins above its bundle's trunk.
-    pub feeders: Vec<Option<Lane>>,
+    pub feeders: Vec<Option<EdgeLane>>,
     /// The sides of each header's loop.
     pub walls: Vec<Range<i32>>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Lane {
+pub(super) struct EdgeLane {
     pub x: i32,
     pub first_layer: i32,
 }
@@ -134,7 +134,7 @@ impl Placer<'_> {
                 None => &mut self.columns.trunks[self.wiring.bundle[edge]],
                 Some(_) => &mut self.columns.feeders[edge],
             };
-            *slot = Some(Lane { x, first_layer });
+            *slot = Some(EdgeLane { x, first_layer });
             let is_fanned = self.wiring.is_fanned[edge];
             port += port_room(if is_fanned { 0 } else { self.graph.edges[edge].label_width });
         }
@@ -147,7 +147,7 @@ impl Placer<'_> {
         let mut x = body_end + GRID;
         // The upper arrow belongs to the outer lane, so that the two do not cross.
         for &bundle in self.wiring.back_bundles[header].iter().rev() {
-            self.columns.trunks[bundle] = Some(Lane { x, first_layer });
+            self.columns.trunks[bundle] = Some(EdgeLane { x, first_layer });
             x += GAP;
         }
         let wall = x.max(body_end - GRID + LOOP_LABEL_WIDTH);

@@ -18,11 +18,11 @@ pub(super) struct Nesting {
     pub size: Vec<usize>,
     pub is_back: Vec<bool>,
     /// For each node, the forward edges that enter it, or enter its loop from outside.
-    pub entries: Vec<Vec<Entry>>,
+    pub entries: Vec<Vec<LoopEntrance>>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(super) struct LoopEntrance {
     pub edge: usize,
     /// The header of the outermost loop that the edge leaves, or else the edge's source.
     pub from: usize,
@@ -31,14 +31,14 @@ pub(super) struct Entry {
 pub(super) fn find(graph: &Digraph) -> Nesting {
     let count = graph.len();
     let search = search(graph);
-    let mut entries = vec![Vec::<Entry>::new(); count];
+    let mut entries = vec![Vec::<LoopEntrance>::new(); count];
     let mut parent = vec![None; count];
     let mut is_header = vec![false; count];
     let mut size = vec![1; count];
     let mut loops = Sets::new(count);
-    let admit = |entries: &mut [Vec<Entry>], loops: &mut Sets, edge: usize| {
+    let admit = |entries: &mut [Vec<LoopEntrance>], loops: &mut Sets, edge: usize| {
         let super::Edge { from, to, .. } = graph.edges[edge];
-        entries[loops.find(to)].push(Entry { edge, from });
+        entries[loops.find(to)].push(LoopEntrance { edge, from });
     };
     for &header in &search.postorder {
         let mut pending = Vec::new();
@@ -94,16 +94,16 @@ impl Nesting {
     }
 }
 
-struct Search {
+struct DepthFirstSearch {
     postorder: Vec<usize>,
     is_back: Vec<bool>,
     /// The edges whose ends have each node as their nearest common ancestor, then all the others.
     under: Vec<Vec<usize>>,
 }
 
-fn search(graph: &Digraph) -> Search {
+fn search(graph: &Digraph) -> DepthFirstSearch {
     #[derive(Clone, Copy, PartialEq)]
-    enum State {
+    enum VisitState {
         New,
         Open,
         Done,
@@ -113,18 +113,18 @@ fn search(graph: &Digraph) -> Search {
     graph.edges.iter().for_each(|edge| has_predecessor[edge.to] = true);
     let orphans = (1..count).rev().filter(|&node| !has_predecessor[node]);
 
-    let mut search = Search {
+    let mut search = DepthFirstSearch {
         postorder: Vec::with_capacity(count),
         is_back: vec![false; graph.edges.len()],
         under: vec![Vec::new(); count + 1],
     };
-    let mut state = vec![State::New; count];
+    let mut state = vec![VisitState::New; count];
     // A finished node is in the set of its nearest open ancestor.
     let mut ancestors = Sets::new(count + 1);
     let mut stack = Vec::new();
     for root in [0].into_iter().chain(orphans).chain(1..count) {
-        if state[root] == State::New {
-            state[root] = State::Open;
+        if state[root] == VisitState::New {
+            state[root] = VisitState::Open;
             stack.push((root, graph.outgoing[root].iter()));
         }
         while let Some((node, edges)) = stack.last_mut() {
@@ -132,16 +132,16 @@ fn search(graph: &Digraph) -> Search {
             // Last successor first, so that the first comes first in reverse postorder.
             let Some(&edge) = edges.next_back() else {
                 stack.pop();
-                state[node] = State::Done;
+                state[node] = VisitState::Done;
                 search.postorder.push(node);
                 ancestors.attach(node, stack.last().map_or(count, |(parent, _)| *parent));
                 continue;
             };
             let target = graph.edges[edge].to;
-            search.is_back[edge] = state[target] == State::Open;
-            if state[target] == State::New {
+            search.is_back[edge] = state[target] == VisitState::Open;
+            if state[target] == VisitState::New {
                 search.under[node].push(edge);
-                state[target] = State::Open;
+                state[target] = VisitState::Open;
                 stack.push((target, graph.outgoing[target].iter()));
             } else {
                 search.under[ancestors.find(target)].push(edge);

@@ -200,7 +200,7 @@ impl Router<'_> {
 }
 
 /// The horizontal line that one bundle has in one channel.
-struct Run {
+struct ChannelRun {
     channel: i32,
     bundle: usize,
     left: i32,
@@ -212,7 +212,7 @@ struct Run {
 }
 
 fn assign_tracks(paths: &mut Paths, nesting: &Nesting, wiring: &Wiring) {
-    let mut runs = Vec::<Run>::new();
+    let mut runs = Vec::<ChannelRun>::new();
     let mut run_of = FxHashMap::default();
     let mut entered_at = FxHashMap::default();
     for (edge, path) in paths.edges.iter().enumerate() {
@@ -230,7 +230,7 @@ fn assign_tracks(paths: &mut Paths, nesting: &Nesting, wiring: &Wiring) {
                         (false, false) => (2, from),
                     };
                     let exits = SmallVec::new();
-                    runs.push(Run { channel, bundle, left: from, right: from, rank, exits });
+                    runs.push(ChannelRun { channel, bundle, left: from, right: from, rank, exits });
                 }
                 let run = &mut runs[index];
                 (run.left, run.right) = (run.left.min(from).min(to), run.right.max(from).max(to));

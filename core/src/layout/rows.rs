@@ -108,7 +108,7 @@ fn loops_closing(nesting: &Nesting, layers: &Layers) -> Vec<i32> {
 
 /// A layer and the channel below it.
 #[derive(Clone, Default)]
-struct Row {
+struct LayerRow {
     top: i32,
     first_track: i32,
     tracks_end: i32,
@@ -121,7 +121,7 @@ fn measure(
     wiring: &Wiring,
     paths: &Paths,
     closing: &[i32],
-) -> Vec<Row> {
+) -> Vec<LayerRow> {
     let mut above = vec![CLEARANCE + LABEL_GAP; layers.count];
     let mut heights = vec![0; layers.count];
     let mut below = vec![0; layers.count];
@@ -151,7 +151,7 @@ fn measure(
         let gaps = paths.track_counts[layer] - i32::from(below[layer] == 0);
         let tracks_end = first_track + gaps.max(0) * TRACK_STEP;
         y = tracks_end + below[layer];
-        Row { top, first_track, tracks_end }
+        LayerRow { top, first_track, tracks_end }
     };
     (0..layers.count).map(row).collect()
 }

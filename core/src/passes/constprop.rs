@@ -23,7 +23,7 @@ pub enum Lattice {
 
 /// A move of the algorithm.
 #[derive(Clone, Copy)]
-pub enum Event {
+pub enum ConstpropMove {
     /// A block is taken from the work list, for the first time.
     Entered(Block),
     /// A value is taken from the work list, and its uses are looked at again.
@@ -70,7 +70,7 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
 }
 
 /// The moves by which the pass comes to know what it replaces.
-pub fn moves(func: &Function, module: &mut Module) -> Vec<Event> {
+pub fn moves(func: &Function, module: &mut Module) -> Vec<ConstpropMove> {
     Journal::of(|journal| _ = Solver::solve(func, module, journal))
 }
 
@@ -125,11 +125,15 @@ struct Solver<'a> {
     known: Solution,
     new_blocks: Vec<Block>,
     lowered: Vec<Inst>,
-    journal: &'a mut Journal<Event>,
+    journal: &'a mut Journal<ConstpropMove>,
 }
 
 impl Solver<'_> {
-    fn solve(func: &Function, module: &mut Module, journal: &mut Journal<Event>) -> Solution {
+    fn solve(
+        func: &Function,
+        module: &mut Module,
+        journal: &mut Journal<ConstpropMove>,
+    ) -> Solution {
         let env = Environment::of(func, module);
         let new_blocks = Vec::from_iter(func.entry());
         let mut solver = Solver {
@@ -146,11 +150,11 @@ impl Solver<'_> {
         solver.known.blocks = EntitySet::with_capacity(func.block_bound());
         loop {
             if let Some(inst) = solver.lowered.pop() {
-                solver.journal.note(|| Event::Spread(inst));
+                solver.journal.note(|| ConstpropMove::Spread(inst));
                 func.uses(inst).for_each(|used| solver.visit_use(used));
             } else if let Some(block) = solver.new_blocks.pop() {
                 if solver.known.blocks.insert(block) {
-                    solver.journal.note(|| Event::Entered(block));
+                    solver.journal.note(|| ConstpropMove::Entered(block));
                     func.code(block).for_each(|inst| solver.visit(inst, block));
                 }
             } else {
@@ -226,7 +230,7 @@ impl Solver<'_> {
             if self.known.edges.insert((block, target)) {
                 has_new_edge = true;
                 self.new_blocks.push(target);
-                self.journal.note(|| Event::Opened { from: block, to: target });
+                self.journal.note(|| ConstpropMove::Opened { from: block, to: target });
             }
         }
         if has_new_edge {
@@ -240,7 +244,7 @@ impl Solver<'_> {
         let state = self.meet(self.known.values[inst], met);
         if std::mem::replace(&mut self.known.values[inst], state) != state {
             self.lowered.push(inst);
-            self.journal.note(|| Event::Lowered { inst, met, state });
+            self.journal.note(|| ConstpropMove::Lowered { inst, met, state });
         }
     }
 

@@ -13,7 +13,7 @@ pub struct Pass {
     pub(crate) name: &'static str,
     pub(crate) aliases: &'static [&'static str],
     pub(crate) summary: &'static str,
-    pub(crate) run: Run,
+    pub(crate) run: PassBody,
     /// Whether it also runs on a function whose only fault is its phis' entries.
     pub(crate) repairs_phis: bool,
     /// The passes that the manager runs first, each as a step of its own.
@@ -21,7 +21,7 @@ pub struct Pass {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Run {
+pub(crate) enum PassBody {
     EachFunction(fn(&mut Function, &mut PassContext)),
     Module(fn(&mut ModuleContext)),
 }
@@ -37,7 +37,7 @@ impl Pass {
         summary: &'static str,
         run: fn(&mut Function, &mut PassContext),
     ) -> Pass {
-        Pass::running(name, summary, Run::EachFunction(run))
+        Pass::running(name, summary, PassBody::EachFunction(run))
     }
 
     /// A pass that may read, change and delete any function and any global.
@@ -46,10 +46,10 @@ impl Pass {
         summary: &'static str,
         run: fn(&mut ModuleContext),
     ) -> Pass {
-        Pass::running(name, summary, Run::Module(run))
+        Pass::running(name, summary, PassBody::Module(run))
     }
 
-    const fn running(name: &'static str, summary: &'static str, run: Run) -> Pass {
+    const fn running(name: &'static str, summary: &'static str, run: PassBody) -> Pass {
         Pass { name, aliases: &[], summary, run, repairs_phis: false, needs: &[] }
     }
 

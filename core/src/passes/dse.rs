@@ -5,7 +5,7 @@
 //! stores, and a write that only several later ones cover together.
 
 use super::{PassContext, args};
-use crate::analysis::{Aliasing, Cfg, Location, Transfer, step_back};
+use crate::analysis::{Aliasing, Cfg, MemoryRange, Transfer, step_back};
 use crate::ir::{Block, Effects, Function, Inst, Module, Opcode, Value};
 use crate::trace::Arg;
 use cranelift_entity::SecondaryMap;
@@ -28,7 +28,7 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
         }
     }
     let blocks = Cfg::new(func).reverse_postorder();
-    let mut search = Search {
+    let mut search = StoreSearch {
         func,
         module: cx.module,
         aliasing: Aliasing::new(func, cx.module),
@@ -43,7 +43,7 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
         search.written[inst] = written(func, cx.module, inst);
         writes.extend(search.written[inst].map(|place| (inst, place)));
     }
-    let last_write: FxHashMap<Location, Inst> =
+    let last_write: FxHashMap<MemoryRange, Inst> =
         writes.iter().map(|&(inst, place)| (place, inst)).collect();
     let fates: Vec<_> = writes.iter().map(|(write, place)| search.fate(*write, place)).collect();
     for (&(write, place), fate) in writes.iter().zip(fates) {
@@ -69,9 +69,11 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
 }
 
 /// What a plain store or a transfer is sure to write.
-fn written(func: &Function, module: &Module, inst: Inst) -> Option<Location> {
+fn written(func: &Function, module: &Module, inst: Inst) -> Option<MemoryRange> {
     match func[inst].opcode {
-        Opcode::Store if func[inst].is_plain_access() => Location::accessed_by(func, module, inst),
+        Opcode::Store if func[inst].is_plain_access() => {
+            MemoryRange::accessed_by(func, module, inst)
+        }
         _ => Transfer::of(func, module, inst).map(|transfer| transfer.target),
     }
 }
@@ -95,18 +97,18 @@ fn writes_if_never_read(func: &Function, module: &Module, slot: Inst) -> Option<
     Some(writes)
 }
 
-struct Search<'a> {
+struct StoreSearch<'a> {
     func: &'a Function,
     module: &'a Module,
     aliasing: Aliasing,
-    written: SecondaryMap<Inst, Option<Location>>,
+    written: SecondaryMap<Inst, Option<MemoryRange>>,
     /// In reverse postorder, where only an edge that closes a loop leads backwards.
     position: SecondaryMap<Block, usize>,
 }
 
-impl Search<'_> {
+impl StoreSearch<'_> {
     /// If `write` is dead, one of the writes that cover it, if any does. Else what keeps it.
-    fn fate(&self, write: Inst, place: &Location) -> Result<Option<Inst>, (Inst, &'static str)> {
+    fn fate(&self, write: Inst, place: &MemoryRange) -> Result<Option<Inst>, (Inst, &'static str)> {
         let (func, module, object) = (self.func, self.module, place.address.object);
         let is_slot =
             func.definition(object).is_some_and(|(data, _)| data.opcode == Opcode::Alloca);

@@ -24,7 +24,7 @@ mod simplifycfg;
 mod sroa;
 mod tailcallelim;
 
-pub(crate) use context::{ModuleContext, Run};
+pub(crate) use context::{ModuleContext, PassBody};
 pub use context::{Pass, PassContext};
 pub(crate) use journal::Journal;
 

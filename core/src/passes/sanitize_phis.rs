@@ -27,7 +27,7 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
 
 /// The edges from one predecessor.
 #[derive(Default)]
-struct Source {
+struct IncomingEdges {
     edges: usize,
     entries: usize,
     value: Option<Value>,
@@ -41,7 +41,7 @@ fn entries(
     block: Block,
     edges: &[Block],
 ) -> Vec<(Value, Block)> {
-    let mut sources = Map::<Block, Source>::default();
+    let mut sources = Map::<Block, IncomingEdges>::default();
     edges.iter().for_each(|&from| sources.entry(from).or_default().edges += 1);
     let mut kept = Vec::new();
     for (value, from) in func.incoming(phi) {

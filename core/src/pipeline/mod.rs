@@ -9,7 +9,7 @@ mod syntax;
 pub use runner::{Progress, Runner};
 pub use syntax::PipelineError;
 
-use crate::passes::{PASSES, Pass, Run};
+use crate::passes::{PASSES, Pass, PassBody};
 use crate::trace::{Change, Remark, RemarkKind, Trace};
 use std::fmt;
 
@@ -93,7 +93,7 @@ impl fmt::Display for Pipeline {
 
 fn has_module_pass(items: &[Item]) -> bool {
     items.iter().any(|item| match item {
-        Item::Pass(pass) => matches!(pass.run, Run::Module(_)),
+        Item::Pass(pass) => matches!(pass.run, PassBody::Module(_)),
         Item::Fixpoint { body, .. } => has_module_pass(body),
     })
 }

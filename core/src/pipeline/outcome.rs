@@ -3,7 +3,7 @@
 use super::blame;
 use crate::analysis::FlowCache;
 use crate::ir::{Declarations, Describer, Function, Module, PackedFunction};
-use crate::passes::{Pass, PassContext, Run};
+use crate::passes::{Pass, PassBody, PassContext};
 use crate::trace::{Change, Remark, State};
 use crate::verify::verify_with;
 use rustc_hash::FxHashMap;
@@ -11,13 +11,13 @@ use std::sync::Arc;
 
 /// What a pass made of one state of a function.
 #[derive(Clone)]
-pub(super) struct Outcome {
+pub(super) struct PassOutcome {
     before: Arc<PackedFunction>,
     pub change: Option<Change>,
     pub remarks: Option<Arc<[Remark]>>,
 }
 
-impl Outcome {
+impl PassOutcome {
     pub fn is_invalid(&self) -> bool {
         self.change.as_ref().is_some_and(|change| !change.findings.is_empty())
     }
@@ -26,22 +26,22 @@ impl Outcome {
 /// Outcomes by the name of the pass and the address of the state, which the outcome keeps in use.
 /// They hold until something that a pass may look at changes: see [`Surroundings`].
 #[derive(Default)]
-pub(super) struct Outcomes(FxHashMap<(&'static str, usize), Outcome>);
+pub(super) struct Outcomes(FxHashMap<(&'static str, usize), PassOutcome>);
 
 impl Outcomes {
-    pub fn get(&self, pass: Pass, state: &Arc<PackedFunction>) -> Option<&Outcome> {
+    pub fn get(&self, pass: Pass, state: &Arc<PackedFunction>) -> Option<&PassOutcome> {
         self.0.get(&(pass.name, Arc::as_ptr(state).addr()))
     }
 
     /// The outcome, to be recorded. One that changes nothing stays, since it may be due again.
-    pub fn take(&mut self, pass: Pass, state: &Arc<PackedFunction>) -> Option<Outcome> {
+    pub fn take(&mut self, pass: Pass, state: &Arc<PackedFunction>) -> Option<PassOutcome> {
         match self.get(pass, state)? {
-            idle @ Outcome { change: None, .. } => Some(idle.clone()),
+            idle @ PassOutcome { change: None, .. } => Some(idle.clone()),
             _ => self.0.remove(&(pass.name, Arc::as_ptr(state).addr())),
         }
     }
 
-    pub fn insert(&mut self, pass: Pass, outcome: Outcome) {
+    pub fn insert(&mut self, pass: Pass, outcome: PassOutcome) {
         self.0.insert((pass.name, Arc::as_ptr(&outcome.before).addr()), outcome);
     }
 }
@@ -58,7 +58,7 @@ impl Surroundings {
     }
 
     /// Whether they are still the same, after the run that had this `outcome`.
-    pub fn hold(&self, module: &Module, outcome: &Outcome) -> bool {
+    pub fn hold(&self, module: &Module, outcome: &PassOutcome) -> bool {
         let after = outcome.change.as_ref().and_then(Change::function);
         self.function_count == module.functions.len()
             && Arc::ptr_eq(&self.decls, &module.decls)
@@ -87,8 +87,8 @@ impl Workpiece {
     }
 
     /// Runs `pass` and verifies what it made. None for a module pass.
-    pub fn apply(&mut self, pass: Pass, module: &mut Module) -> Option<Outcome> {
-        let Run::EachFunction(run) = pass.run else { return None };
+    pub fn apply(&mut self, pass: Pass, module: &mut Module) -> Option<PassOutcome> {
+        let PassBody::EachFunction(run) = pass.run else { return None };
         let before = self.state.clone();
         // An edited function is unpacked anew, so that no pass can tell how its state came about.
         let mut function = self.unpacked.take().unwrap_or_else(|| before.unpack());
@@ -114,6 +114,6 @@ impl Workpiece {
             change = Some(Change { state: State::Parsed(self.state.clone()), findings, lineage });
         }
         remarks.extend(change.iter().flat_map(|change| blame(pass.name, change)));
-        Some(Outcome { before, change, remarks: (!remarks.is_empty()).then(|| remarks.into()) })
+        Some(PassOutcome { before, change, remarks: (!remarks.is_empty()).then(|| remarks.into()) })
     }
 }

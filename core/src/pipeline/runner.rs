@@ -1,10 +1,10 @@
 //! The pass manager. It runs each pass on each function, verifies what changed, and records a step.
 
 use super::ahead::LookAhead;
-use super::outcome::{Outcome, Outcomes, Surroundings, Workpiece};
+use super::outcome::{Outcomes, PassOutcome, Surroundings, Workpiece};
 use super::{Item, Pipeline, module_step, with_needs};
 use crate::ir::{Module, Symbol};
-use crate::passes::{Pass, Run};
+use crate::passes::{Pass, PassBody};
 use crate::trace::{Change, FixpointEnd, Remark, RemarkKind, Round, Step, Trace};
 use std::sync::Arc;
 
@@ -13,13 +13,13 @@ pub struct Runner {
     /// The state so far. Between slices the trace holds its pool.
     module: Module,
     /// The pipeline, and the fixpoints that the next pass is in.
-    frames: Vec<Frame>,
+    frames: Vec<GroupFrame>,
     current: Option<Running>,
     only: Option<Symbol>,
     outcomes: Outcomes,
 }
 
-struct Frame {
+struct GroupFrame {
     items: Vec<Item>,
     next: usize,
     /// None for the pipeline itself, which runs once.
@@ -51,7 +51,7 @@ impl Runner {
     /// A run that goes on from the last step of `trace`.
     pub fn new(pipeline: &Pipeline, trace: &Trace) -> Runner {
         let module = Module { pool: Arc::default(), ..trace.module_at(trace.last()) };
-        let whole = Frame {
+        let whole = GroupFrame {
             items: with_needs(&pipeline.items),
             next: 0,
             cap: None,
@@ -138,7 +138,7 @@ impl Runner {
                 spent += self.run_on(name, &mut running, trace, module, may_look_ahead);
                 running.done += 1;
             }
-            if let Run::Module(run) = running.pass.run {
+            if let PassBody::Module(run) = running.pass.run {
                 module_step::run(run, &mut running.step, trace, module);
                 if running.step.has_changes() {
                     self.outcomes = Outcomes::default();
@@ -156,7 +156,9 @@ impl Runner {
             let item = frame.items.get(frame.next).cloned();
             frame.next += 1;
             match (item, frame.cap) {
-                (Some(Item::Pass(Pass { run: Run::Module(_), .. })), _) if self.only.is_some() => {
+                (Some(Item::Pass(Pass { run: PassBody::Module(_), .. })), _)
+                    if self.only.is_some() =>
+                {
                     self.frames.clear();
                 }
                 (Some(Item::Pass(pass)), cap) => {
@@ -166,7 +168,7 @@ impl Runner {
                     return Some(Running { pass, step, functions, done: 0 });
                 }
                 (Some(Item::Fixpoint { cap, body }), _) => {
-                    self.frames.push(Frame {
+                    self.frames.push(GroupFrame {
                         items: body,
                         next: 0,
                         cap: Some(cap),
@@ -249,7 +251,7 @@ impl Runner {
     }
 }
 
-fn record(name: Symbol, outcome: Outcome, step: &mut Step, module: &mut Module) {
+fn record(name: Symbol, outcome: PassOutcome, step: &mut Step, module: &mut Module) {
     step.remarks.extend(outcome.remarks.map(|remarks| (name, remarks)));
     if let Some(change) = outcome.change {
         module.functions.extend(change.function().map(|after| (name, after.clone())));

@@ -31,7 +31,7 @@ impl fmt::Display for PipelineError {
 impl std::error::Error for PipelineError {}
 
 pub(super) fn parse(text: &str, passes: &[Pass]) -> Result<Vec<Item>, PipelineError> {
-    let mut reader = Reader { text, rest: text, passes };
+    let mut reader = PipelineReader { text, rest: text, passes };
     let items = reader.list(0)?;
     if !reader.rest.is_empty() {
         return Err(reader.unexpected("`,`"));
@@ -43,13 +43,13 @@ pub(super) fn parse(text: &str, passes: &[Pass]) -> Result<Vec<Item>, PipelineEr
     Ok(items)
 }
 
-struct Reader<'a> {
+struct PipelineReader<'a> {
     text: &'a str,
     rest: &'a str,
     passes: &'a [Pass],
 }
 
-impl<'a> Reader<'a> {
+impl<'a> PipelineReader<'a> {
     fn offset(&self) -> usize {
         self.text.len() - self.rest.len()
     }

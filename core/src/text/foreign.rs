@@ -19,7 +19,7 @@ pub fn binary(text: &str) -> Option<&'static str> {
     }
 }
 
-struct Language {
+struct ForeignLanguage {
     /// How its lines start.
     starts: &'static [&'static str],
     /// What its lines contain.
@@ -28,18 +28,18 @@ struct Language {
 }
 
 /// The first that fits wins, so C comes after the languages that look like it.
-const LANGUAGES: [Language; 7] = [
-    Language {
+const LANGUAGES: [ForeignLanguage; 7] = [
+    ForeignLanguage {
         starts: &["Running pass: ", "Skipping pass: ", "BISECT: ", "remark: "],
         marks: &[": remark: "],
         message: "this is a compiler's log without any dump: add `-print-changed` (for clang, after `-mllvm`). LLVM skips `optnone` functions, which `-Xclang -disable-O0-optnone` prevents, and rustc leaves out a small `pub fn` unless it is `#[no_mangle]`",
     },
-    Language {
+    ForeignLanguage {
         starts: &["func.func ", "llvm.func ", "module {", "module attributes", "module @", "^bb"],
         marks: &["= arith.", "\"builtin.module\"", "\"func.func\""],
         message: "this is MLIR, not LLVM IR: lower it to the `llvm` dialect with `mlir-opt`, then run `mlir-translate --mlir-to-llvmir`",
     },
-    Language {
+    ForeignLanguage {
         starts: &[
             "fn ",
             "pub fn ",
@@ -54,7 +54,7 @@ const LANGUAGES: [Language; 7] = [
         marks: &[],
         message: "this is Rust, not LLVM IR: `rustc --emit=llvm-ir --crate-type=lib FILE.rs` makes IR from it",
     },
-    Language {
+    ForeignLanguage {
         starts: &[
             ".text",
             ".globl",
@@ -85,7 +85,7 @@ const LANGUAGES: [Language; 7] = [
         marks: &[],
         message: "this is assembly, not LLVM IR: compile its source with `-emit-llvm`, as in `clang -S -emit-llvm FILE.c`",
     },
-    Language {
+    ForeignLanguage {
         starts: &[
             "template",
             "namespace ",
@@ -99,12 +99,12 @@ const LANGUAGES: [Language; 7] = [
         marks: &["std::", "<iostream>", "<vector>", "<string>", "<cstd", "<bits/", "nullptr"],
         message: "this is C++, not LLVM IR: `clang++ -S -emit-llvm -fno-discard-value-names FILE.cpp` makes IR from it",
     },
-    Language {
+    ForeignLanguage {
         starts: &["def ", "import ", "from ", "print("],
         marks: &[" in range(", "__name__"],
         message: "this is Python, not LLVM IR: `python -m dis prog.py` prints its bytecode, which irstep reads (CPython 3.11 to 3.14)",
     },
-    Language {
+    ForeignLanguage {
         starts: &[
             "#include",
             "#define",
@@ -129,7 +129,7 @@ const LANGUAGES: [Language; 7] = [
 /// A message for a text in which no IR was found, if its language can be told.
 pub fn language(text: &str) -> Option<&'static str> {
     let lines = || text.lines().take(2000).map(str::trim_start);
-    let fits = |language: &&Language| {
+    let fits = |language: &&ForeignLanguage| {
         lines().any(|line| {
             language.starts.iter().any(|start| line.starts_with(start))
                 || language.marks.iter().any(|mark| line.contains(mark))

@@ -69,7 +69,7 @@ struct Verifier<'a> {
 
 /// What an instruction's operands show at a glance, which spares most instructions most checks.
 #[derive(Clone, Copy)]
-struct Survey {
+struct OperandSurvey {
     has_global: bool,
     /// Each is plainly computed before it is used. If not, that may still be so.
     is_computed: bool,
@@ -153,10 +153,10 @@ impl Verifier<'_> {
     }
 
     /// Looks at each operand once, and notes its type. Gives none if one has been removed.
-    fn survey(&mut self, inst: Inst, block: Block) -> Option<Survey> {
+    fn survey(&mut self, inst: Inst, block: Block) -> Option<OperandSurvey> {
         let (func, pool) = (self.func, &*self.module.pool);
         let mut survey =
-            Survey { has_global: false, is_computed: func[inst].opcode != Opcode::Phi };
+            OperandSurvey { has_global: false, is_computed: func[inst].opcode != Opcode::Phi };
         self.types.clear();
         for &operand in func.operands(inst) {
             self.types.push(match operand {

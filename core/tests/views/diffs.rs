@@ -5,7 +5,7 @@ use expect_test::expect;
 use irstep::document::Cursor;
 use irstep::text::{Numbering, Printer};
 use irstep::trace::Trace;
-use irstep::view::{Anchor, Change, Side, StepView, render, side_by_side};
+use irstep::view::{Anchor, ChangeKind, Side, StepView, render, side_by_side};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
 
@@ -102,7 +102,7 @@ fn a_hoisted_instruction_is_moved_in_text_and_graph() {
             ret %m
     "#]]
     .assert_eq(&(diff_text(&step) + &graph_text(&step.graph)));
-    let moved = step.rows.iter().filter(|row| row.change == Change::Moved);
+    let moved = step.rows.iter().filter(|row| row.change == ChangeKind::Moved);
     assert_eq!(moved.map(|row| row.side).collect::<Vec<_>>(), [Side::After, Side::Before]);
 }
 
@@ -172,7 +172,7 @@ fn a_fault_is_marked_in_text_graph_and_remarks() {
 }
 
 /// One side of the view must be that state of the function: its text, its blocks and its edges.
-fn check_side(view: &StepView, trace: &Trace, step: usize, hidden: (Side, Change)) {
+fn check_side(view: &StepView, trace: &Trace, step: usize, hidden: (Side, ChangeKind)) {
     let function = trace.function_at(step, trace.function_names().next().unwrap()).unwrap();
     let module = trace.module_at(step);
     let printer = Printer::new(&module).function(&function, Numbering::Kept);
@@ -205,8 +205,8 @@ proptest! {
         let trace = trace(&input, "hoist,rework,basic");
         let [from, step] = picks.map(|pick| pick % trace.steps().len().min(10));
         let view = between(&trace, from, step);
-        check_side(&view, &trace, from, (Side::After, Change::Added));
-        check_side(&view, &trace, step, (Side::Before, Change::Removed));
+        check_side(&view, &trace, from, (Side::After, ChangeKind::Added));
+        check_side(&view, &trace, step, (Side::Before, ChangeKind::Removed));
 
         let count = |side| view.rows.iter().filter(|row| row.side == side).count() as u32;
         prop_assert_eq!(view.counts.added, count(Side::After));
@@ -217,8 +217,8 @@ proptest! {
                 prop_assert_eq!(row.change, line.change);
             }
             let label = view.rows.iter().find(|row| row.anchor == Anchor::Block(block.id)).unwrap();
-            let differs = block.lines.iter().any(|line| line.change != Change::Same);
-            prop_assert!(block.change != Change::Same || (!differs && label.change == Change::Same));
+            let differs = block.lines.iter().any(|line| line.change != ChangeKind::Same);
+            prop_assert!(block.change != ChangeKind::Same || (!differs && label.change == ChangeKind::Same));
         }
     }
 }

@@ -7,7 +7,7 @@ use irstep::diff::LineCounts;
 use irstep::document::{Document, Edit, RunSetup};
 use irstep::import::append_patch;
 use irstep::text::print_module;
-use irstep::view::{Request, Severity};
+use irstep::view::{ProblemSeverity, Request};
 
 /// Edits the shown step, as the only edit.
 fn edit(page: &mut Page, change: impl FnOnce(&str) -> String) -> Edit {
@@ -89,7 +89,10 @@ fn a_faulty_edit_has_errors_at_its_lines_and_is_kept() {
         let edit = edit(&mut page, |_| text);
         let found = &page.problems.edits[0];
         let first = &found.problems[0];
-        assert_eq!((found.broken, first.severity, first.range.line), (broken, Severity::Error, 2));
+        assert_eq!(
+            (found.broken, first.severity, first.range.line),
+            (broken, ProblemSeverity::Error, 2)
+        );
         assert!(page.outline.steps[2].has_error && !page.problems.broken);
         assert_eq!(Page::at(page.address.as_ref().unwrap()).opened.unwrap().edits, [edit]);
         assert_eq!(page.ask(Request::Share { frozen: true }).failure.is_some(), broken);

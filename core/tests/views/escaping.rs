@@ -5,7 +5,7 @@ use crate::page::Page;
 use crate::python::{VERSIONS, python};
 use crate::tools::{normalized, pipe};
 use irstep::ir::{escape, spell};
-use irstep::view::{Change, Export, Graph, Request};
+use irstep::view::{ChangeKind, Export, Graph, Request};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::Value;
 
@@ -91,7 +91,7 @@ fn svg_texts(function: &str, graph: &Graph) -> Vec<String> {
     for block in &graph.blocks {
         texts.extend([block.title.clone()].into_iter().chain(block.badge.clone()));
         for line in &block.lines {
-            texts.extend((line.change != Change::Same).then(|| line.sign().to_string()));
+            texts.extend((line.change != ChangeKind::Same).then(|| line.sign().to_string()));
             texts.push(line.text.clone());
         }
     }

@@ -10,7 +10,7 @@ use irstep::text::print_module;
 use irstep::trace::{RemarkKind, Trace};
 use irstep::view::Tester;
 use irstep::view::testing::{RunRequest, TestReply, TestRequest};
-use irstep::view::{Change, Side, render};
+use irstep::view::{ChangeKind, Side, render};
 use serde::Deserialize;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -104,23 +104,25 @@ impl Lesson {
         let shown = render::step(trace, at(trace, step));
         let row = |change, part: &str| {
             let rows = shown.rows.iter().filter(|row| row.change == change);
-            let mut rows = rows.filter(|row| change == Change::Removed || row.side != Side::Before);
+            let mut rows =
+                rows.filter(|row| change == ChangeKind::Removed || row.side != Side::Before);
             rows.find(|row| mentions(&row.text, part))
         };
         let said = |kind, part: &str| {
             shown.remarks.iter().any(|remark| remark.kind == kind && remark.text.contains(part))
         };
         let seen = |selected| words(&view(trace, step, note.lens.clone(), selected));
-        let blocks = || shown.graph.blocks.iter().filter(|block| block.change != Change::Removed);
+        let blocks =
+            || shown.graph.blocks.iter().filter(|block| block.change != ChangeKind::Removed);
         match claim {
             Claim::Unchanged => !trace.steps()[step].has_changes(),
             Claim::Differs => self.faulty_steps().contains(&step),
             Claim::Has(part) => mentions(&self.text(step), part),
             Claim::Lacks(part) => !mentions(&self.text(step), part),
-            Claim::Adds(part) => row(Change::Added, part).is_some(),
-            Claim::Removes(part) => row(Change::Removed, part).is_some(),
-            Claim::Changes(part) => row(Change::Changed, part).is_some(),
-            Claim::Moves(part, to) => row(Change::Moved, part).is_some_and(|row| {
+            Claim::Adds(part) => row(ChangeKind::Added, part).is_some(),
+            Claim::Removes(part) => row(ChangeKind::Removed, part).is_some(),
+            Claim::Changes(part) => row(ChangeKind::Changed, part).is_some(),
+            Claim::Moves(part, to) => row(ChangeKind::Moved, part).is_some_and(|row| {
                 blocks().any(|block| Some(block.id) == row.block && block.name == *to)
             }),
             Claim::Blocks(number) => blocks().count() == *number,

@@ -6,7 +6,7 @@ use crate::tools::attempt;
 use irstep::Trace;
 use irstep::document::{Cursor, Hidden, find_function};
 use irstep::import::log::{Indexer, Part, Reader};
-use irstep::view::{self, Anchor, Change, LineCounts, Row, Side, StepView, Token, render};
+use irstep::view::{self, Anchor, ChangeKind, LineCounts, Row, Side, StepView, TokenStyle, render};
 
 pub const C: &str = "struct P { int x, y; };
 int g[100];
@@ -65,7 +65,10 @@ pub fn changed_rows(view: &StepView) -> Vec<String> {
 
 fn marked(view: &StepView) -> Vec<&str> {
     let spans = view.rows.iter().flat_map(Row::spans);
-    spans.filter(|span| span.marked && span.token != Token::Plain).map(|span| span.text).collect()
+    spans
+        .filter(|span| span.marked && span.token != TokenStyle::Plain)
+        .map(|span| span.text)
+        .collect()
 }
 
 #[test]
@@ -79,7 +82,7 @@ fn a_fragment_is_compared_with_what_was_known_of_its_blocks() {
         assert_eq!(rows.iter().filter(|row| row.contains("= mul nsw")).count(), 2, "{rows:#?}");
         assert!(view.caveat.unwrap().contains("-print-module-scope"));
         assert!(view.graph.blocks.len() > 3);
-        assert!(view.graph.blocks.iter().all(|block| block.change == Change::Same));
+        assert!(view.graph.blocks.iter().all(|block| block.change == ChangeKind::Same));
         let entry = &outline(&trace, "grid").steps[hoist.step];
         assert_eq!((&*entry.label, entry.function), ("partial", view.counts));
 
@@ -167,7 +170,7 @@ fn each_switch_hides_its_own_kind() {
             assert_eq!(view.counts == LineCounts::default(), index == kind, "{to} {hidden:?}");
             assert_eq!(changed_rows(&view).is_empty(), index == kind);
             assert_eq!(view.caveat.unwrap_or_default().contains("hidden"), index == kind);
-            assert!(index != kind || view.graph.blocks[0].change == Change::Same);
+            assert!(index != kind || view.graph.blocks[0].change == ChangeKind::Same);
         }
     }
     let trace = edited("i32 9", "i32 8");

@@ -64,7 +64,8 @@ fn the_place_follows_its_pass_through_pipeline_edits() {
 fn a_fault_that_the_pipeline_repairs_is_a_warning() {
     let input =
         "define i32 @f() {\na:\n br label %b\nb:\n %p = phi i32 [1, %a], [2, %b]\n ret i32 %p\n}";
-    for (pipeline, severity) in [("", Severity::Error), ("basic", Severity::Warning)] {
+    for (pipeline, severity) in [("", ProblemSeverity::Error), ("basic", ProblemSeverity::Warning)]
+    {
         let Problems { problems, broken, .. } = Page::on(input, pipeline).problems;
         assert_eq!((problems[0].severity, problems[0].range.line, broken), (severity, 5, false));
     }

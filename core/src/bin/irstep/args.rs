@@ -39,7 +39,7 @@ pub enum Command {
 }
 
 #[derive(Args)]
-pub struct Source {
+pub struct SourceArgs {
     /// A file of LLVM IR, C or bytecode, a pass log, a saved file, a permalink, or - for standard input
     pub file: PathBuf,
     /// Passes and presets to run after the file's own steps, as in 'mem2reg,fixpoint<10>(constfold,dce)'
@@ -50,7 +50,7 @@ pub struct Source {
 #[derive(Args)]
 pub struct OptArgs {
     #[command(flatten)]
-    pub source: Source,
+    pub source: SourceArgs,
     /// The step to print; 0 is the input [default: the last]
     #[arg(long, value_name = "N")]
     pub step: Option<usize>,
@@ -65,7 +65,7 @@ pub struct OptArgs {
 #[derive(Args)]
 pub struct TraceArgs {
     #[command(flatten)]
-    pub source: Source,
+    pub source: SourceArgs,
     /// Print JSON instead of a table
     #[arg(long)]
     pub json: bool,
@@ -74,7 +74,7 @@ pub struct TraceArgs {
 #[derive(Args)]
 pub struct CfgArgs {
     #[command(flatten)]
-    pub source: Source,
+    pub source: SourceArgs,
     /// The function to draw
     #[arg(long, value_name = "F")]
     pub function: String,
@@ -95,7 +95,7 @@ pub enum Format {
 #[derive(Args)]
 pub struct RunArgs {
     #[command(flatten)]
-    pub source: Source,
+    pub source: SourceArgs,
     /// The step to run; 0 is the input [default: the last]
     #[arg(long, value_name = "N")]
     pub step: Option<usize>,
@@ -112,7 +112,7 @@ pub struct RunArgs {
 #[derive(Args)]
 pub struct CheckArgs {
     #[command(flatten)]
-    pub source: Source,
+    pub source: SourceArgs,
     /// A second file of IR, to compare the first with
     #[arg(conflicts_with = "passes")]
     pub after: Option<PathBuf>,
@@ -154,7 +154,7 @@ impl LimitArgs {
 #[derive(Args)]
 pub struct LinkArgs {
     #[command(flatten)]
-    pub source: Source,
+    pub source: SourceArgs,
     /// The function to open at [default: the first]
     #[arg(long, value_name = "F")]
     pub function: Option<String>,

@@ -1,7 +1,7 @@
 //! `irstep check --exec`: finds the first step that fails a test of the user's own.
 
 use crate::Refused;
-use crate::check::{Entry, Report};
+use crate::check::{Report, VerdictEntry};
 use crate::report::refuse;
 use irstep::text::print_module;
 use irstep::trace::Trace;
@@ -38,7 +38,7 @@ pub fn report(trace: &Trace, command: &str) -> Result<Report, Refused> {
         let mut changed =
             trace.steps()[step].changes.keys().map(|&name| trace.pool().unquoted(name).to_owned());
         let function = changed.next().filter(|_| changed.next().is_none());
-        Entry {
+        VerdictEntry {
             step,
             pass: trace.steps()[step].pass().into(),
             function,

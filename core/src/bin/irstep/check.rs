@@ -3,7 +3,7 @@
 use crate::args::CheckArgs;
 use crate::load::{load, load_pair};
 use crate::report::{output, refuse};
-use crate::{Refused, Verdict as Exit, bisect};
+use crate::{Conclusion, Refused, bisect};
 use irstep::check::{Checked, Checker, Options, Verdict};
 use irstep::trace::Trace;
 use serde::Serialize;
@@ -18,11 +18,11 @@ const MAX_LISTED: usize = 10;
 #[derive(Default, Serialize)]
 pub struct Report {
     verdict: &'static str,
-    pub first_bad_step: Option<Entry>,
+    pub first_bad_step: Option<VerdictEntry>,
     /// How many functions at how many steps were compared, and in how many runs.
     pub checked: usize,
     pub runs: u64,
-    unchecked: Vec<Entry>,
+    unchecked: Vec<VerdictEntry>,
     /// Undefined behaviour of `@main` before any pass.
     undefined_input: Option<String>,
     #[serde(skip)]
@@ -31,7 +31,7 @@ pub struct Report {
 
 /// What is said of one function at one step.
 #[derive(Default, Serialize)]
-pub struct Entry {
+pub struct VerdictEntry {
     pub step: usize,
     pub pass: String,
     pub function: Option<String>,
@@ -50,7 +50,7 @@ pub struct Evidence {
     first_suspect: usize,
 }
 
-pub fn check(args: CheckArgs) -> Result<Exit, Refused> {
+pub fn check(args: CheckArgs) -> Result<Conclusion, Refused> {
     let loaded = match &args.after {
         Some(after) => load_pair(&args.source.file, after)?,
         None => load(&args.source)?,
@@ -75,7 +75,7 @@ pub fn check(args: CheckArgs) -> Result<Exit, Refused> {
     } else {
         words(&report, trace)
     };
-    output(None, &text).map(|()| Exit::Status(status))
+    output(None, &text).map(|()| Conclusion::Status(status))
 }
 
 fn options(args: &CheckArgs) -> Result<Options, Refused> {
@@ -97,7 +97,8 @@ fn interpret(trace: &Trace, options: Options) -> Report {
     let (mut checker, mut report) = (Checker::new(trace, options), Report::default());
     while let Some(Checked { step, function, verdict }) = checker.advance(trace) {
         let pass = trace.steps()[step].pass().to_owned();
-        let entry = |reason| Entry { step, pass, function: Some(function), reason, evidence: None };
+        let entry =
+            |reason| VerdictEntry { step, pass, function: Some(function), reason, evidence: None };
         report.is_invalid = matches!(verdict, Verdict::Invalid { .. });
         match verdict {
             Verdict::NoDifference { runs } => {
@@ -117,7 +118,7 @@ fn interpret(trace: &Trace, options: Options) -> Report {
                     first_suspect: found.first_suspect.unwrap_or(step),
                 });
                 return Report {
-                    first_bad_step: Some(Entry { evidence, ..entry(found.reason) }),
+                    first_bad_step: Some(VerdictEntry { evidence, ..entry(found.reason) }),
                     ..report
                 };
             }
@@ -127,7 +128,7 @@ fn interpret(trace: &Trace, options: Options) -> Report {
 }
 
 fn words(report: &Report, trace: &Trace) -> String {
-    let place = |entry: &Entry| {
+    let place = |entry: &VerdictEntry| {
         let function = entry.function.as_ref().map_or(String::new(), |name| format!(" in @{name}"));
         format!("step {} ({}){function}: {}", entry.step, entry.pass.escape_debug(), entry.reason)
     };

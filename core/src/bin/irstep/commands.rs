@@ -3,7 +3,7 @@
 use crate::args::{CfgArgs, Format, LinkArgs, OptArgs, TraceArgs};
 use crate::load::{Need, listed, load, load_for};
 use crate::report::{output, output_in_pieces, refuse};
-use crate::{Refused, Verdict};
+use crate::{Conclusion, Refused};
 use irstep::diff::Summary;
 use irstep::document::{Cursor, Document, Place};
 use irstep::text::{print_function_module, print_module_in_pieces};
@@ -14,7 +14,7 @@ use serde::Serialize;
 /// A link to a log that is longer than this holds only the step that it shows.
 const MAX_LOG_LINK_BYTES: usize = 512 << 10;
 
-pub fn opt(args: OptArgs) -> Result<Verdict, Refused> {
+pub fn opt(args: OptArgs) -> Result<Conclusion, Refused> {
     let loaded = load_for(&args.source, Need::State(args.step))?;
     // Nothing was asked to change the module, so a pair is printed as it was given.
     let step = loaded.step(args.step.or(loaded.is_bare_pair().then_some(0)))?;
@@ -37,7 +37,7 @@ pub fn opt(args: OptArgs) -> Result<Verdict, Refused> {
 
 /// A step in `trace --json`.
 #[derive(Serialize)]
-struct Row<'a> {
+struct StepRow<'a> {
     pass: &'a str,
     changed: Vec<&'a str>,
     added: u32,
@@ -70,10 +70,10 @@ fn kind(step: &Step) -> Option<&'static str> {
     }
 }
 
-pub fn trace(args: TraceArgs) -> Result<Verdict, Refused> {
+pub fn trace(args: TraceArgs) -> Result<Conclusion, Refused> {
     #[derive(Serialize)]
     struct Json<'a> {
-        steps: Vec<Row<'a>>,
+        steps: Vec<StepRow<'a>>,
     }
     let loaded = load(&args.source)?;
     let (trace, summary) = (&loaded.trace, Summary::of(&loaded.trace));
@@ -83,7 +83,7 @@ pub fn trace(args: TraceArgs) -> Result<Verdict, Refused> {
         let listed = step.listings.keys().filter(|&name| !changed.contains_key(name));
         let names = changed.keys().chain(listed).map(|&name| trace.pool().unquoted(name));
         let (pass, unit, kind) = (step.pass(), unit(step), kind(step));
-        Row {
+        StepRow {
             pass,
             changed: names.collect(),
             added: total.added,
@@ -102,8 +102,8 @@ pub fn trace(args: TraceArgs) -> Result<Verdict, Refused> {
     output(None, &text).map(|()| verdict)
 }
 
-fn table(rows: &[Row], steps: &[Step]) -> String {
-    let cells = |(index, (row, step)): (usize, (&Row, &Step))| {
+fn table(rows: &[StepRow], steps: &[Step]) -> String {
+    let cells = |(index, (row, step)): (usize, (&StepRow, &Step))| {
         let end = step.round.and_then(|round| round.end).map(|end| match end {
             FixpointEnd::Settled => " (fixed point)",
             FixpointEnd::Capped(_) => " (cap reached)",
@@ -131,7 +131,7 @@ fn table(rows: &[Row], steps: &[Step]) -> String {
     cells.iter().map(line).collect()
 }
 
-pub fn cfg(args: CfgArgs) -> Result<Verdict, Refused> {
+pub fn cfg(args: CfgArgs) -> Result<Conclusion, Refused> {
     let loaded = load_for(&args.source, Need::Function(&args.function))?;
     let (name, step) = (loaded.function(&args.function)?, loaded.step(args.step)?);
     let graph = render::graph(&loaded.trace, Cursor { function: Some(name), step, from: None });
@@ -145,7 +145,7 @@ pub fn cfg(args: CfgArgs) -> Result<Verdict, Refused> {
     output(None, &text).map(|()| verdict)
 }
 
-pub fn link(args: LinkArgs) -> Result<Verdict, Refused> {
+pub fn link(args: LinkArgs) -> Result<Conclusion, Refused> {
     let loaded =
         load_for(&args.source, Need::Function(args.function.as_deref().unwrap_or_default()))?;
     let mut cursor = Cursor::find(&loaded.document.place, &loaded.trace);
@@ -178,9 +178,9 @@ pub fn link(args: LinkArgs) -> Result<Verdict, Refused> {
         link => link.map_err(refuse)?,
     };
     let base = args.base.split('#').next().unwrap_or_default();
-    output(None, &format!("{base}#{link}\n")).map(|()| Verdict::Sound)
+    output(None, &format!("{base}#{link}\n")).map(|()| Conclusion::Sound)
 }
 
-pub fn runtime() -> Result<Verdict, Refused> {
-    output(None, include_str!("runtime.ll")).map(|()| Verdict::Sound)
+pub fn runtime() -> Result<Conclusion, Refused> {
+    output(None, include_str!("runtime.ll")).map(|()| Conclusion::Sound)
 }

@@ -1,8 +1,8 @@
 //! Turns FILE and `-p` into a trace.
 
-use crate::args::Source;
+use crate::args::SourceArgs;
 use crate::report::{self, refuse};
-use crate::{Refused, Verdict};
+use crate::{Conclusion, Refused};
 use irstep::document::{
     Applied, Cursor, Document, Edit, FrozenSteps, LoadError, Loader, Tracer, find_function,
     has_body, is_link,
@@ -45,11 +45,11 @@ pub enum Need<'a> {
     State(Option<usize>),
 }
 
-pub fn load(source: &Source) -> Result<Loaded, Refused> {
+pub fn load(source: &SourceArgs) -> Result<Loaded, Refused> {
     load_for(source, Need::Everything)
 }
 
-pub fn load_for(source: &Source, need: Need) -> Result<Loaded, Refused> {
+pub fn load_for(source: &SourceArgs, need: Need) -> Result<Loaded, Refused> {
     let added = pipeline("--passes", source.passes.as_deref().unwrap_or_default())?;
     let (name, mut document) = read(&source.file)?;
     let own = pipeline(&name, &document.pipeline)?;
@@ -240,7 +240,7 @@ impl Loaded {
     }
 
     /// Reports the warnings and errors of the verifier and the passes, up to `last`.
-    pub fn judge(&self, last: usize) -> Verdict {
+    pub fn judge(&self, last: usize) -> Conclusion {
         let trace = &self.trace;
         let findings = input_diagnostics(trace, &self.source_map, last);
         report::diagnostics(&self.name, &self.document.input, &findings);
@@ -286,7 +286,7 @@ impl Loaded {
                 report::message(Severity::Warning, &text);
             }
         }
-        if trace.has_errors(last) { Verdict::Faulty } else { Verdict::Sound }
+        if trace.has_errors(last) { Conclusion::Faulty } else { Conclusion::Sound }
     }
 }
 

@@ -20,7 +20,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 struct Refused;
 
 /// What a command that did its job found.
-enum Verdict {
+enum Conclusion {
     Sound,
     /// A pass or the verifier reports an error.
     Faulty,
@@ -39,9 +39,9 @@ fn main() -> ExitCode {
         Command::Runtime => commands::runtime(),
     };
     ExitCode::from(match result {
-        Ok(Verdict::Sound) => 0,
-        Ok(Verdict::Faulty) => 1,
-        Ok(Verdict::Status(status)) => status,
+        Ok(Conclusion::Sound) => 0,
+        Ok(Conclusion::Faulty) => 1,
+        Ok(Conclusion::Status(status)) => status,
         Err(Refused) => 2,
     })
 }

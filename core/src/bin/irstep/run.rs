@@ -3,7 +3,7 @@
 use crate::args::RunArgs;
 use crate::load::{Need, load_for};
 use crate::report::{message, refuse};
-use crate::{Refused, Verdict};
+use crate::{Conclusion, Refused};
 use irstep::exec::{EndingKind, Run, obstacle};
 use irstep::text::Severity;
 use std::io::{self, Read, Write};
@@ -15,11 +15,11 @@ const ABORTED: u8 = 134;
 /// Output is passed on after this many instructions.
 const SLICE: u64 = 1 << 20;
 
-pub fn run(args: RunArgs) -> Result<Verdict, Refused> {
+pub fn run(args: RunArgs) -> Result<Conclusion, Refused> {
     let loaded = load_for(&args.source, Need::State(args.step))?;
     let step = loaded.step(args.step)?;
     let function = loaded.function(&args.function)?;
-    if let Verdict::Faulty = loaded.judge(step) {
+    if let Conclusion::Faulty = loaded.judge(step) {
         return Err(Refused);
     }
     if let Some(reason) = obstacle(&loaded.trace, step, function) {
@@ -40,7 +40,7 @@ pub fn run(args: RunArgs) -> Result<Verdict, Refused> {
         match (pass_on(&stdout), ending) {
             // A reader such as `head` has all that it wants.
             (Err(error), _) if error.kind() == io::ErrorKind::BrokenPipe => {
-                return Ok(Verdict::Sound);
+                return Ok(Conclusion::Sound);
             }
             (Err(error), _) => {
                 return Err(refuse(format!("cannot write to standard output: {error}")));
@@ -50,10 +50,10 @@ pub fn run(args: RunArgs) -> Result<Verdict, Refused> {
         }
     };
     let advice = match (ending.status, ending.kind) {
-        (Some(status), _) => return Ok(Verdict::Status(status)),
+        (Some(status), _) => return Ok(Conclusion::Status(status)),
         (_, EndingKind::Returned) => {
             return crate::report::output(None, &(ending.message.replace('`', "") + "\n"))
-                .map(|()| Verdict::Sound);
+                .map(|()| Conclusion::Sound);
         }
         (_, EndingKind::Limit) => " (see --fuel, --memory and --depth)",
         _ => "",
@@ -64,7 +64,7 @@ pub fn run(args: RunArgs) -> Result<Verdict, Refused> {
         .map(|frame| format!("\nin @{}: {}", frame.function, frame.code))
         .collect();
     message(Severity::Error, &format!("{}{advice}{stack}", ending.message));
-    Ok(Verdict::Status(if ending.kind == EndingKind::Aborted { ABORTED } else { STOPPED }))
+    Ok(Conclusion::Status(if ending.kind == EndingKind::Aborted { ABORTED } else { STOPPED }))
 }
 
 fn pass_on(output: &[u8]) -> io::Result<()> {

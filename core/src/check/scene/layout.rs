@@ -9,7 +9,7 @@ const MAX_POINTERS: usize = 40;
 
 /// What earlier runs have shown about the memory that the function expects.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Layout {
+pub struct ExpectedMemory {
     /// The regions and offsets from which it loads a pointer.
     pub(super) pointers: Vec<(u64, i64)>,
     /// How far it reaches before and behind the pointer to a region.
@@ -18,7 +18,7 @@ pub struct Layout {
 
 impl Scene<'_> {
     /// What the run before the step shows about the memory that it needs; none if nothing new.
-    pub fn learn(&self, machine: &Machine) -> Option<Layout> {
+    pub fn learn(&self, machine: &Machine) -> Option<ExpectedMemory> {
         let (audit, mut layout) = (machine.audit.as_ref()?, self.input.layout.clone());
         for &(origin, offset) in &audit.blank_pointers {
             let Some((_, key, region)) = self.region_of(0, origin) else { continue };

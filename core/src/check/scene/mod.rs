@@ -5,15 +5,15 @@
 mod describe;
 mod layout;
 
-pub use layout::Layout;
+pub use layout::ExpectedMemory;
 
 use super::dice::{Dice, key_of, mix};
 use super::subject::Subject;
-use super::values::{self, Numbers};
+use super::values::{self, NumberSource};
 use crate::Map;
 use crate::exec::{
-    Argument, Cell, Extent, Kind, Lane, Leaf, Machine, Origin, Program, Promises, Shape, Spot,
-    State, Step,
+    Argument, Cell, CellState, Lane, Leaf, Machine, ObjectExtent, ObjectKind, Origin, Program,
+    Promises, Shape, Spot, Step,
 };
 use crate::ir::{Int, Symbol, Type};
 use serde::{Deserialize, Serialize};
@@ -33,7 +33,7 @@ pub struct Input {
     pub fixed: Vec<Option<u64>>,
     /// Which way each small free choice before the step goes.
     pub choices: Vec<(u64, u64)>,
-    pub layout: Layout,
+    pub layout: ExpectedMemory,
 }
 
 /// A pointer, in words that mean the same on both sides.
@@ -59,14 +59,14 @@ struct Region {
 pub struct Scene<'a> {
     pub subject: &'a Subject,
     pub input: &'a Input,
-    pub numbers: Numbers<'a>,
+    pub numbers: NumberSource<'a>,
     regions: Map<u64, Region>,
     next_address: u64,
 }
 
 impl<'a> Scene<'a> {
     pub fn new(subject: &'a Subject, input: &'a Input) -> Scene<'a> {
-        let numbers = Numbers {
+        let numbers = NumberSource {
             constants: &subject.constants,
             is_mild: input.seed.is_multiple_of(3) || input.seed < 8,
             earlier: Vec::new(),
@@ -240,12 +240,13 @@ impl<'a> Scene<'a> {
             (Some(origin), _) => return Ok(pointer(origin)),
             (None, Some(name)) => machine.address_of_global(*name)?.origin,
             (None, None) => {
-                let extent = Extent::new(Kind::Input, (span.end - span.start) as u64, 1);
+                let extent =
+                    ObjectExtent::new(ObjectKind::Input, (span.end - span.start) as u64, 1);
                 machine
                     .memory
                     .allocate(
-                        Extent { base: address.wrapping_add_signed(span.start), ..extent },
-                        State::empty(),
+                        ObjectExtent { base: address.wrapping_add_signed(span.start), ..extent },
+                        CellState::empty(),
                     )?
                     .origin
             }

@@ -1,7 +1,9 @@
 //! What the running functions have promised about memory, and whether they keep to it.
 
 use crate::exec::code::CallPlan;
-use crate::exec::{Cell, Extent, Kind, Machine, MemoryEffects, Origin, Rights, Step, undefined};
+use crate::exec::{
+    Cell, Machine, MemoryEffects, ObjectExtent, ObjectKind, Origin, Rights, Step, undefined,
+};
 
 /// What a running function has promised about memory that is older than it.
 #[derive(Clone)]
@@ -9,16 +11,16 @@ pub(super) struct Contract {
     depth: usize,
     first_serial: u64,
     effects: MemoryEffects,
-    pointers: Vec<Pointer>,
+    pointers: Vec<RestrictedPointer>,
 }
 
 impl Contract {
     /// What it surely allows on an object, and what it perhaps does.
-    fn rights(&self, extent: &Extent) -> (Rights, Rights) {
-        let through: Vec<&Pointer> =
+    fn rights(&self, extent: &ObjectExtent) -> (Rights, Rights) {
+        let through: Vec<&RestrictedPointer> =
             self.pointers.iter().filter(|pointer| pointer.origin == extent.origin).collect();
         // Pointers do not remember which argument they stem from, so every way in counts.
-        let is_shared = through.is_empty() || extent.kind != Kind::Input || self.depth > 1;
+        let is_shared = through.is_empty() || extent.kind != ObjectKind::Input || self.depth > 1;
         let ways = through
             .iter()
             .map(|pointer| self.effects.arguments - pointer.forbidden)
@@ -28,8 +30,8 @@ impl Contract {
                 (surely & way, perhaps | way)
             });
         let is_contested = through.iter().any(|pointer| pointer.noalias)
-            && (through.len() > 1 || extent.kind == Kind::Global);
-        let surely = if through.len() == 1 && extent.kind != Kind::Global {
+            && (through.len() > 1 || extent.kind == ObjectKind::Global);
+        let surely = if through.len() == 1 && extent.kind != ObjectKind::Global {
             self.effects.arguments - through[0].forbidden
         } else {
             surely
@@ -39,14 +41,14 @@ impl Contract {
 }
 
 #[derive(Clone, Copy)]
-struct Pointer {
+struct RestrictedPointer {
     origin: Origin,
     forbidden: Rights,
     noalias: bool,
     nocapture: bool,
 }
 
-impl Pointer {
+impl RestrictedPointer {
     /// Whether `cell` may stem from it. A pointer to no object is told from numbers by being 0.
     fn is(&self, cell: &Cell) -> bool {
         cell.origin == self.origin && (cell.origin != Origin::NONE || cell.bits == 0)
@@ -59,7 +61,7 @@ impl Machine {
     }
 
     /// What the running functions' promises let a callee do to an object.
-    pub fn granted(&self, extent: &Extent) -> Rights {
+    pub fn granted(&self, extent: &ObjectExtent) -> Rights {
         let binding =
             self.contracts().iter().filter(|contract| extent.serial < contract.first_serial);
         binding.fold(Rights::all(), |rights, contract| rights & contract.rights(extent).0)
@@ -92,7 +94,7 @@ impl Machine {
                 own.noalias || site.noalias,
                 own.nocapture || site.nocapture,
             );
-            pointers.extend(param.shape.leaves[0].is_pointer().then_some(Pointer {
+            pointers.extend(param.shape.leaves[0].is_pointer().then_some(RestrictedPointer {
                 origin,
                 forbidden,
                 noalias,
@@ -138,7 +140,11 @@ impl Machine {
         self.memory.guard = audit.contracts.last().map_or(0, |contract| contract.first_serial);
     }
 
-    pub(in crate::exec) fn audit_access(&mut self, extent: &Extent, rights: Rights) -> Step<()> {
+    pub(in crate::exec) fn audit_access(
+        &mut self,
+        extent: &ObjectExtent,
+        rights: Rights,
+    ) -> Step<()> {
         if extent.is_constant
             || extent.serial >= self.memory.guard
             || self.granted(extent).contains(rights)
@@ -170,7 +176,7 @@ impl Machine {
     pub fn audit_capture(&mut self, cells: &[Cell], destination: Option<Cell>) {
         let is_local = destination
             .and_then(|to| self.memory.extent(to.origin))
-            .is_some_and(|extent| extent.kind == Kind::Stack);
+            .is_some_and(|extent| extent.kind == ObjectKind::Stack);
         let mut pointers = self.contracts().iter().flat_map(|contract| &contract.pointers);
         if !is_local
             && pointers

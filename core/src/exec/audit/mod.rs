@@ -8,7 +8,7 @@ mod tags;
 
 use crate::exec::calls::Callee;
 use crate::exec::code::{CallPlan, Plan};
-use crate::exec::{Cell, Extent, Kind, Machine, Origin};
+use crate::exec::{Cell, Machine, ObjectExtent, ObjectKind, Origin};
 use crate::ir::{Detail, Flags, Symbol};
 use contracts::Contract;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -98,7 +98,7 @@ impl Machine {
             self.doubt("a function does not return its `returned` argument");
         }
         let is_old = |cell: &Cell| {
-            self.memory.extent(cell.origin).is_some_and(|extent| extent.kind != Kind::Heap)
+            self.memory.extent(cell.origin).is_some_and(|extent| extent.kind != ObjectKind::Heap)
         };
         if code.result.1.noalias && result.iter().any(is_old) {
             self.doubt("a `noalias` result is no new object");
@@ -150,8 +150,8 @@ impl Machine {
         }
     }
 
-    pub(super) fn note_overrun(&mut self, extent: &Extent, offset: i64, size: u64) {
-        if let Some(audit) = self.audit.as_mut().filter(|_| extent.kind == Kind::Input) {
+    pub(super) fn note_overrun(&mut self, extent: &ObjectExtent, offset: i64, size: u64) {
+        if let Some(audit) = self.audit.as_mut().filter(|_| extent.kind == ObjectKind::Input) {
             audit.overrun = Some((extent.origin, offset..offset.saturating_add_unsigned(size)));
         }
     }

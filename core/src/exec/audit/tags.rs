@@ -1,7 +1,7 @@
 //! Accesses that overlap, though their aliasing metadata may say that they do not.
 
 use crate::exec::code::Plan;
-use crate::exec::{Cell, Kind, Machine, gaps};
+use crate::exec::{Cell, Machine, ObjectKind, gaps};
 use crate::ir::{Attachments, Metadata, Module, Opcode, Symbol};
 
 /// How much of one access is watched for clashes.
@@ -39,7 +39,8 @@ impl Machine {
             for &(other, _, place) in earlier.iter().filter(|&&(_, wrote, _)| writes || wrote) {
                 // No pass compares the tags of two functions, unless it has joined them. The
                 // program's own objects are not made to overlap by the checker either.
-                let is_apart = place != function && matches!(extent.kind, Kind::Stack | Kind::Heap);
+                let is_apart = place != function
+                    && matches!(extent.kind, ObjectKind::Stack | ObjectKind::Heap);
                 if !is_apart && gaps::may_hide_clash(module, [tags, other], place == function) {
                     audit.gap.get_or_insert(
                         "two accesses overlap whose metadata the text does not define",

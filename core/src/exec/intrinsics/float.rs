@@ -5,7 +5,7 @@ use crate::arith::Fault;
 use crate::arith::float::{self, Real};
 use crate::exec::floats::settled;
 use crate::exec::lane::{Lane, float_bits};
-use crate::exec::{Leaf, Machine, Scalar, State, Step};
+use crate::exec::{CellState, Leaf, Machine, Scalar, Step};
 use crate::ir::{Flags, FloatKind, Int, Opcode, Predicate};
 use num_bigint::BigInt;
 use rustc_apfloat::Round;
@@ -48,14 +48,16 @@ pub fn apply(
     let lane = machine.lift(to.width, is_risky).apply(&settled(inputs), |values| {
         evaluate(family, kind, values, to.width).expect("it was found above").0
     })?;
-    let has_free_nan = |index: usize| inputs.get(index).is_some_and(|input| input.is(State::NAN));
+    let has_free_nan =
+        |index: usize| inputs.get(index).is_some_and(|input| input.is(CellState::NAN));
     let reads_free_bits = match family {
         "copysign" => has_free_nan(1),
         "is.fpclass" => has_free_nan(0) && matches!(values[1].to_u64().unwrap_or(0) & 3, 1 | 2),
         _ => false,
     };
     let is_arithmetic = !matches!(family, "fabs" | "copysign") || has_free_nan(0);
-    let lane = lane.with(if is_exact && !reads_free_bits { State::empty() } else { State::VAGUE });
+    let lane =
+        lane.with(if is_exact && !reads_free_bits { CellState::empty() } else { CellState::VAGUE });
     Ok(Some(machine.float_result(flags, (from, inputs), to.scalar, lane, is_arithmetic)))
 }
 

@@ -2,7 +2,7 @@
 
 use crate::arith::Fault;
 use crate::exec::lane::{Lane, bitwise};
-use crate::exec::{Machine, State, Step};
+use crate::exec::{CellState, Machine, Step};
 use crate::ir::{Int, Opcode};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -21,7 +21,7 @@ pub fn apply(
     }
     // These only move bits, so each undefined one stays so.
     if let ("bswap" | "bitreverse", [input]) = (family, inputs)
-        && input.state == State::UNDEF
+        && input.state == CellState::UNDEF
         && let [Some(Ok(value)), Some(Ok(undef))] = [&input.value, &input.undef]
             .map(|bits| evaluate(family, std::slice::from_ref(bits), width, false))
     {

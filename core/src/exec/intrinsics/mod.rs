@@ -7,7 +7,7 @@ use super::code::Plan;
 use super::lane::Lane;
 use super::memory::Life;
 use super::{
-    Argument, Cell, Kind, Machine, Promises, Scalar, Shape, State, Step, Stop, undefined,
+    Argument, Cell, CellState, Machine, ObjectKind, Promises, Scalar, Shape, Step, Stop, undefined,
     unsupported,
 };
 use crate::ir::{Detail, Flags, InstData, Opcode, Symbol};
@@ -137,7 +137,7 @@ fn special(
             lifetime(machine, slot, family == "lifetime.start")
         }
         ("stacksave", []) => {
-            return Ok(Some(vec![Cell::plain(machine.stack.len() as u64).with(State::VAGUE)]));
+            return Ok(Some(vec![Cell::plain(machine.stack.len() as u64).with(CellState::VAGUE)]));
         }
         ("stackrestore", &[saved]) => {
             let keep = (saved.bits as usize).max(machine.frame().stack_start);
@@ -170,24 +170,28 @@ fn special(
             return Ok(Some(machine.cells(&plan.operands[1]).to_vec()));
         }
         // The optimiser may find out more, so these answers are only one of several.
-        ("is.constant", _) => return Ok(Some(vec![Cell::plain(0).with(State::VAGUE)])),
+        ("is.constant", _) => return Ok(Some(vec![Cell::plain(0).with(CellState::VAGUE)])),
         ("objectsize", &[_, is_least, ..]) => {
             let unknown = |width| {
                 Cell::plain(if is_least.bits == 1 { 0 } else { crate::arith::narrow::mask(width) })
-                    .with(State::VAGUE)
+                    .with(CellState::VAGUE)
             };
             return Ok(Some(result.filled(unknown)));
         }
         ("ptrmask", &[pointer, mask]) if result.cells == 1 => {
-            let is_poison = (pointer.state | mask.state).contains(State::POISON);
-            let masked =
-                Cell { bits: pointer.bits & mask.bits, undef: 0, state: State::VAGUE, ..pointer };
+            let is_poison = (pointer.state | mask.state).contains(CellState::POISON);
+            let masked = Cell {
+                bits: pointer.bits & mask.bits,
+                undef: 0,
+                state: CellState::VAGUE,
+                ..pointer
+            };
             return Ok(Some(vec![if is_poison { Cell::POISON } else { masked }]));
         }
         ("load.relative", &[table, offset]) => {
             let distance = machine.get(table.plus(offset.bits), Scalar::Int, 32)?.bits as i32;
             return Ok(Some(vec![
-                Cell::plain(table.bits.wrapping_add_signed(distance.into())).with(State::VAGUE),
+                Cell::plain(table.bits.wrapping_add_signed(distance.into())).with(CellState::VAGUE),
             ]));
         }
         _ => return Ok(None),
@@ -197,7 +201,7 @@ fn special(
 
 fn lifetime(machine: &mut Machine, slot: Cell, starts: bool) {
     let object = machine.memory.object_mut(slot.origin).filter(|object| {
-        object.extent.kind == Kind::Stack
+        object.extent.kind == ObjectKind::Stack
             && object.extent.life != Life::Dead
             && object.extent.base == slot.bits
     });
@@ -205,9 +209,10 @@ fn lifetime(machine: &mut Machine, slot: Cell, starts: bool) {
         return machine.doubt("a lifetime marker is on something other than a stack slot");
     };
     object.extent.life = if starts { Life::Alive } else { Life::Dormant };
-    object
-        .contents
-        .reset(object.extent.size as usize, if starts { State::UNDEF } else { State::POISON });
+    object.contents.reset(
+        object.extent.size as usize,
+        if starts { CellState::UNDEF } else { CellState::POISON },
+    );
 }
 
 fn assume(machine: &mut Machine, plan: &Plan, condition: Cell) -> Step<()> {

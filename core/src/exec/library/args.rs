@@ -1,7 +1,7 @@
 //! A library call's arguments, and the strings that they point to.
 
 use crate::arith::narrow;
-use crate::exec::{Argument, Cell, Machine, Rights, Scalar, Shape, State, Step, undefined};
+use crate::exec::{Argument, Cell, CellState, Machine, Rights, Scalar, Shape, Step, undefined};
 use crate::ir::{FloatKind, Type};
 use std::rc::Rc;
 
@@ -144,9 +144,12 @@ impl Machine {
     /// A stack slot that holds `pointer`.
     fn spill(&mut self, pointer: Cell) -> Step<Cell> {
         let bits = self.program.pointer_bits;
-        let extent =
-            crate::exec::memory::Extent::new(crate::exec::Kind::Stack, (bits / 8).into(), 8);
-        let slot = self.push_slot(extent, State::UNDEF)?;
+        let extent = crate::exec::memory::ObjectExtent::new(
+            crate::exec::ObjectKind::Stack,
+            (bits / 8).into(),
+            8,
+        );
+        let slot = self.push_slot(extent, CellState::UNDEF)?;
         self.put(slot, bits, pointer).map(|()| slot)
     }
 }

@@ -13,7 +13,7 @@ mod sysy;
 pub use known::is_known_to_llvm;
 pub use stdio::stream_named;
 
-use super::{Argument, Cell, Machine, Shape, State, Step, intrinsics, unsupported};
+use super::{Argument, Cell, CellState, Machine, Shape, Step, intrinsics, unsupported};
 use crate::ir::{Flags, Header, Module, Symbol, Type};
 use args::Args;
 use std::rc::Rc;
@@ -136,7 +136,7 @@ fn number(value: i64) -> Step<Cell> {
 
 /// A result that another run or another library would give differently.
 fn arbitrary(value: i64) -> Step<Cell> {
-    Ok(Cell::plain(value as u64).with(State::VAGUE))
+    Ok(Cell::plain(value as u64).with(CellState::VAGUE))
 }
 
 /// Gives bodies to the library functions that call back into the program, as only IR can do that.

@@ -48,13 +48,13 @@ impl Source for Runtime {
 }
 
 /// The text of a number, as far as it has been read.
-struct Token<'a> {
+struct NumberText<'a> {
     source: &'a mut dyn Source,
     text: String,
     most: usize,
 }
 
-impl Token<'_> {
+impl NumberText<'_> {
     /// Adds up to `count` bytes that pass `test`, and gives whether there were any.
     fn add(&mut self, count: usize, test: &dyn Fn(&u8) -> bool) -> bool {
         let taken = self.source.take(count.min(self.most - self.text.len()), test);
@@ -73,7 +73,7 @@ impl Token<'_> {
 
 /// An integer in `radix`; 0 lets its prefix decide.
 pub fn scan_int(source: &mut dyn Source, radix: u32, most: usize) -> Option<i128> {
-    let mut token = Token { source, text: String::new(), most };
+    let mut token = NumberText { source, text: String::new(), most };
     token.one_of("+-");
     let has_zero = token.one_of("0");
     let radix = match radix {
@@ -97,7 +97,7 @@ pub fn scan_int(source: &mut dyn Source, radix: u32, most: usize) -> Option<i128
 
 /// A decimal or hexadecimal floating-point number.
 pub fn scan_real(source: &mut dyn Source, most: usize) -> Option<f64> {
-    let mut token = Token { source, text: String::new(), most };
+    let mut token = NumberText { source, text: String::new(), most };
     token.one_of("+-");
     if token.one_of("in") {
         token.add(7, &u8::is_ascii_alphabetic);
@@ -118,7 +118,7 @@ pub fn scan_real(source: &mut dyn Source, most: usize) -> Option<f64> {
 }
 
 /// What one conversion has read.
-enum Item {
+enum ScannedItem {
     Number(u32, u64),
     Text(Vec<u8>),
 }
@@ -146,7 +146,7 @@ pub fn scan(machine: &mut Machine, args: &mut Args, mut text: Option<&[u8]>) -> 
             source.skip_space();
             continue;
         } else {
-            source.take(1, &|&next| next == byte).pop().map(|_| Item::Text(Vec::new()))
+            source.take(1, &|&next| next == byte).pop().map(|_| ScannedItem::Text(Vec::new()))
         };
         let Some(item) = item else {
             return number(if assigned == 0 && source.peek().is_none() { -1 } else { assigned });
@@ -154,8 +154,8 @@ pub fn scan(machine: &mut Machine, args: &mut Args, mut text: Option<&[u8]>) -> 
         if !is_skipped {
             let to = args.pointer(machine)?;
             match item {
-                Item::Number(width, bits) => machine.put(to, width, Cell::plain(bits))?,
-                Item::Text(bytes) => machine.write_bytes(to, &bytes)?,
+                ScannedItem::Number(width, bits) => machine.put(to, width, Cell::plain(bits))?,
+                ScannedItem::Text(bytes) => machine.write_bytes(to, &bytes)?,
             }
             assigned += 1;
         }
@@ -169,27 +169,27 @@ fn convert(
     most: Option<usize>,
     length: &[u8],
     width: u32,
-) -> Step<Option<Item>> {
+) -> Step<Option<ScannedItem>> {
     let (letter, limit) =
         (rest.split_off_first().copied().unwrap_or(b'%'), most.unwrap_or(usize::MAX));
     if !matches!(letter, b'c' | b'[') {
         source.skip_space();
     }
-    let mut int =
-        |radix| scan_int(source, radix, limit).map(|value| Item::Number(width, value as u64));
+    let mut int = |radix| {
+        scan_int(source, radix, limit).map(|value| ScannedItem::Number(width, value as u64))
+    };
     let text = |bytes: Vec<u8>, end: &[u8]| {
-        (!bytes.is_empty()).then(|| Item::Text([&bytes, end].concat()))
+        (!bytes.is_empty()).then(|| ScannedItem::Text([&bytes, end].concat()))
     };
     Ok(match (letter.to_ascii_lowercase(), length) {
         (b'd' | b'u', _) => int(10),
         (b'i', _) => int(0),
         (b'o', _) => int(8),
         (b'x', _) => int(16),
-        (b'a' | b'e' | b'f' | b'g', b"") => {
-            scan_real(source, limit).map(|value| Item::Number(32, (value as f32).to_bits().into()))
-        }
+        (b'a' | b'e' | b'f' | b'g', b"") => scan_real(source, limit)
+            .map(|value| ScannedItem::Number(32, (value as f32).to_bits().into())),
         (b'a' | b'e' | b'f' | b'g', b"l") => {
-            scan_real(source, limit).map(|value| Item::Number(64, value.to_bits()))
+            scan_real(source, limit).map(|value| ScannedItem::Number(64, value.to_bits()))
         }
         (b'c', b"") => text(source.take(most.unwrap_or(1), &|_| true), b""),
         (b's', b"") => text(source.take(limit, &|byte| !is_space(byte)), b"\0"),

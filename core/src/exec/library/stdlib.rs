@@ -2,22 +2,22 @@
 
 use super::scan::{Source, scan_int, scan_real};
 use super::{Args, Routine, arbitrary, number};
-use crate::exec::memory::{Extent, Life};
-use crate::exec::{Cell, Kind, Machine, State, Step, Stop, undefined, unsupported};
+use crate::exec::memory::{Life, ObjectExtent};
+use crate::exec::{Cell, CellState, Machine, ObjectKind, Step, Stop, undefined, unsupported};
 
 pub fn find(name: &str) -> Option<Routine> {
     Some(match name {
         "malloc" | "_Znwm" | "_Znam" | "_Znwj" | "_Znaj" => |m, args| {
             let size = args.size(m)?;
-            m.allocate_heap(size, 16, State::UNDEF)
+            m.allocate_heap(size, 16, CellState::UNDEF)
         },
         "calloc" => |m, args| {
             let size = args.size(m)?.saturating_mul(args.size(m)?);
-            m.allocate_heap(size, 16, State::empty())
+            m.allocate_heap(size, 16, CellState::empty())
         },
         "aligned_alloc" => |m, args| match (args.size(m)?, args.size(m)?) {
             (align, size) if align.is_power_of_two() && align <= 1 << 20 => {
-                m.allocate_heap(size, align.max(16), State::UNDEF)
+                m.allocate_heap(size, align.max(16), CellState::UNDEF)
             }
             _ => arbitrary(0),
         },
@@ -107,18 +107,18 @@ impl Machine {
         &mut self,
         size: u64,
         align: u64,
-        state: State,
+        state: CellState,
     ) -> Step<Cell> {
         if size >> (self.program.pointer_bits - 1).min(47) > 0 {
             self.doubt("an allocation fails");
             return number(0);
         }
         self.work(size >> 10);
-        self.memory.allocate(Extent::new(Kind::Heap, size, align), state)
+        self.memory.allocate(ObjectExtent::new(ObjectKind::Heap, size, align), state)
     }
 
     /// The block that `pointer` frees; none for null.
-    fn heap_block(&mut self, pointer: Cell) -> Step<Option<Extent>> {
+    fn heap_block(&mut self, pointer: Cell) -> Step<Option<ObjectExtent>> {
         if pointer.is_null() {
             return Ok(None);
         }
@@ -129,7 +129,7 @@ impl Machine {
             }
             // The checker's inputs may well be heap blocks.
             Some(extent)
-                if matches!(extent.kind, Kind::Heap | Kind::Input)
+                if matches!(extent.kind, ObjectKind::Heap | ObjectKind::Input)
                     && extent.base == pointer.bits =>
             {
                 self.audit_access(&extent, crate::exec::Rights::WRITE).map(|()| Some(extent))
@@ -145,7 +145,9 @@ impl Machine {
         {
             return Ok(address);
         }
-        let address = self.memory.allocate(Extent::new(Kind::Global, size, 8), State::empty())?;
+        let address = self
+            .memory
+            .allocate(ObjectExtent::new(ObjectKind::Global, size, 8), CellState::empty())?;
         self.runtime.variables.push((name, address));
         Ok(address)
     }
@@ -185,7 +187,8 @@ impl Machine {
 
 fn reallocate(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
     let (pointer, size) = (args.pointer(machine)?, args.size(machine)?);
-    let (old, new) = (machine.heap_block(pointer)?, machine.allocate_heap(size, 16, State::UNDEF)?);
+    let (old, new) =
+        (machine.heap_block(pointer)?, machine.allocate_heap(size, 16, CellState::UNDEF)?);
     if let Some(old) = old.filter(|_| !new.is_null()) {
         machine.copy(new, pointer, size.min(old.size), false)?;
         machine.memory.release(old.origin);

@@ -1,7 +1,7 @@
 //! `<string.h>` and `<ctype.h>`.
 
 use super::{Args, Routine, number};
-use crate::exec::{Cell, Machine, Rights, State, Step};
+use crate::exec::{Cell, CellState, Machine, Rights, Step};
 
 pub fn find(name: &str) -> Option<Routine> {
     Some(match name {
@@ -66,7 +66,7 @@ pub fn find(name: &str) -> Option<Routine> {
         "strtok" => next_token,
         "strdup" => |m, args| {
             let text = args.string(m)?;
-            let copy = m.allocate_heap(text.len() as u64 + 1, 16, State::UNDEF)?;
+            let copy = m.allocate_heap(text.len() as u64 + 1, 16, CellState::UNDEF)?;
             m.write_string(copy, &text).map(|()| copy)
         },
         "toupper" | "tolower" => |m, args| {
@@ -103,9 +103,9 @@ pub fn find(name: &str) -> Option<Routine> {
             let is_member =
                 u8::try_from(code).is_ok_and(|byte| class.is_some_and(|(_, test)| test(&byte)));
             Ok(Cell::plain(is_member.into()).with(if is_member {
-                State::SIGN
+                CellState::SIGN
             } else {
-                State::empty()
+                CellState::empty()
             }))
         },
         _ => return None,
@@ -118,7 +118,7 @@ fn at(start: Cell, index: Option<usize>) -> Cell {
 }
 
 fn difference(left: u64, right: u64) -> Cell {
-    Cell::plain(left.wrapping_sub(right)).with(State::SIGN)
+    Cell::plain(left.wrapping_sub(right)).with(CellState::SIGN)
 }
 
 fn compare_memory(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
@@ -141,7 +141,7 @@ fn compare_memory(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
         .map_or(Cell::plain(0), |(a, b)| difference(a.bits, b.bits));
     // It may read all the bytes at once.
     let is_open = pairs().any(|(a, b)| !(a.state | b.state).is_empty());
-    let vagueness = if is_open { State::VAGUE | State::RISKY } else { State::empty() };
+    let vagueness = if is_open { CellState::VAGUE | CellState::RISKY } else { CellState::empty() };
     Ok(result.with(vagueness))
 }
 

@@ -1,7 +1,7 @@
 //! Chooses the operation that runs an instruction on plain values, where there is one.
 
 use super::Lowering;
-use crate::exec::code::{Extra, Number, Op, Operand, Plan, Reg, Stride};
+use crate::exec::code::{Extra, NumberKind, Op, Operand, Plan, Reg, Stride};
 use crate::exec::pointers::{Scale, scales};
 use crate::exec::{Cell, Leaf, Promises, Scalar};
 use crate::ir::{Class, Detail, FloatKind, Opcode, Predicate};
@@ -151,11 +151,11 @@ impl Lowering<'_> {
     }
 }
 
-fn number(leaf: Leaf) -> Option<Number> {
+fn number(leaf: Leaf) -> Option<NumberKind> {
     match leaf.scalar {
-        Scalar::Int if leaf.width <= 32 => Some(Number::Int(leaf.width)),
-        Scalar::Float(FloatKind::Single) => Some(Number::Single),
-        Scalar::Float(FloatKind::Double) => Some(Number::Double),
+        Scalar::Int if leaf.width <= 32 => Some(NumberKind::Int(leaf.width)),
+        Scalar::Float(FloatKind::Single) => Some(NumberKind::Single),
+        Scalar::Float(FloatKind::Double) => Some(NumberKind::Double),
         _ => None,
     }
 }

@@ -3,7 +3,7 @@
 mod fast_path;
 
 use super::calls::{Callee, convention};
-use super::code::{CallPlan, Code, Edge, Extra, Op, Operand, Plan, Reg};
+use super::code::{CallPlan, Code, Extra, Jump, Op, Operand, Plan, Reg};
 use super::{Cell, Machine, MemoryEffects, Origin, Program, Promises, Step, unsupported};
 use crate::ir::{Block, ConstKind, Detail, Flags, Function, Inst, Module, Opcode, Value};
 use cranelift_entity::SecondaryMap;
@@ -53,7 +53,7 @@ struct Lowering<'a> {
     func: &'a Function,
     registers: FxHashMap<Value, Operand>,
     frame: Vec<Cell>,
-    edges: Vec<Edge>,
+    edges: Vec<Jump>,
 }
 
 impl Lowering<'_> {
@@ -243,7 +243,7 @@ impl Lowering<'_> {
                     return unsupported("fast-math flags on a phi are not modelled");
                 }
             }
-            self.edges.push(Edge { target: starts[target], moves: [early, late].concat().into() });
+            self.edges.push(Jump { target: starts[target], moves: [early, late].concat().into() });
         }
         Ok(())
     }

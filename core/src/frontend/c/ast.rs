@@ -1,10 +1,10 @@
 //! The syntax tree. Chains of operators and of `else if` are lists, so length adds no depth.
 
-use super::Span;
+use super::SourceSpan;
 use super::types::Ty;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Number {
+pub enum NumberLiteral {
     Int(i32),
     Float(f32),
 }
@@ -12,18 +12,18 @@ pub enum Number {
 #[derive(Clone, Copy)]
 pub struct Word<'t> {
     pub text: &'t str,
-    pub span: Span,
+    pub span: SourceSpan,
 }
 
 pub struct Expr<'t> {
-    pub span: Span,
+    pub span: SourceSpan,
     /// How many levels lie below it.
     pub height: usize,
     pub kind: Box<ExprKind<'t>>,
 }
 
 pub enum ExprKind<'t> {
-    Number(Number),
+    Number(NumberLiteral),
     String(Vec<u8>),
     Name(&'t str),
     Call(Word<'t>, Vec<Expr<'t>>),
@@ -50,7 +50,7 @@ pub enum ExprKind<'t> {
 }
 
 impl<'t> ExprKind<'t> {
-    pub fn at(self, span: Span) -> Expr<'t> {
+    pub fn at(self, span: SourceSpan) -> Expr<'t> {
         let above = |expr: &Expr| expr.height + 1;
         let height = match &self {
             Self::Number(_) | Self::String(_) | Self::Name(_) => 0,
@@ -74,13 +74,13 @@ pub enum Stmt<'t> {
     Block(Vec<Stmt<'t>>),
     /// Each condition with its branch, and the last `else`.
     If(Vec<(Expr<'t>, Stmt<'t>)>, Option<Box<Stmt<'t>>>),
-    Loop(Box<Loop<'t>>),
+    Loop(Box<LoopStatement<'t>>),
     /// `break` or `continue`.
     Leave(Word<'t>),
-    Return(Span, Option<Expr<'t>>),
+    Return(SourceSpan, Option<Expr<'t>>),
 }
 
-pub struct Loop<'t> {
+pub struct LoopStatement<'t> {
     /// `while`, `for` or `do`.
     pub keyword: Word<'t>,
     pub start: Option<Stmt<'t>>,
@@ -101,10 +101,10 @@ pub struct Declaration<'t> {
     pub initializer: Option<Initializer<'t>>,
     pub params: Option<Vec<Declaration<'t>>>,
     /// The statements, and the closing brace.
-    pub body: Option<(Vec<Stmt<'t>>, Span)>,
+    pub body: Option<(Vec<Stmt<'t>>, SourceSpan)>,
 }
 
 pub enum Initializer<'t> {
     Value(Expr<'t>),
-    List(Span, Vec<Initializer<'t>>),
+    List(SourceSpan, Vec<Initializer<'t>>),
 }

@@ -1,6 +1,6 @@
 //! Tells C from IR, logs, prose and the languages that look like it.
 
-use super::lexer::{Kind, Token, tokens};
+use super::lexer::{CToken, CTokenKind, tokens};
 use crate::frontend::HEAD_BYTES;
 
 const FIRST_WORDS: &str = "int void float const static extern inline char short long double \
@@ -22,12 +22,12 @@ pub fn is_c(text: &str) -> bool {
         && memchr::memmem::find(tail.as_bytes(), b"\ndefine ").is_none()
 }
 
-fn is_among(words: &str, token: &Token) -> bool {
+fn is_among(words: &str, token: &CToken) -> bool {
     words.split(' ').any(|word| word == token.text)
 }
 
-fn starts_as_c(code: &[Token]) -> bool {
-    let words = code.iter().take_while(|token| token.kind == Kind::Word).count();
+fn starts_as_c(code: &[CToken]) -> bool {
+    let words = code.iter().take_while(|token| token.kind == CTokenKind::Word).count();
     let has = |mark| code.iter().any(|token| token.text == mark);
     // A function whose type is misspelt or missing.
     let is_function = matches!(words, 1 | 2)
@@ -37,7 +37,7 @@ fn starts_as_c(code: &[Token]) -> bool {
     is_function || (words > 0 && is_among(FIRST_WORDS, &code[0]) && (has(";") || has("{")))
 }
 
-fn is_foreign(line: &[Token]) -> bool {
+fn is_foreign(line: &[CToken]) -> bool {
     let text = |index: usize| line.get(index).map_or("", |token| token.text);
     let starts_so = match (text(0), text(1)) {
         // The headers of C++ have no `.h`.
@@ -50,10 +50,10 @@ fn is_foreign(line: &[Token]) -> bool {
         ("~", "~") => text(2) == "~",
         ("const" | "static", _) => text(2) == ":",
         _ => {
-            line.get(1).is_some_and(|next| next.kind == Kind::Word)
+            line.get(1).is_some_and(|next| next.kind == CTokenKind::Word)
                 && is_among(FOREIGN_WORDS, &line[0])
         }
     };
-    let is_dump = |pair: &[Token]| (pair[0].text, pair[1].text) == ("IR", "Dump");
+    let is_dump = |pair: &[CToken]| (pair[0].text, pair[1].text) == ("IR", "Dump");
     starts_so || line.windows(2).any(is_dump) || line.iter().any(|it| is_among(":: nullptr", it))
 }

@@ -1,9 +1,9 @@
 //! Splits C into tokens. It never fails: what is no token is left for the parser to name.
 
-use super::Span;
+use super::SourceSpan;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum CTokenKind {
     Word,
     Number,
     Character,
@@ -16,11 +16,11 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Token<'t> {
-    pub kind: Kind,
+pub struct CToken<'t> {
+    pub kind: CTokenKind,
     pub text: &'t str,
     /// For a token from a macro, where the macro is used.
-    pub span: Span,
+    pub span: SourceSpan,
     pub starts_line: bool,
 }
 
@@ -29,7 +29,7 @@ const LONG_MARKS: [&str; 23] = [
     "*=", "/=", "%=", "&=", "|=", "^=", "->", "::",
 ];
 
-pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+pub fn tokens(text: &str) -> impl Iterator<Item = CToken<'_>> {
     let mut offset = 0;
     std::iter::from_fn(move || {
         let mut starts_line = offset == 0;
@@ -38,9 +38,9 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
             offset += length;
         }
         let (kind, length) = token(&text[offset..])?;
-        let span = Span { start: offset, end: offset + length };
+        let span = SourceSpan { start: offset, end: offset + length };
         offset = span.end;
-        Some(Token { kind, text: &text[span.start..span.end], span, starts_line })
+        Some(CToken { kind, text: &text[span.start..span.end], span, starts_line })
     })
 }
 
@@ -71,7 +71,7 @@ fn continuation(rest: &[u8]) -> Option<usize> {
     }
 }
 
-fn token(rest: &str) -> Option<(Kind, usize)> {
+fn token(rest: &str) -> Option<(CTokenKind, usize)> {
     let (first, bytes) = (rest.chars().next()?, rest.as_bytes());
     let is_letter = |c: char| c.is_alphanumeric() || c == '_';
     Some(match bytes {
@@ -82,9 +82,9 @@ fn token(rest: &str) -> Option<(Kind, usize)> {
                 b'+' | b'-' => pair[0].to_ascii_lowercase() == exponent,
                 next => next.is_ascii_alphanumeric() || matches!(next, b'.' | b'_'),
             };
-            (Kind::Number, 1 + bytes.windows(2).take_while(goes_on).count())
+            (CTokenKind::Number, 1 + bytes.windows(2).take_while(goes_on).count())
         }
-        [b'/', b'*', ..] => (Kind::Unclosed, rest.len()),
+        [b'/', b'*', ..] => (CTokenKind::Unclosed, rest.len()),
         &[quote @ (b'"' | b'\''), ..] => {
             let mut end = 1;
             while end < bytes.len() && bytes[end] != quote && bytes[end] != b'\n' {
@@ -92,15 +92,17 @@ fn token(rest: &str) -> Option<(Kind, usize)> {
                     if bytes[end] == b'\\' { continuation(&bytes[end..]).unwrap_or(2) } else { 1 };
             }
             match bytes.get(end) {
-                Some(b'"') => (Kind::String, end + 1),
-                Some(b'\'') => (Kind::Character, end + 1),
-                _ => (Kind::Unclosed, end.min(bytes.len())),
+                Some(b'"') => (CTokenKind::String, end + 1),
+                Some(b'\'') => (CTokenKind::Character, end + 1),
+                _ => (CTokenKind::Unclosed, end.min(bytes.len())),
             }
         }
-        _ if is_letter(first) => (Kind::Word, rest.find(|c| !is_letter(c)).unwrap_or(rest.len())),
+        _ if is_letter(first) => {
+            (CTokenKind::Word, rest.find(|c| !is_letter(c)).unwrap_or(rest.len()))
+        }
         _ => {
             let long = LONG_MARKS.iter().find(|mark| rest.starts_with(**mark));
-            (Kind::Mark, long.map_or(first.len_utf8(), |mark| mark.len()))
+            (CTokenKind::Mark, long.map_or(first.len_utf8(), |mark| mark.len()))
         }
     })
 }

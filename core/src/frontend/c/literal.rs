@@ -1,13 +1,13 @@
 //! The values of numbers, characters and strings.
 
 use super::Fallible;
-use super::ast::Number;
-use super::lexer::Token;
+use super::ast::NumberLiteral;
+use super::lexer::CToken;
 use rustc_apfloat::Float;
 use rustc_apfloat::ieee::Single;
 
 /// An integer above the largest `int` wraps, if it is a bit pattern or the 2^31 after a minus.
-pub fn number(token: Token, is_negated: bool) -> Fallible<Number> {
+pub fn number(token: CToken, is_negated: bool) -> Fallible<NumberLiteral> {
     let text = token.text.to_ascii_lowercase();
     let (radix, digits) = match text.as_bytes() {
         [b'0', b'x', ..] => (16, &text[2..]),
@@ -19,7 +19,7 @@ pub fn number(token: Token, is_negated: bool) -> Fallible<Number> {
     if is_integer(digits) {
         let most = if radix == 10 { i32::MAX as u32 + u32::from(is_negated) } else { u32::MAX };
         return match u32::from_str_radix(digits, radix) {
-            Ok(value) if value <= most => Ok(Number::Int(value as i32)),
+            Ok(value) if value <= most => Ok(NumberLiteral::Int(value as i32)),
             _ => token.span.outside("an integer that does not fit an `int`"),
         };
     }
@@ -32,7 +32,7 @@ pub fn number(token: Token, is_negated: bool) -> Fallible<Number> {
         _ => bare.parse().ok().filter(|_| bare.contains(['.', 'e'])),
     };
     match value {
-        Some(value) => Ok(Number::Float(value)),
+        Some(value) => Ok(NumberLiteral::Float(value)),
         None if text.bytes().all(|byte| byte.is_ascii_digit()) => {
             token.span.error("a number that starts with 0 is octal, so it has no digit 8 or 9")
         }
@@ -40,15 +40,15 @@ pub fn number(token: Token, is_negated: bool) -> Fallible<Number> {
     }
 }
 
-pub fn character(token: Token) -> Fallible<Number> {
+pub fn character(token: CToken) -> Fallible<NumberLiteral> {
     match bytes(token)?[..] {
-        [byte] => Ok(Number::Int((byte as i8).into())),
+        [byte] => Ok(NumberLiteral::Int((byte as i8).into())),
         _ => token.span.error("single quotes hold one ASCII character"),
     }
 }
 
 /// What stands between the quotes.
-pub fn bytes(token: Token) -> Fallible<Vec<u8>> {
+pub fn bytes(token: CToken) -> Fallible<Vec<u8>> {
     let mut rest = &token.text.as_bytes()[1..token.text.len() - 1];
     let mut bytes = Vec::new();
     loop {

@@ -1,16 +1,16 @@
 //! The little of the preprocessor that the subset has: `#define` without parameters.
 
-use super::lexer::{Kind, Token, tokens};
-use super::{Fallible, Span};
+use super::lexer::{CToken, CTokenKind, tokens};
+use super::{Fallible, SourceSpan};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Bounds the memory of a compilation, and macros that double at each level.
 const MAX_TOKENS: usize = 2_000_000;
 
-type Macros<'t> = FxHashMap<&'t str, Vec<Token<'t>>>;
+type Macros<'t> = FxHashMap<&'t str, Vec<CToken<'t>>>;
 
 /// The tokens of `text` without directives and macros. The last is `Kind::End`.
-pub fn expand(text: &str) -> Fallible<Vec<Token<'_>>> {
+pub fn expand(text: &str) -> Fallible<Vec<CToken<'_>>> {
     let (mut macros, mut output) = (Macros::default(), Vec::new());
     let (mut input, mut seen) = (tokens(text).peekable(), 0);
     while let Some(token) = input.next() {
@@ -30,7 +30,7 @@ pub fn expand(text: &str) -> Fallible<Vec<Token<'_>>> {
             match next {
                 Some(inner) => match macros.get(inner.text).filter(|_| names.insert(inner.text)) {
                     Some(body) => open.push((inner.text, body.iter())),
-                    None => output.push(Token { span: token.span, ..*inner }),
+                    None => output.push(CToken { span: token.span, ..*inner }),
                 },
                 None => _ = open.pop().map(|(name, _)| names.remove(name)),
             }
@@ -38,14 +38,14 @@ pub fn expand(text: &str) -> Fallible<Vec<Token<'_>>> {
             next = rest.next();
         }
     }
-    let span = output.last().map_or(Span { start: 0, end: 0 }, |last| last.span);
-    output.push(Token { kind: Kind::End, text: "", span, starts_line: true });
+    let span = output.last().map_or(SourceSpan { start: 0, end: 0 }, |last| last.span);
+    output.push(CToken { kind: CTokenKind::End, text: "", span, starts_line: true });
     Ok(output)
 }
 
-fn directive<'t>(hash: Span, line: &[Token<'t>], macros: &mut Macros<'t>) -> Fallible<()> {
+fn directive<'t>(hash: SourceSpan, line: &[CToken<'t>], macros: &mut Macros<'t>) -> Fallible<()> {
     let [word, rest @ ..] = line else { return Ok(()) };
-    if let Some(comment) = rest.last().filter(|last| last.kind == Kind::Unclosed)
+    if let Some(comment) = rest.last().filter(|last| last.kind == CTokenKind::Unclosed)
         && comment.text.starts_with("/*")
     {
         return comment.span.error("this comment has no `*/`");
@@ -56,7 +56,7 @@ fn directive<'t>(hash: Span, line: &[Token<'t>], macros: &mut Macros<'t>) -> Fal
         ("define", [name, open, ..]) if open.text == "(" && open.span.start == name.span.end => {
             return name.span.outside("a macro with parameters");
         }
-        ("define", [name, body @ ..]) if name.kind == Kind::Word => {
+        ("define", [name, body @ ..]) if name.kind == CTokenKind::Word => {
             macros.insert(name.text, body.to_vec());
         }
         ("undef", [name]) => _ = macros.remove(name.text),

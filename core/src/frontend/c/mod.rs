@@ -30,14 +30,14 @@ type Fallible<T> = Result<T, Box<Diagnostic>>;
 
 /// Byte offsets into the text.
 #[derive(Clone, Copy, Debug)]
-struct Span {
+struct SourceSpan {
     start: usize,
     end: usize,
 }
 
-impl Span {
-    fn to(self, last: Span) -> Span {
-        Span { start: self.start, end: last.end.max(self.end) }
+impl SourceSpan {
+    fn to(self, last: SourceSpan) -> SourceSpan {
+        SourceSpan { start: self.start, end: last.end.max(self.end) }
     }
 
     fn warning(self, message: String) -> Diagnostic {

@@ -1,10 +1,10 @@
 //! Python's binary operators on integers.
 
-use super::emit::Emitter;
+use super::emit::PythonEmitter;
 use crate::ir::Predicate::{Eq, Ne, Sgt, Slt};
 use crate::ir::{Opcode, Type, Value};
 
-impl Emitter<'_> {
+impl PythonEmitter<'_> {
     /// None if `operator` is not one on integers.
     pub fn operate(&mut self, operator: &str, left: Value, right: Value) -> Option<Value> {
         Some(match operator {

@@ -8,14 +8,14 @@ use crate::ir::{
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-pub struct Emitter<'a> {
+pub struct PythonEmitter<'a> {
     builder: Builder<'a>,
     pub block: Block,
     /// The function's last block, once anything may trap.
     pub trap: Option<Block>,
 }
 
-impl<'a> Deref for Emitter<'a> {
+impl<'a> Deref for PythonEmitter<'a> {
     type Target = Builder<'a>;
 
     fn deref(&self) -> &Builder<'a> {
@@ -23,7 +23,7 @@ impl<'a> Deref for Emitter<'a> {
     }
 }
 
-impl DerefMut for Emitter<'_> {
+impl DerefMut for PythonEmitter<'_> {
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.builder
     }
@@ -34,12 +34,12 @@ pub fn word(module: &mut Module, word: &str) -> AttrSet {
     module.attr_set(&[Attribute::Named(word, AttrArg::None)])
 }
 
-impl<'a> Emitter<'a> {
-    pub fn new(mut builder: Builder<'a>) -> Emitter<'a> {
+impl<'a> PythonEmitter<'a> {
+    pub fn new(mut builder: Builder<'a>) -> PythonEmitter<'a> {
         let name = builder.fresh_name("entry");
         let block = builder.new_block(name, None);
         builder.at(Position::End(block));
-        Emitter { builder, block, trap: None }
+        PythonEmitter { builder, block, trap: None }
     }
 
     pub fn enter(&mut self, block: Block) {

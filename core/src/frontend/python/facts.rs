@@ -1,7 +1,7 @@
 //! What each value may be. Facts only grow, and a function is simulated again when one that it
 //! relied on has grown.
 
-use super::program::{MAIN, Program};
+use super::program::{MAIN, PythonProgram};
 use crate::Map;
 use crate::ir::Type;
 use std::collections::BTreeSet;
@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 bitflags::bitflags! {
     /// What a value may be when the program runs. It is empty while no value is known to arrive.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Kind: u8 {
+    pub struct ValueKind: u8 {
         const INT = 1;
         const BOOL = 1 << 1;
         /// Held as 0, which is right for a test of its truth and for nothing else.
@@ -19,21 +19,21 @@ bitflags::bitflags! {
     }
 }
 
-impl Kind {
+impl ValueKind {
     /// The type of a variable, a parameter or a result.
     pub fn stored_type(self) -> Type {
-        if self.contains(Kind::GENERATOR) { Type::PTR } else { Type::I64 }
+        if self.contains(ValueKind::GENERATOR) { Type::PTR } else { Type::I64 }
     }
 
     /// Whether no one type can hold it.
     pub fn is_mixed(self) -> bool {
-        self.contains(Kind::GENERATOR) && self - Kind::UNBOUND != Kind::GENERATOR
+        self.contains(ValueKind::GENERATOR) && self - ValueKind::UNBOUND != ValueKind::GENERATOR
     }
 }
 
 /// A list of kinds that several places contribute to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Key {
+pub enum FactKey {
     /// The arguments of a function.
     Arguments(usize),
     /// Which globals may be unbound when a function starts.
@@ -46,7 +46,7 @@ pub enum Key {
 
 #[derive(Default)]
 struct Fact {
-    kinds: Vec<Kind>,
+    kinds: Vec<ValueKind>,
     readers: BTreeSet<usize>,
 }
 
@@ -59,7 +59,7 @@ pub struct Arity {
 
 #[derive(Default)]
 pub struct Facts {
-    facts: Map<Key, Fact>,
+    facts: Map<FactKey, Fact>,
     /// The functions that are reached so far, in the order in which they were.
     pub arities: Map<usize, Arity>,
     /// The functions to simulate again.
@@ -69,31 +69,31 @@ pub struct Facts {
 }
 
 impl Facts {
-    pub fn new(program: &Program) -> Facts {
+    pub fn new(program: &PythonProgram) -> Facts {
         let mut facts = Facts::default();
         facts.reach(MAIN, Arity { count: 0, line: None });
-        facts.widen(Key::Environment(MAIN), &vec![Kind::UNBOUND; program.globals.len()]);
+        facts.widen(FactKey::Environment(MAIN), &vec![ValueKind::UNBOUND; program.globals.len()]);
         facts
     }
 
     pub fn reach(&mut self, code: usize, arity: Arity) {
         // What followed from a guessed arity no longer holds.
         if self.arities.insert(code, arity).is_some() {
-            self.facts.retain(|key, _| !matches!(key, Key::Join(other, _) if *other == code));
+            self.facts.retain(|key, _| !matches!(key, FactKey::Join(other, _) if *other == code));
         }
         self.stale.insert(code);
     }
 
     /// The first `count` kinds of a fact, on which the function `reader` relies from now on.
-    pub fn read(&mut self, key: Key, count: usize, reader: usize) -> Vec<Kind> {
+    pub fn read(&mut self, key: FactKey, count: usize, reader: usize) -> Vec<ValueKind> {
         let fact = self.facts.entry(key).or_default();
         fact.readers.insert(reader);
         (0..count).map(|index| fact.kinds.get(index).copied().unwrap_or_default()).collect()
     }
 
-    pub fn widen(&mut self, key: Key, kinds: &[Kind]) {
+    pub fn widen(&mut self, key: FactKey, kinds: &[ValueKind]) {
         let fact = self.facts.entry(key).or_default();
-        fact.kinds.resize(kinds.len().max(fact.kinds.len()), Kind::empty());
+        fact.kinds.resize(kinds.len().max(fact.kinds.len()), ValueKind::empty());
         let mut has_grown = false;
         for (known, &kind) in fact.kinds.iter_mut().zip(kinds) {
             has_grown |= !known.contains(kind);

@@ -1,12 +1,12 @@
 //! Simulates one function's operand stack by worklist, and emits its IR on the way. What is on the
 //! stack where paths join becomes a phi.
 
-use super::emit::{Emitter, word};
-use super::facts::{Facts, Key, Kind};
-use super::listing::Step;
-use super::program::{MAIN, Program, link_name};
-use super::stack::Item;
-use super::variables::Variables;
+use super::emit::{PythonEmitter, word};
+use super::facts::{FactKey, Facts, ValueKind};
+use super::listing::BytecodeStep;
+use super::program::{MAIN, PythonProgram, link_name};
+use super::stack::StackItem;
+use super::variables::PythonVariables;
 use crate::frontend::lines::LineTable;
 use crate::ir::{Block, Builder, Function, Header, Inst, Module, Type, Value};
 use crate::text::Diagnostic;
@@ -17,7 +17,7 @@ pub type Outcome<T = ()> = Result<T, Diagnostic>;
 
 /// Whether the path goes on to the next step.
 #[derive(PartialEq)]
-pub enum Flow {
+pub enum Continuation {
     Continues,
     Ends,
 }
@@ -26,33 +26,33 @@ pub enum Flow {
 struct Join<'t> {
     block: Block,
     /// The stack that the first path brought.
-    stack: Vec<Item<'t>>,
+    stack: Vec<StackItem<'t>>,
     /// One for each item that may vary, with its place in the stack.
     phis: Vec<(usize, Inst)>,
 }
 
-pub struct Frame<'a, 't> {
-    pub program: &'a Program<'t>,
+pub struct SimulatedFrame<'a, 't> {
+    pub program: &'a PythonProgram<'t>,
     pub facts: &'a mut Facts,
-    pub ir: Emitter<'a>,
+    pub ir: PythonEmitter<'a>,
     pub code: usize,
     /// The step that is being simulated.
-    pub step: &'a Step<'t>,
-    pub stack: Vec<Item<'t>>,
-    pub variables: Variables<'t>,
+    pub step: &'a BytecodeStep<'t>,
+    pub stack: Vec<StackItem<'t>>,
+    pub variables: PythonVariables<'t>,
     joins: BTreeMap<usize, Join<'t>>,
     work: BTreeSet<usize>,
 }
 
 /// Adds the function `code` to `module`. That is right only if no fact that it reads grows later.
 pub fn translate(
-    program: &Program,
+    program: &PythonProgram,
     facts: &mut Facts,
     code: usize,
     module: &mut Module,
     mut lines: Option<&mut LineTable>,
 ) -> Outcome<(crate::ir::Symbol, Vec<Remark>)> {
-    let arguments = facts.read(Key::Arguments(code), facts.arities[&code].count, code);
+    let arguments = facts.read(FactKey::Arguments(code), facts.arities[&code].count, code);
     let params: Vec<_> = arguments.iter().map(|kind| kind.stored_type()).collect();
     let name = if code == MAIN { "main".into() } else { link_name(program.name(code)) };
     let ret = result_type(program, facts, code, code);
@@ -62,9 +62,9 @@ pub fn translate(
     }
     let mut func = Function::new(header);
     let steps = &program.codes[code].steps;
-    let mut frame = Frame {
-        variables: Variables::new(program, facts, code),
-        ir: Emitter::new(Builder::new(&mut func, module)),
+    let mut frame = SimulatedFrame {
+        variables: PythonVariables::new(program, facts, code),
+        ir: PythonEmitter::new(Builder::new(&mut func, module)),
         program,
         facts,
         code,
@@ -73,7 +73,7 @@ pub fn translate(
         joins: BTreeMap::new(),
         work: BTreeSet::new(),
     };
-    let mut stamp = |frame: &mut Frame, step: &Step| {
+    let mut stamp = |frame: &mut SimulatedFrame, step: &BytecodeStep| {
         if let Some(lines) = &mut lines {
             lines.stamp(&mut frame.ir, step.line, step.line_span.clone());
         }
@@ -96,7 +96,7 @@ pub fn translate(
                 if is_join && at == start {
                     frame.enter_join(at)?;
                 }
-                if frame.simulate()? == Flow::Ends {
+                if frame.simulate()? == Continuation::Ends {
                     return Ok(());
                 }
             }
@@ -114,20 +114,20 @@ pub fn translate(
 }
 
 /// A function that gives nothing but `None` is `void`.
-pub fn result_type(program: &Program, facts: &mut Facts, code: usize, reader: usize) -> Type {
-    match facts.read(Key::Result(code), 1, reader)[0] {
+pub fn result_type(program: &PythonProgram, facts: &mut Facts, code: usize, reader: usize) -> Type {
+    match facts.read(FactKey::Result(code), 1, reader)[0] {
         _ if code == MAIN => Type::I32,
-        kind if program.generators[code] || kind == Kind::NONE => Type::VOID,
+        kind if program.generators[code] || kind == ValueKind::NONE => Type::VOID,
         kind => kind.stored_type(),
     }
 }
 
-impl Frame<'_, '_> {
+impl SimulatedFrame<'_, '_> {
     /// Notes that the current block is about to branch to the step `target`, and gives its block.
     pub fn edge(&mut self, target: usize) -> Outcome<Block> {
-        let key = Key::Join(self.code, target);
+        let key = FactKey::Join(self.code, target);
         let mut kinds = self.variables.kinds.clone();
-        kinds.extend(self.stack.iter().map(Item::kind));
+        kinds.extend(self.stack.iter().map(StackItem::kind));
         self.facts.widen(key, &kinds);
         let label = self.program.codes[self.code].steps[target].label;
         if !self.joins.contains_key(&target) {
@@ -139,7 +139,7 @@ impl Frame<'_, '_> {
             self.ir.enter(block);
             for (place, item) in stack.iter_mut().enumerate() {
                 let kind = kinds[self.variables.kinds.len() + place];
-                let ty = if kind == Kind::BOOL { Type::I1 } else { kind.stored_type() };
+                let ty = if kind == ValueKind::BOOL { Type::I1 } else { kind.stored_type() };
                 if let Some(value) = item.varying() {
                     let phi = self.ir.phi(ty, &[]);
                     phis.push((place, phi));
@@ -176,11 +176,11 @@ impl Frame<'_, '_> {
         self.ir.enter(join.block);
         self.stack = join.stack.clone();
         let mut kinds =
-            self.facts.read(Key::Join(self.code, at), count + self.stack.len(), self.code);
+            self.facts.read(FactKey::Join(self.code, at), count + self.stack.len(), self.code);
         for (item, joined) in self.stack.iter_mut().zip(kinds.split_off(count)) {
             if joined.is_mixed() {
                 return Err(self.step.error("this value is a generator on only some paths"));
-            } else if let Item::Value(_, kind) = item {
+            } else if let StackItem::Value(_, kind) = item {
                 *kind = joined;
             }
         }
@@ -208,7 +208,7 @@ impl Frame<'_, '_> {
         }
         let explain = |(join, place, phi): (&Join, usize, Inst)| {
             let (name, template) = match join.stack[place] {
-                Item::Counter(_) => (
+                StackItem::Counter(_) => (
                     "counter",
                     "{} is a phi because a range's iterator is on the operand stack, in slot {}, where paths join at {}.",
                 ),

@@ -1,22 +1,22 @@
 //! Reads the text that `python -m dis` prints.
 
-use super::opcodes::{Op, meaning};
+use super::opcodes::{BytecodeOp, meaning};
 use crate::text::Diagnostic;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 /// One code object: the module's body, or a function's.
 #[derive(Default)]
-pub struct Code<'t> {
+pub struct CodeObject<'t> {
     /// `<code object f at …>`, as the constant that loads it is written.
     pub title: &'t str,
-    pub steps: Vec<Step<'t>>,
+    pub steps: Vec<BytecodeStep<'t>>,
 }
 
 /// One operation. A superinstruction makes two.
 #[derive(Clone)]
-pub struct Step<'t> {
-    pub op: Op,
+pub struct BytecodeStep<'t> {
+    pub op: BytecodeOp,
     pub opcode: &'t str,
     pub arg: usize,
     /// What the row says in parentheses: a name, a constant, an operator or a jump's target.
@@ -32,7 +32,7 @@ pub struct Step<'t> {
 }
 
 #[derive(Default)]
-struct Row<'t> {
+struct BytecodeRow<'t> {
     /// The line, the offset, or both.
     numbers: Vec<&'t str>,
     label: Option<&'t str>,
@@ -51,7 +51,7 @@ pub fn is_listing(text: &str) -> bool {
 }
 
 /// The module's body comes first.
-pub fn read(text: &str) -> Result<Vec<Code<'_>>, Diagnostic> {
+pub fn read(text: &str) -> Result<Vec<CodeObject<'_>>, Diagnostic> {
     let mut sections = vec![("", 0..0, Vec::new())];
     let (mut stray, mut in_table) = (None, false);
     for line in text.split(['\n', '\r']).map(trim).filter(|line| !line.is_empty()) {
@@ -66,7 +66,7 @@ pub fn read(text: &str) -> Result<Vec<Code<'_>>, Diagnostic> {
                 let message = "this is not a row of a listing: paste what `python -m dis prog.py` prints, unchanged";
                 return Err(Diagnostic::error(span, message));
             }
-            sections.last_mut().expect("there is a section").2.push(Row { span, ..row });
+            sections.last_mut().expect("there is a section").2.push(BytecodeRow { span, ..row });
         } else if line == "ExceptionTable:" {
             in_table = true;
         } else if !in_table && !sections[0].2.is_empty() {
@@ -75,7 +75,7 @@ pub fn read(text: &str) -> Result<Vec<Code<'_>>, Diagnostic> {
     }
     let code = |(title, heading, rows): (_, _, Vec<_>)| match rows.is_empty() {
         true => Err(Diagnostic::error(heading, "the listing lacks the rows that belong here")),
-        false => Ok(Code { title, steps: steps(&rows)? }),
+        false => Ok(CodeObject { title, steps: steps(&rows)? }),
     };
     sections.into_iter().map(code).collect()
 }
@@ -89,13 +89,13 @@ fn trim(line: &str) -> &str {
     line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
 }
 
-fn row(line: &str) -> Option<Row<'_>> {
+fn row(line: &str) -> Option<BytecodeRow<'_>> {
     let line = trim(line);
     let (head, detail) = match line.split_once('(') {
         Some((head, rest)) => (head, rest.strip_suffix(')')?),
         None => (line, ""),
     };
-    let mut row = Row { detail, ..Row::default() };
+    let mut row = BytecodeRow { detail, ..BytecodeRow::default() };
     let mut words = head.split_whitespace();
     row.opcode = loop {
         match words.next()? {
@@ -112,9 +112,9 @@ fn row(line: &str) -> Option<Row<'_>> {
     (is_opcode && words.next().is_none() && row.numbers.len() <= 2).then_some(row)
 }
 
-fn steps<'t>(rows: &[Row<'t>]) -> Result<Vec<Step<'t>>, Diagnostic> {
+fn steps<'t>(rows: &[BytecodeRow<'t>]) -> Result<Vec<BytecodeStep<'t>>, Diagnostic> {
     let has_offsets = rows.iter().any(|row| row.numbers.len() == 2);
-    let line_of = |row: &Row| match row.numbers.len() > usize::from(has_offsets) {
+    let line_of = |row: &BytecodeRow| match row.numbers.len() > usize::from(has_offsets) {
         true => row.numbers[0].parse::<u32>().ok(),
         false => None,
     };
@@ -129,20 +129,20 @@ fn steps<'t>(rows: &[Row<'t>]) -> Result<Vec<Step<'t>>, Diagnostic> {
             labels.insert(label, steps.len());
             let opcode = if row.opcode == "CALL_INTRINSIC_1" { row.detail } else { row.opcode };
             let ops = match meaning(opcode) {
-                [] => &[Op::Unsupported("")],
+                [] => &[BytecodeOp::Unsupported("")],
                 ops => ops,
             };
             for (index, &op) in ops.iter().enumerate() {
                 let (mut arg, mut detail) = (row.arg, row.detail);
-                if ops.len() == 2 && matches!(op, Op::LoadLocal | Op::StoreLocal) {
+                if ops.len() == 2 && matches!(op, BytecodeOp::LoadLocal | BytecodeOp::StoreLocal) {
                     arg = if index == 0 { arg >> 4 } else { arg & 15 };
                     detail = trim(detail.split(',').nth(index).unwrap_or(""));
-                } else if op == Op::LoadGlobal {
+                } else if op == BytecodeOp::LoadGlobal {
                     let mut names = detail.split('+').map(trim);
                     detail = names.find(|&name| name != "NULL").unwrap_or("NULL");
                 }
                 let (span, line_span) = (row.span.clone(), line_span.clone());
-                steps.push(Step {
+                steps.push(BytecodeStep {
                     op,
                     opcode,
                     arg,
@@ -163,7 +163,7 @@ fn steps<'t>(rows: &[Row<'t>]) -> Result<Vec<Step<'t>>, Diagnostic> {
     Ok(steps)
 }
 
-impl Step<'_> {
+impl BytecodeStep<'_> {
     pub fn error(&self, message: impl AsRef<str>) -> Diagnostic {
         Diagnostic::error(self.span.clone(), format!("{} (line {})", message.as_ref(), self.line))
     }

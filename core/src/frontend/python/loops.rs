@@ -1,29 +1,29 @@
 //! `for` over a range or a generator.
 
-use super::facts::Kind;
-use super::flow::{Frame, Outcome};
-use super::stack::{Item, Range};
+use super::facts::ValueKind;
+use super::flow::{Outcome, SimulatedFrame};
+use super::stack::{Range, StackItem};
 use crate::ir::{Opcode, Predicate, Type, Value};
 
-impl Frame<'_, '_> {
+impl SimulatedFrame<'_, '_> {
     /// One round of a `for` loop.
     pub fn next(&mut self) -> Outcome {
         let mut iterator = self.pop()?;
         let (has_more, value) = match iterator {
-            Item::Running(generator) => {
+            StackItem::Running(generator) => {
                 self.ir.pair("irstep.next", [Type::I1, Type::I64], &[generator]).into()
             }
-            Item::Counter(range) => (self.is_within(range), range.start),
+            StackItem::Counter(range) => (self.is_within(range), range.start),
             _ => return Err(self.misfit("`for` needs an iterator", &iterator)),
         };
         // From 3.13 on, which has labels, a row of its own pops the spent iterator.
         let depth = self.stack.len();
         if self.step.detail.contains('L') {
-            self.stack.push(Item::Null);
+            self.stack.push(StackItem::Null);
         }
         self.jump_if(has_more, false, "body")?;
         self.stack.truncate(depth);
-        if let Item::Counter(Range { start, stop, step }) = &mut iterator {
+        if let StackItem::Counter(Range { start, stop, step }) = &mut iterator {
             *start = if matches!(self.ir.known(*step), Some(1 | -1)) {
                 self.ir.binary(Opcode::Add, *start, *step)
             } else {
@@ -33,7 +33,7 @@ impl Frame<'_, '_> {
             };
         }
         self.stack.push(iterator);
-        self.push(value, Kind::INT);
+        self.push(value, ValueKind::INT);
         Ok(())
     }
 

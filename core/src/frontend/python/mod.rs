@@ -22,15 +22,15 @@ use super::Compiled;
 use super::lines::LineTable;
 use crate::ir::Module;
 use crate::text::{Diagnostic, Severity};
-use facts::{Arity, Facts, Key, Kind};
-use program::{MAIN, Program};
+use facts::{Arity, FactKey, Facts, ValueKind};
+use program::{MAIN, PythonProgram};
 
 pub(super) fn compile(text: &str) -> Compiled {
     build(text).unwrap_or_else(|error| Compiled { diagnostics: vec![error], ..Compiled::default() })
 }
 
 fn build(text: &str) -> Result<Compiled, Diagnostic> {
-    let program = Program::new(listing::read(text)?)?;
+    let program = PythonProgram::new(listing::read(text)?)?;
     let mut facts = infer(&program)?;
     let (mut module, mut compiled) = (Module::default(), Compiled::default());
     let mut lines = LineTable::new(&mut module, "DW_LANG_Python", "prog.py");
@@ -50,7 +50,7 @@ fn build(text: &str) -> Result<Compiled, Diagnostic> {
     Ok(Compiled { module: Some(module), stretches: lines.stretches, ..compiled })
 }
 
-fn infer(program: &Program) -> Result<Facts, Diagnostic> {
+fn infer(program: &PythonProgram) -> Result<Facts, Diagnostic> {
     let (mut facts, mut scratch) = (Facts::new(program), Module::default());
     let mut errors = vec![None; program.codes.len()];
     loop {
@@ -68,6 +68,6 @@ fn infer(program: &Program) -> Result<Facts, Diagnostic> {
         let Some(&code) = root.or(unreached.clone().next()) else { return Ok(facts) };
         let count = program.least_arity(code);
         facts.reach(code, Arity { count, line: None });
-        facts.widen(Key::Arguments(code), &vec![Kind::INT; count]);
+        facts.widen(FactKey::Arguments(code), &vec![ValueKind::INT; count]);
     }
 }

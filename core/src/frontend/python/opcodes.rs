@@ -1,7 +1,7 @@
 //! The one table from the opcodes of CPython 3.11 to 3.14 to the operations that they share.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Op {
+pub enum BytecodeOp {
     Nothing,
     /// Pushes the constant between the row's parentheses.
     Constant,
@@ -43,10 +43,10 @@ pub enum Op {
     /// What the opcode is for, in the programmer's words.
     Unsupported(&'static str),
 }
-use Op::*;
+use BytecodeOp::*;
 
 /// A name that ends in `*` stands for all that start so. The first match wins.
-const TABLE: &[(&str, &[Op])] = &[
+const TABLE: &[(&str, &[BytecodeOp])] = &[
     ("RESUME NOP NOT_TAKEN EXTENDED_ARG PRECALL CACHE END_FOR", &[Nothing]),
     ("LOAD_CONST", &[Constant]),
     ("LOAD_SMALL_INT", &[SmallInt]),
@@ -107,7 +107,7 @@ const TABLE: &[(&str, &[Op])] = &[
 ];
 
 /// What `opcode` does, in order; nothing if it is unknown.
-pub fn meaning(opcode: &str) -> &'static [Op] {
+pub fn meaning(opcode: &str) -> &'static [BytecodeOp] {
     // Only 3.11 tells the direction of a conditional jump.
     let opcode = opcode.replace("_FORWARD_IF", "_IF").replace("_BACKWARD_IF", "_IF");
     let fits =
@@ -115,7 +115,7 @@ pub fn meaning(opcode: &str) -> &'static [Op] {
     TABLE.iter().find(|(names, _)| names.split(' ').any(fits)).map_or(&[], |(_, ops)| ops)
 }
 
-impl Op {
+impl BytecodeOp {
     pub fn jumps(self) -> bool {
         matches!(self, Jump | JumpIf(_) | JumpOrPop(_) | JumpIfNone(_) | Next)
     }

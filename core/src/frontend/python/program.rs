@@ -1,7 +1,7 @@
 //! What the names of a listing stand for, as far as that shows without following its jumps.
 
-use super::listing::{Code, title_words};
-use super::opcodes::Op;
+use super::listing::{CodeObject, title_words};
+use super::opcodes::BytecodeOp;
 use crate::Map;
 use crate::exec::is_known_to_llvm;
 use crate::text::Diagnostic;
@@ -10,8 +10,8 @@ use rustc_hash::FxHashSet;
 /// The index of the module's body among the code objects.
 pub const MAIN: usize = 0;
 
-pub struct Program<'t> {
-    pub codes: Vec<Code<'t>>,
+pub struct PythonProgram<'t> {
+    pub codes: Vec<CodeObject<'t>>,
     /// The code object of each `def` in the module's body.
     pub functions: Map<&'t str, usize>,
     /// The names of the module that are functions, or that one mentions. Others are `@main`'s own.
@@ -20,8 +20,8 @@ pub struct Program<'t> {
     pub generators: Vec<bool>,
 }
 
-impl<'t> Program<'t> {
-    pub fn new(codes: Vec<Code<'t>>) -> Result<Program<'t>, Diagnostic> {
+impl<'t> PythonProgram<'t> {
+    pub fn new(codes: Vec<CodeObject<'t>>) -> Result<PythonProgram<'t>, Diagnostic> {
         let steps = &codes[MAIN].steps;
         if !steps.iter().any(|step| step.opcode == "RESUME") {
             return Err(steps[0].error("a listing of CPython 3.11 to 3.14 starts with `RESUME`: this one is older, or its start is missing"));
@@ -30,16 +30,20 @@ impl<'t> Program<'t> {
         let titles: Map<_, _> = codes.iter().map(|code| key(code.title)).zip(0..).skip(1).collect();
         let mut functions = Map::default();
         for (index, step) in steps.iter().enumerate() {
-            if step.op != Op::Constant || !step.detail.starts_with("<code") {
+            if step.op != BytecodeOp::Constant || !step.detail.starts_with("<code") {
                 continue;
             }
             let Some(&code) = titles.get(&key(step.detail)) else {
                 return Err(step.error("the listing lacks the disassembly of this code object"));
             };
             let mut later = steps[index + 1..].iter();
-            let user =
-                later.find(|s| !matches!(s.op, Op::MakeFunction | Op::SetAttribute | Op::Nothing));
-            if let Some(store) = user.filter(|user| user.op == Op::StoreGlobal)
+            let user = later.find(|s| {
+                !matches!(
+                    s.op,
+                    BytecodeOp::MakeFunction | BytecodeOp::SetAttribute | BytecodeOp::Nothing
+                )
+            });
+            if let Some(store) = user.filter(|user| user.op == BytecodeOp::StoreGlobal)
                 && functions.insert(store.detail, code).is_some_and(|earlier| earlier != code)
             {
                 let name = store.detail;
@@ -51,19 +55,25 @@ impl<'t> Program<'t> {
         if let Some(handler) = all().find(|step| step.opcode == "PUSH_EXC_INFO") {
             return Err(handler.unsupported("`try` and `with`"));
         }
-        let stores = all().filter(|step| step.op == Op::StoreGlobal);
+        let stores = all().filter(|step| step.op == BytecodeOp::StoreGlobal);
         let assigned: FxHashSet<_> = stores.map(|step| step.detail).collect();
         let mentioned = (codes[1..].iter().flat_map(|code| &code.steps))
-            .filter(|step| matches!(step.op, Op::LoadGlobal | Op::StoreGlobal | Op::LoadName))
+            .filter(|step| {
+                matches!(
+                    step.op,
+                    BytecodeOp::LoadGlobal | BytecodeOp::StoreGlobal | BytecodeOp::LoadName
+                )
+            })
             .map(|step| step.detail)
             .filter(|name| assigned.contains(name));
         let globals = functions.keys().copied().chain(mentioned).map(|name| (name, ())).collect();
-        let is_generator = |code: &Code| code.steps.iter().any(|s| s.op == Op::StartGenerator);
+        let is_generator =
+            |code: &CodeObject| code.steps.iter().any(|s| s.op == BytecodeOp::StartGenerator);
         let generators: Vec<_> = codes.iter().map(is_generator).collect();
         if generators[MAIN] {
             return Err(steps[0].error(NO_MODULE));
         }
-        Ok(Program { codes, functions, globals, generators })
+        Ok(PythonProgram { codes, functions, globals, generators })
     }
 
     /// The Python name of a function.
@@ -74,7 +84,8 @@ impl<'t> Program<'t> {
     /// The name of each local of `code` that is mentioned, by its index.
     pub fn locals(&self, code: usize) -> Map<usize, &'t str> {
         let steps = self.codes[code].steps.iter();
-        let accesses = steps.filter(|step| matches!(step.op, Op::LoadLocal | Op::StoreLocal));
+        let accesses =
+            steps.filter(|step| matches!(step.op, BytecodeOp::LoadLocal | BytecodeOp::StoreLocal));
         accesses.map(|step| (step.arg, step.detail)).collect()
     }
 
@@ -83,7 +94,7 @@ impl<'t> Program<'t> {
         let name = self.name(code);
         let others = self.codes.iter().enumerate().filter(|(other, _)| *other != code);
         let mut steps = others.flat_map(|(_, other)| &other.steps);
-        steps.any(|step| step.op == Op::LoadGlobal && step.detail == name)
+        steps.any(|step| step.op == BytecodeOp::LoadGlobal && step.detail == name)
     }
 
     /// How many parameters `code` has at least: they are the first locals, and a local that some
@@ -99,10 +110,12 @@ impl<'t> Program<'t> {
                 let step = &steps[at];
                 match step.op {
                     // From 3.12 on, this opcode tells that the local may be unbound.
-                    Op::LoadLocal if step.arg == local => return step.opcode != "LOAD_FAST_CHECK",
-                    Op::StoreLocal if step.arg == local => {}
-                    Op::Return | Op::Raise => {}
-                    Op::Jump => work.push(step.target),
+                    BytecodeOp::LoadLocal if step.arg == local => {
+                        return step.opcode != "LOAD_FAST_CHECK";
+                    }
+                    BytecodeOp::StoreLocal if step.arg == local => {}
+                    BytecodeOp::Return | BytecodeOp::Raise => {}
+                    BytecodeOp::Jump => work.push(step.target),
                     op if op.jumps() => work.extend([step.target, at + 1]),
                     _ => work.push(at + 1),
                 }

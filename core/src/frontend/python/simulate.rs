@@ -1,49 +1,49 @@
 //! What each operation does to the stack, and the IR that it leaves.
 
-use super::facts::{Key, Kind};
-use super::flow::{Flow, Frame, Outcome};
-use super::opcodes::Op;
+use super::facts::{FactKey, ValueKind};
+use super::flow::{Continuation, Outcome, SimulatedFrame};
+use super::opcodes::BytecodeOp;
 use super::program::MAIN;
-use super::stack::Item;
+use super::stack::StackItem;
 use crate::ir::{Opcode, Predicate, Type, Value};
 
-impl<'t> Frame<'_, 't> {
-    pub fn simulate(&mut self) -> Outcome<Flow> {
+impl<'t> SimulatedFrame<'_, 't> {
+    pub fn simulate(&mut self) -> Outcome<Continuation> {
         let step = self.step;
         match step.op {
-            Op::Nothing => {}
-            Op::Constant => {
+            BytecodeOp::Nothing => {}
+            BytecodeOp::Constant => {
                 let item = self.constant(step.detail)?;
                 self.stack.push(item);
             }
-            Op::SmallInt => self.push_number(step.arg as i64, Kind::INT),
-            Op::Null => self.stack.push(Item::Null),
-            Op::AssertionError if matches!(step.detail, "" | "AssertionError") => {
-                self.stack.push(Item::Builtin("AssertionError"));
+            BytecodeOp::SmallInt => self.push_number(step.arg as i64, ValueKind::INT),
+            BytecodeOp::Null => self.stack.push(StackItem::Null),
+            BytecodeOp::AssertionError if matches!(step.detail, "" | "AssertionError") => {
+                self.stack.push(StackItem::Builtin("AssertionError"));
             }
-            Op::AssertionError => return Err(step.unsupported("")),
-            Op::LoadLocal | Op::LoadName | Op::LoadGlobal => {
-                if step.op == Op::LoadGlobal && step.arg & 1 == 1 {
-                    self.stack.push(Item::Null);
+            BytecodeOp::AssertionError => return Err(step.unsupported("")),
+            BytecodeOp::LoadLocal | BytecodeOp::LoadName | BytecodeOp::LoadGlobal => {
+                if step.op == BytecodeOp::LoadGlobal && step.arg & 1 == 1 {
+                    self.stack.push(StackItem::Null);
                 }
                 return self.load();
             }
-            Op::StoreLocal | Op::StoreGlobal => self.store()?,
-            Op::Pop => _ = self.pop()?,
-            Op::Copy => self.stack.push(self.stack[self.below(step.arg.max(1))?].clone()),
-            Op::Swap => {
+            BytecodeOp::StoreLocal | BytecodeOp::StoreGlobal => self.store()?,
+            BytecodeOp::Pop => _ = self.pop()?,
+            BytecodeOp::Copy => self.stack.push(self.stack[self.below(step.arg.max(1))?].clone()),
+            BytecodeOp::Swap => {
                 let (top, other) = (self.below(1)?, self.below(step.arg.max(1))?);
                 self.stack.swap(top, other);
             }
-            Op::Tuple => {
+            BytecodeOp::Tuple => {
                 let items = self.pop_many(step.arg)?;
-                if items.iter().any(|item| matches!(item, Item::Tuple(_))) {
+                if items.iter().any(|item| matches!(item, StackItem::Tuple(_))) {
                     return Err(step.unsupported("nested tuples"));
                 }
-                self.stack.push(Item::Tuple(items));
+                self.stack.push(StackItem::Tuple(items));
             }
-            Op::Unpack => match self.pop()? {
-                Item::Tuple(items) if items.len() == step.arg => {
+            BytecodeOp::Unpack => match self.pop()? {
+                StackItem::Tuple(items) if items.len() == step.arg => {
                     self.stack.extend(items.into_iter().rev());
                 }
                 _ => {
@@ -52,77 +52,79 @@ impl<'t> Frame<'_, 't> {
                     ));
                 }
             },
-            Op::Binary => self.binary()?,
-            Op::Compare => self.compare()?,
-            Op::Is => {
-                if self.pop()?.kind() != Kind::NONE {
+            BytecodeOp::Binary => self.binary()?,
+            BytecodeOp::Compare => self.compare()?,
+            BytecodeOp::Is => {
+                if self.pop()?.kind() != ValueKind::NONE {
                     return Err(step.error("`is` can only compare with `None`: use `==`"));
                 }
                 let answer = self.pop_is_none(step.arg == 0)?;
-                self.push(answer, Kind::BOOL);
+                self.push(answer, ValueKind::BOOL);
             }
-            Op::Positive | Op::Negative | Op::Invert => {
+            BytecodeOp::Positive | BytecodeOp::Negative | BytecodeOp::Invert => {
                 let (value, _) = self.pop_number()?;
                 let [zero, ones] = [0, -1].map(|number| self.ir.number(number));
                 let result = match step.op {
-                    Op::Negative => self.ir.checked("sub", zero, value),
-                    Op::Invert => self.ir.binary(Opcode::Xor, value, ones),
+                    BytecodeOp::Negative => self.ir.checked("sub", zero, value),
+                    BytecodeOp::Invert => self.ir.binary(Opcode::Xor, value, ones),
                     _ => value,
                 };
-                self.push(result, Kind::INT);
+                self.push(result, ValueKind::INT);
             }
-            Op::Truth | Op::Not => {
+            BytecodeOp::Truth | BytecodeOp::Not => {
                 let mut truth = self.pop_truth()?;
-                if step.op == Op::Not {
+                if step.op == BytecodeOp::Not {
                     let yes = self.ir.int(Type::I1, 1);
                     truth = self.ir.binary(Opcode::Xor, truth, yes);
                 }
-                self.push(truth, Kind::BOOL);
+                self.push(truth, ValueKind::BOOL);
             }
-            Op::Jump => {
+            BytecodeOp::Jump => {
                 let target = self.edge(step.target)?;
                 self.ir.jump(target);
-                return Ok(Flow::Ends);
+                return Ok(Continuation::Ends);
             }
-            Op::JumpIf(when) => {
+            BytecodeOp::JumpIf(when) => {
                 let condition = self.pop_truth()?;
                 self.jump_if(condition, when, "next")?;
             }
-            Op::JumpOrPop(when) => {
+            BytecodeOp::JumpOrPop(when) => {
                 self.stack.push(self.stack[self.below(1)?].clone());
                 let condition = self.pop_truth()?;
                 self.jump_if(condition, when, "next")?;
                 self.pop()?;
             }
-            Op::JumpIfNone(when) => {
+            BytecodeOp::JumpIfNone(when) => {
                 let condition = self.pop_is_none(true)?;
                 self.jump_if(condition, when, "next")?;
             }
-            Op::Iterate => match self.pop()? {
-                Item::Range(range) => self.stack.push(Item::Counter(range)),
-                Item::Value(value, Kind::GENERATOR) => self.stack.push(Item::Running(value)),
+            BytecodeOp::Iterate => match self.pop()? {
+                StackItem::Range(range) => self.stack.push(StackItem::Counter(range)),
+                StackItem::Value(value, ValueKind::GENERATOR) => {
+                    self.stack.push(StackItem::Running(value))
+                }
                 item => return Err(self.misfit("`for` needs a range or a generator", &item)),
             },
-            Op::Next => self.next()?,
-            Op::MakeFunction | Op::SetAttribute => self.define()?,
-            Op::Call => return self.call(),
-            Op::Return => return self.finish(),
-            Op::Raise => return Ok(self.raise()),
+            BytecodeOp::Next => self.next()?,
+            BytecodeOp::MakeFunction | BytecodeOp::SetAttribute => self.define()?,
+            BytecodeOp::Call => return self.call(),
+            BytecodeOp::Return => return self.finish(),
+            BytecodeOp::Raise => return Ok(self.raise()),
             // What a generator is sent is always `None`.
-            Op::StartGenerator => self.push_number(0, Kind::NONE),
-            Op::Yield => match self.pop()? {
-                Item::Value(value, Kind::INT) if self.program.generators[self.code] => {
+            BytecodeOp::StartGenerator => self.push_number(0, ValueKind::NONE),
+            BytecodeOp::Yield => match self.pop()? {
+                StackItem::Value(value, ValueKind::INT) if self.program.generators[self.code] => {
                     self.ir.runtime("irstep.yield", Type::VOID, &[value]);
-                    self.push_number(0, Kind::NONE);
+                    self.push_number(0, ValueKind::NONE);
                 }
                 item => return Err(self.misfit("`yield` needs a generator and an integer", &item)),
             },
-            Op::Unsupported(purpose) => return Err(step.unsupported(purpose)),
+            BytecodeOp::Unsupported(purpose) => return Err(step.unsupported(purpose)),
         }
-        Ok(Flow::Continues)
+        Ok(Continuation::Continues)
     }
 
-    pub fn misfit(&self, need: &str, item: &Item) -> crate::text::Diagnostic {
+    pub fn misfit(&self, need: &str, item: &StackItem) -> crate::text::Diagnostic {
         self.step.error(format!("{need}, but gets {}", item.describe()))
     }
 
@@ -132,61 +134,63 @@ impl<'t> Frame<'_, 't> {
         self.stack.len().checked_sub(count).ok_or_else(|| self.step.error(message))
     }
 
-    pub fn pop_many(&mut self, count: usize) -> Outcome<Vec<Item<'t>>> {
+    pub fn pop_many(&mut self, count: usize) -> Outcome<Vec<StackItem<'t>>> {
         Ok(self.stack.split_off(self.below(count)?))
     }
 
-    pub fn pop(&mut self) -> Outcome<Item<'t>> {
+    pub fn pop(&mut self) -> Outcome<StackItem<'t>> {
         Ok(self.stack.remove(self.below(1)?))
     }
 
-    pub fn push(&mut self, value: Value, kind: Kind) {
-        self.stack.push(Item::Value(value, kind));
+    pub fn push(&mut self, value: Value, kind: ValueKind) {
+        self.stack.push(StackItem::Value(value, kind));
     }
 
-    pub fn push_number(&mut self, number: i64, kind: Kind) {
+    pub fn push_number(&mut self, number: i64, kind: ValueKind) {
         let value = self.ir.number(number);
         self.push(value, kind);
     }
 
     /// An integer or a bool, as an `i64`.
-    pub fn number(&mut self, item: &Item) -> Outcome<Value> {
+    pub fn number(&mut self, item: &StackItem) -> Outcome<Value> {
         match *item {
-            Item::Value(value, kind) if (Kind::INT | Kind::BOOL).contains(kind) => {
+            StackItem::Value(value, kind) if (ValueKind::INT | ValueKind::BOOL).contains(kind) => {
                 Ok(self.ir.widen(value))
             }
             _ => Err(self.misfit("this needs an integer", item)),
         }
     }
 
-    fn pop_number(&mut self) -> Outcome<(Value, Kind)> {
+    fn pop_number(&mut self) -> Outcome<(Value, ValueKind)> {
         let item = self.pop()?;
         Ok((self.number(&item)?, item.kind()))
     }
 
     pub fn pop_truth(&mut self) -> Outcome<Value> {
         match self.pop()? {
-            Item::Value(value, kind) if !kind.contains(Kind::GENERATOR) => Ok(self.ir.truth(value)),
+            StackItem::Value(value, kind) if !kind.contains(ValueKind::GENERATOR) => {
+                Ok(self.ir.truth(value))
+            }
             item => Err(self.misfit("a condition needs an integer or a bool", &item)),
         }
     }
 
     fn pop_is_none(&mut self, wanted: bool) -> Outcome<Value> {
         let kind = self.pop()?.kind();
-        if kind.contains(Kind::NONE) && kind != Kind::NONE {
+        if kind.contains(ValueKind::NONE) && kind != ValueKind::NONE {
             return Err(self.step.error("this is `None` on only some paths, and an `i64` cannot tell which: use an integer such as -1 instead"));
         }
-        Ok(self.ir.int(Type::I1, ((kind == Kind::NONE) == wanted).into()))
+        Ok(self.ir.int(Type::I1, ((kind == ValueKind::NONE) == wanted).into()))
     }
 
-    fn constant(&mut self, text: &'t str) -> Outcome<Item<'t>> {
+    fn constant(&mut self, text: &'t str) -> Outcome<StackItem<'t>> {
         let (number, kind) = match (text, text.parse()) {
-            (_, Ok(number)) => (number, Kind::INT),
-            ("None", _) => (0, Kind::NONE),
-            ("False", _) => (0, Kind::BOOL),
-            ("True", _) => (1, Kind::BOOL),
-            _ if text.starts_with(['\'', '"']) => return Ok(Item::Text(text)),
-            _ if text.starts_with("<code") => return Ok(Item::Code(text)),
+            (_, Ok(number)) => (number, ValueKind::INT),
+            ("None", _) => (0, ValueKind::NONE),
+            ("False", _) => (0, ValueKind::BOOL),
+            ("True", _) => (1, ValueKind::BOOL),
+            _ if text.starts_with(['\'', '"']) => return Ok(StackItem::Text(text)),
+            _ if text.starts_with("<code") => return Ok(StackItem::Code(text)),
             _ => {
                 let inside = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
                 let Some(inside) = inside.filter(|inside| !inside.contains('(')) else {
@@ -198,10 +202,10 @@ impl<'t> Frame<'_, 't> {
                 return parts
                     .map(|part| self.constant(part))
                     .collect::<Outcome<_>>()
-                    .map(Item::Tuple);
+                    .map(StackItem::Tuple);
             }
         };
-        Ok(Item::Value(self.ir.number(number), kind))
+        Ok(StackItem::Value(self.ir.number(number), kind))
     }
 
     fn binary(&mut self) -> Outcome {
@@ -215,8 +219,10 @@ impl<'t> Frame<'_, 't> {
         };
         // A bit operator makes a bool of two bools.
         let kind = match operator {
-            "&" | "|" | "^" => (left_kind & right_kind) | ((left_kind | right_kind) & Kind::INT),
-            _ => Kind::INT,
+            "&" | "|" | "^" => {
+                (left_kind & right_kind) | ((left_kind | right_kind) & ValueKind::INT)
+            }
+            _ => ValueKind::INT,
         };
         self.push(result, kind);
         Ok(())
@@ -234,7 +240,7 @@ impl<'t> Frame<'_, 't> {
         };
         let (right, left) = (self.pop()?, self.pop()?);
         let answer = match (&left, &right, predicate) {
-            (Item::Text(a), Item::Text(b), Predicate::Eq | Predicate::Ne) => {
+            (StackItem::Text(a), StackItem::Text(b), Predicate::Eq | Predicate::Ne) => {
                 self.ir.int(Type::I1, ((a == b) == (predicate == Predicate::Eq)).into())
             }
             _ => {
@@ -242,7 +248,7 @@ impl<'t> Frame<'_, 't> {
                 self.ir.compare(predicate, left, right)
             }
         };
-        self.push(answer, Kind::BOOL);
+        self.push(answer, ValueKind::BOOL);
         Ok(())
     }
 
@@ -252,16 +258,16 @@ impl<'t> Frame<'_, 't> {
         Ok(())
     }
 
-    fn finish(&mut self) -> Outcome<Flow> {
+    fn finish(&mut self) -> Outcome<Continuation> {
         let item = self.pop()?;
-        let Item::Value(value, kind) = item else {
+        let StackItem::Value(value, kind) = item else {
             return Err(self.misfit("`return` needs an integer or a generator", &item));
         };
-        self.facts.widen(Key::Result(self.code), &[kind]);
+        self.facts.widen(FactKey::Result(self.code), &[kind]);
         let result = match self.ir.func.header().ret {
             _ if self.code == MAIN => Some(self.ir.int(Type::I32, 0)),
             Type::VOID => None,
-            _ if self.facts.read(Key::Result(self.code), 1, self.code)[0].is_mixed() => {
+            _ if self.facts.read(FactKey::Result(self.code), 1, self.code)[0].is_mixed() => {
                 return Err(self
                     .step
                     .error("this function returns a generator on only some paths"));
@@ -269,13 +275,13 @@ impl<'t> Frame<'_, 't> {
             _ => Some(self.ir.widen(value)),
         };
         self.ir.ret(result);
-        Ok(Flow::Ends)
+        Ok(Continuation::Ends)
     }
 
     /// Nothing catches an exception, so each is a trap.
-    pub fn raise(&mut self) -> Flow {
+    pub fn raise(&mut self) -> Continuation {
         let trap = self.ir.trap_block();
         self.ir.jump(trap);
-        Flow::Ends
+        Continuation::Ends
     }
 }

@@ -1,48 +1,48 @@
 //! Locals, which live in allocas, and the module's variables that functions share.
 
-use super::facts::{Facts, Key, Kind};
-use super::flow::{Flow, Frame, Outcome};
-use super::opcodes::Op;
-use super::program::{MAIN, NO_MODULE, Program, link_name};
-use super::stack::Item;
+use super::facts::{FactKey, Facts, ValueKind};
+use super::flow::{Continuation, Outcome, SimulatedFrame};
+use super::opcodes::BytecodeOp;
+use super::program::{MAIN, NO_MODULE, PythonProgram, link_name};
+use super::stack::StackItem;
 use crate::Map;
 use crate::ir::{GlobalKind, Inst, Position, Type, Value};
 
 /// The builtins that can be called.
 const BUILTINS: [&str; 7] = ["print", "range", "abs", "min", "max", "int", "bool"];
 
-pub struct Variables<'t> {
+pub struct PythonVariables<'t> {
     /// Each local, and whether the function ever assigns it.
     locals: Map<&'t str, bool>,
     /// What holds at the current step: for each global whether it may be unbound, and then what
     /// each local may be.
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<ValueKind>,
     /// A local has one slot for each type that it is held as. Its `i1` says whether it is bound.
     slots: Map<(usize, Type), Value>,
     last_slot: Option<Inst>,
 }
 
-impl<'t> Variables<'t> {
-    pub fn new(program: &Program<'t>, facts: &mut Facts, code: usize) -> Variables<'t> {
+impl<'t> PythonVariables<'t> {
+    pub fn new(program: &PythonProgram<'t>, facts: &mut Facts, code: usize) -> PythonVariables<'t> {
         let mut locals = Map::default();
         for step in &program.codes[code].steps {
             let is_private = code == MAIN && !program.globals.contains_key(step.detail);
             match step.op {
-                Op::LoadLocal => _ = locals.entry(step.detail).or_insert(false),
-                Op::StoreLocal => _ = locals.insert(step.detail, true),
-                Op::StoreGlobal if is_private => _ = locals.insert(step.detail, true),
+                BytecodeOp::LoadLocal => _ = locals.entry(step.detail).or_insert(false),
+                BytecodeOp::StoreLocal => _ = locals.insert(step.detail, true),
+                BytecodeOp::StoreGlobal if is_private => _ = locals.insert(step.detail, true),
                 _ => {}
             }
         }
-        let mut kinds = facts.read(Key::Environment(code), program.globals.len(), code);
-        kinds.resize(kinds.len() + locals.len(), Kind::UNBOUND);
-        Variables { locals, kinds, slots: Map::default(), last_slot: None }
+        let mut kinds = facts.read(FactKey::Environment(code), program.globals.len(), code);
+        kinds.resize(kinds.len() + locals.len(), ValueKind::UNBOUND);
+        PythonVariables { locals, kinds, slots: Map::default(), last_slot: None }
     }
 }
 
-impl<'t> Frame<'_, 't> {
+impl<'t> SimulatedFrame<'_, 't> {
     /// Stores each argument in its local.
-    pub fn receive(&mut self, arguments: &[Kind]) {
+    pub fn receive(&mut self, arguments: &[ValueKind]) {
         let names = self.program.locals(self.code);
         for (index, &kind) in arguments.iter().enumerate() {
             let (argument, name) = (Value::Arg(index as u32), names.get(&index));
@@ -62,8 +62,10 @@ impl<'t> Frame<'_, 't> {
         let name = self.step.detail;
         let global = self.program.globals.get_index_of(name);
         match self.step.op {
-            Op::LoadLocal | Op::StoreLocal if self.code == MAIN => Err(self.step.error(NO_MODULE)),
-            Op::LoadLocal | Op::StoreLocal => Ok(self.local(name)),
+            BytecodeOp::LoadLocal | BytecodeOp::StoreLocal if self.code == MAIN => {
+                Err(self.step.error(NO_MODULE))
+            }
+            BytecodeOp::LoadLocal | BytecodeOp::StoreLocal => Ok(self.local(name)),
             _ if self.code == MAIN => Ok(global.or(self.local(name))),
             _ => Ok(global),
         }
@@ -83,7 +85,7 @@ impl<'t> Frame<'_, 't> {
                 zero,
             );
         }
-        let Variables { locals, slots, last_slot, .. } = &mut self.variables;
+        let PythonVariables { locals, slots, last_slot, .. } = &mut self.variables;
         *slots.entry((variable, ty)).or_insert_with(|| {
             let entry = self.ir.func.entry().expect("the emitter made the entry");
             self.ir.scoped(last_slot.map_or(Position::Start(entry), Position::After), |ir| {
@@ -99,17 +101,17 @@ impl<'t> Frame<'_, 't> {
         })
     }
 
-    fn assign(&mut self, variable: usize, value: Value, kind: Kind) {
+    fn assign(&mut self, variable: usize, value: Value, kind: ValueKind) {
         let (value, address) = (self.ir.widen(value), self.address(variable, kind.stored_type()));
         self.ir.store(value, address);
         self.bind(variable, kind);
     }
 
-    fn bind(&mut self, variable: usize, kind: Kind) {
+    fn bind(&mut self, variable: usize, kind: ValueKind) {
         let is_global = variable < self.program.globals.len();
-        self.variables.kinds[variable] = if is_global { Kind::empty() } else { kind };
+        self.variables.kinds[variable] = if is_global { ValueKind::empty() } else { kind };
         if is_global {
-            self.facts.widen(Key::Global(variable), &[kind]);
+            self.facts.widen(FactKey::Global(variable), &[kind]);
         }
         if self.facts.flagged.contains(&self.flag_key(variable)) {
             let (bound, flag) = (self.ir.int(Type::I1, 1), self.address(variable, Type::I1));
@@ -123,19 +125,21 @@ impl<'t> Frame<'_, 't> {
         let is_global = variable < self.program.globals.len();
         let function = self.program.functions.get(name).filter(|_| is_global);
         match (item, function) {
-            (Item::Function(code), Some(&own)) if code == own => self.bind(variable, Kind::empty()),
+            (StackItem::Function(code), Some(&own)) if code == own => {
+                self.bind(variable, ValueKind::empty())
+            }
             (_, Some(_)) => {
                 return Err(self.step.error(format!(
                     "`{name}` is both a function and a variable: rename one of them"
                 )));
             }
-            (Item::Text(_), _) if name == "__doc__" && !is_global => {}
-            (Item::Value(_, Kind::GENERATOR), _) if is_global => {
+            (StackItem::Text(_), _) if name == "__doc__" && !is_global => {}
+            (StackItem::Value(_, ValueKind::GENERATOR), _) if is_global => {
                 return Err(self.step.error(format!(
                     "functions cannot share the generator `{name}`: pass it as an argument"
                 )));
             }
-            (Item::Value(value, kind), _) => self.assign(variable, value, kind),
+            (StackItem::Value(value, kind), _) => self.assign(variable, value, kind),
             (item, _) => {
                 return Err(self.step.error(format!(
                     "`{name}` can hold an integer or a generator, but not {}",
@@ -146,14 +150,14 @@ impl<'t> Frame<'_, 't> {
         Ok(())
     }
 
-    pub fn load(&mut self) -> Outcome<Flow> {
+    pub fn load(&mut self) -> Outcome<Continuation> {
         let name = self.step.detail;
         let Some(variable) = self.variable()? else {
             self.stack.push(match name {
-                "__name__" => Item::Text("'__main__'"),
-                _ if BUILTINS.contains(&name) || is_exception(name) => Item::Builtin(name),
+                "__name__" => StackItem::Text("'__main__'"),
+                _ if BUILTINS.contains(&name) || is_exception(name) => StackItem::Builtin(name),
                 // What annotations are likely to name. It is an error to do anything with them.
-                "float" | "str" | "object" => Item::Builtin(name),
+                "float" | "str" | "object" => StackItem::Builtin(name),
                 _ => {
                     return Err(self.step.error(format!(
                         "`{name}` is not defined, and of the builtins only `{}` are supported",
@@ -161,21 +165,21 @@ impl<'t> Frame<'_, 't> {
                     )));
                 }
             });
-            return Ok(Flow::Continues);
+            return Ok(Continuation::Continues);
         };
         let is_global = variable < self.program.globals.len();
         let mut kind = self.variables.kinds[variable];
-        if kind.contains(Kind::UNBOUND) {
+        if kind.contains(ValueKind::UNBOUND) {
             self.check_bound(variable)?;
         }
         if is_global {
             if let Some(&code) = self.program.functions.get(name) {
-                self.stack.push(Item::Function(code));
-                return Ok(Flow::Continues);
+                self.stack.push(StackItem::Function(code));
+                return Ok(Continuation::Continues);
             }
-            kind = self.facts.read(Key::Global(variable), 1, self.code)[0];
+            kind = self.facts.read(FactKey::Global(variable), 1, self.code)[0];
         }
-        kind -= Kind::UNBOUND;
+        kind -= ValueKind::UNBOUND;
         if kind.is_empty() {
             return Ok(self.raise());
         } else if kind.is_mixed() {
@@ -183,14 +187,14 @@ impl<'t> Frame<'_, 't> {
         }
         let address = self.address(variable, kind.stored_type());
         let value = self.ir.load(kind.stored_type(), address);
-        self.stack.push(Item::Value(value, kind));
-        Ok(Flow::Continues)
+        self.stack.push(StackItem::Value(value, kind));
+        Ok(Continuation::Continues)
     }
 
     /// Traps where Python raises `UnboundLocalError` or `NameError`.
     fn check_bound(&mut self, variable: usize) -> Outcome {
         let name = self.step.detail;
-        if self.step.op == Op::LoadLocal {
+        if self.step.op == BytecodeOp::LoadLocal {
             if !self.variables.locals[name] {
                 let (function, count) =
                     (self.program.name(self.code), self.facts.arities[&self.code].count);
@@ -209,7 +213,7 @@ impl<'t> Frame<'_, 't> {
         let flag = self.address(variable, Type::I1);
         let is_bound = self.ir.load(Type::I1, flag);
         self.ir.trap_if(is_bound, false);
-        self.variables.kinds[variable] -= Kind::UNBOUND;
+        self.variables.kinds[variable] -= ValueKind::UNBOUND;
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Form {
+pub(super) enum DumpForm {
     #[default]
     Missing,
     /// It has more than functions.
@@ -18,8 +18,8 @@ pub(super) enum Form {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Body<'t> {
-    pub form: Form,
+pub(super) struct DumpBody<'t> {
+    pub form: DumpForm,
     /// Without the last line's break.
     pub span: Range<usize>,
     /// Of machine code, the one function.
@@ -52,7 +52,7 @@ pub(super) fn lines(text: &str, span: Range<usize>) -> impl Iterator<Item = (usi
 }
 
 /// The dump in `text[span]`. Only LLVM's own printer can be relied on for the layout of lines.
-pub(super) fn scan(text: &str, span: Range<usize>, is_generic: bool) -> Body<'_> {
+pub(super) fn scan(text: &str, span: Range<usize>, is_generic: bool) -> DumpBody<'_> {
     let first = lines(text, span.clone()).find(|(_, line)| !line.trim().is_empty());
     match first {
         Some((start, line)) if line.starts_with(MACHINE) => machine(text, start..span.end, line),
@@ -63,17 +63,17 @@ pub(super) fn scan(text: &str, span: Range<usize>, is_generic: bool) -> Body<'_>
     }
 }
 
-fn machine<'t>(text: &'t str, span: Range<usize>, first: &str) -> Body<'t> {
+fn machine<'t>(text: &'t str, span: Range<usize>, first: &str) -> DumpBody<'t> {
     let name = &first[MACHINE.len()..];
     let name = name.rsplit_once(':').map_or(name, |(name, _)| name);
     let last = memmem::find(text[span.clone()].as_bytes(), b"# End machine code")
         .and_then(|at| lines(text, span.start + at..span.end).next());
     let span = span.start..last.map_or(span.end, |(start, line)| start + line.len());
     let definitions = vec![Definition { name: spell(name.as_bytes()).into(), span: span.clone() }];
-    Body { form: Form::Machine, span, definitions, is_open: last.is_none() }
+    DumpBody { form: DumpForm::Machine, span, definitions, is_open: last.is_none() }
 }
 
-fn fragment(text: &str, span: Range<usize>) -> Body<'_> {
+fn fragment(text: &str, span: Range<usize>) -> DumpBody<'_> {
     let is_part = |&(_, line): &(usize, &str)| {
         line.is_empty()
             || line.starts_with("  ")
@@ -82,7 +82,7 @@ fn fragment(text: &str, span: Range<usize>) -> Body<'_> {
     };
     let parts = lines(text, span.clone()).take_while(is_part).filter(|(_, line)| !line.is_empty());
     let end = parts.last().map_or(span.start, |(start, line)| start + line.len());
-    Body { form: Form::Fragment, span: span.start..end, ..Body::default() }
+    DumpBody { form: DumpForm::Fragment, span: span.start..end, ..DumpBody::default() }
 }
 
 fn is_label(line: &str) -> bool {
@@ -90,22 +90,22 @@ fn is_label(line: &str) -> bool {
     name.is_some_and(|name| !name.is_empty() && name_at(name).len() == name.len())
 }
 
-fn entities(text: &str, span: Range<usize>, is_generic: bool) -> Body<'_> {
-    let mut body = Body { span: span.start..span.start, ..Body::default() };
+fn entities(text: &str, span: Range<usize>, is_generic: bool) -> DumpBody<'_> {
+    let mut body = DumpBody { span: span.start..span.start, ..DumpBody::default() };
     let (mut comment, mut is_define_ahead) = (None, false);
     let mut rest = lines(text, span.clone());
     while let Some((mut start, whole)) = rest.next() {
         let mut end = start + whole.len();
         let line =
             if is_generic { whole.trim_start_matches(['\u{feff}', ' ', '\t']) } else { whole };
-        let has_begun = body.form != Form::Missing;
+        let has_begun = body.form != DumpForm::Missing;
         let form = match line.as_bytes().first() {
             None => continue,
-            Some(b'!' | b'@' | b'%' | b'$' | b'^') => Form::Module,
+            Some(b'!' | b'@' | b'%' | b'$' | b'^') => DumpForm::Module,
             Some(b';') if line.starts_with("; ModuleID") => match has_begun && !is_generic {
                 // The compiler's output, which `2>&1` has put after the last dump.
                 true => break,
-                false => Form::Module,
+                false => DumpForm::Module,
             },
             Some(b';') => {
                 comment = line.starts_with("; Function Attrs:").then_some(start);
@@ -126,10 +126,10 @@ fn entities(text: &str, span: Range<usize>, is_generic: bool) -> Body<'_> {
                 start = comment.unwrap_or(start);
                 let name = line.split_once('@').map(|(_, rest)| spelling(name_at(rest)));
                 body.definitions.extend(name.map(|name| Definition { name, span: start..end }));
-                Form::Functions
+                DumpForm::Functions
             }
-            _ if line.starts_with("declare ") => Form::Functions,
-            _ if KEYWORDS.iter().any(|keyword| line.starts_with(keyword)) => Form::Module,
+            _ if line.starts_with("declare ") => DumpForm::Functions,
+            _ if KEYWORDS.iter().any(|keyword| line.starts_with(keyword)) => DumpForm::Module,
             // The end of an entity that has several lines, or a mistake for the parser to name.
             _ if is_generic && has_begun && line.trim_end().ends_with(['}', ']', '>']) => body.form,
             _ => {
@@ -144,7 +144,7 @@ fn entities(text: &str, span: Range<usize>, is_generic: bool) -> Body<'_> {
             body.span.start = comment.unwrap_or(start);
         }
         (body.span.end, comment) = (end, None);
-        if body.form != Form::Module {
+        if body.form != DumpForm::Module {
             body.form = form;
         }
     }

@@ -1,6 +1,6 @@
 //! Tells whether a log ends as it should.
 
-use super::body::{Body, Form, lines};
+use super::body::{DumpBody, DumpForm, lines};
 use super::excerpt::references;
 use crate::frontend::without_colours;
 use rustc_hash::FxHashSet;
@@ -35,15 +35,15 @@ pub(super) fn crash(text: &str, span: Range<usize>) -> Option<Crash> {
 }
 
 /// Whether the last dump that LLVM printed lacks its end. `earlier` is the module before it.
-pub(super) fn is_cut(text: &str, body: &Body, earlier: &str) -> bool {
+pub(super) fn is_cut(text: &str, body: &DumpBody, earlier: &str) -> bool {
     let dump = &text[body.span.clone()];
     let stops_in_a_line = body.span.end == text.len() && !dump.ends_with(['}', ')']);
     match body.form {
-        Form::Missing => true,
-        Form::Machine => body.is_open,
-        Form::Functions => body.is_open || stops_in_a_line,
-        Form::Fragment => body.span.end == text.len(),
-        Form::Module => {
+        DumpForm::Missing => true,
+        DumpForm::Machine => body.is_open,
+        DumpForm::Functions => body.is_open || stops_in_a_line,
+        DumpForm::Fragment => body.span.end == text.len(),
+        DumpForm::Module => {
             // No pass removes these, and they stand near the end.
             let is_lost = |name| earlier.contains(name) && !dump.contains(name);
             body.is_open

@@ -1,12 +1,12 @@
 //! Cuts one function, and what it refers to, out of the text of a module without parsing it.
 
-use super::body::{Body, lines, name_at};
+use super::body::{DumpBody, lines, name_at};
 use crate::text::DEFINING_LINKAGES;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
 /// A module with the function at `span` of `body`, in which all others are only declared.
-pub(super) fn excerpt(text: &str, body: &Body, span: Range<usize>) -> String {
+pub(super) fn excerpt(text: &str, body: &DumpBody, span: Range<usize>) -> String {
     let mut entities = FxHashMap::default();
     let mut kept = vec![(span.start, &text[span.clone()])];
     let mut from = body.span.start;

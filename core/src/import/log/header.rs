@@ -5,7 +5,7 @@ use memchr::{memchr, memmem, memrchr2};
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum HeaderKind {
     Start,
     Before,
     After,
@@ -36,8 +36,8 @@ pub(super) enum On<'t> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Header<'t> {
-    pub kind: Kind,
+pub(super) struct DumpHeader<'t> {
+    pub kind: HeaderKind,
     pub pass: &'t str,
     pub on: On<'t>,
     /// The pass and the unit, as they stand there.
@@ -47,32 +47,32 @@ pub(super) struct Header<'t> {
     pub is_legacy: bool,
 }
 
-pub(super) struct Line<'t> {
+pub(super) struct HeaderLine<'t> {
     /// From the start of the line to where the dump may start.
     pub span: Range<usize>,
     /// None if it is cut off, or mixed with other text.
-    pub header: Option<Header<'t>>,
+    pub header: Option<DumpHeader<'t>>,
 }
 
-const OPENINGS: [(&str, Kind); 8] = [
-    ("IR Dump After ", Kind::After),
-    ("IR Dump Before ", Kind::Before),
-    ("IR Dump At Start", Kind::Start),
-    ("IR Pass ", Kind::Ignored),
-    ("IR Deleted After ", Kind::Deleted),
-    ("IR for function ", Kind::Diff),
-    ("Dump of Module IR Before Last Pass ", Kind::Crash),
-    ("Dump of IR Before Last Pass ", Kind::Crash),
+const OPENINGS: [(&str, HeaderKind); 8] = [
+    ("IR Dump After ", HeaderKind::After),
+    ("IR Dump Before ", HeaderKind::Before),
+    ("IR Dump At Start", HeaderKind::Start),
+    ("IR Pass ", HeaderKind::Ignored),
+    ("IR Deleted After ", HeaderKind::Deleted),
+    ("IR for function ", HeaderKind::Diff),
+    ("Dump of Module IR Before Last Pass ", HeaderKind::Crash),
+    ("Dump of IR Before Last Pass ", HeaderKind::Crash),
 ];
 
 /// The headers from the offset `from` on.
-pub(super) fn lines(text: &str, mut from: usize) -> impl Iterator<Item = Line<'_>> {
+pub(super) fn lines(text: &str, mut from: usize) -> impl Iterator<Item = HeaderLine<'_>> {
     let (bytes, stars) = (text.as_bytes(), memmem::Finder::new("*** "));
     std::iter::from_fn(move || {
         loop {
             let at = from + stars.find(&bytes[from..])?;
             from = at + 4;
-            let opens = |(words, _): &&(&str, Kind)| text[from..].starts_with(words);
+            let opens = |(words, _): &&(&str, HeaderKind)| text[from..].starts_with(words);
             let Some(&(words, kind)) = OPENINGS.iter().find(opens) else { continue };
             let start = memrchr2(b'\n', b'\r', &bytes[..at]).map_or(0, |before| before + 1);
             let end = memchr(b'\n', &bytes[at..]).map_or(text.len(), |length| at + length);
@@ -82,18 +82,18 @@ pub(super) fn lines(text: &str, mut from: usize) -> impl Iterator<Item = Line<'_
             match prefix.trim_start_matches('\u{feff}').trim() {
                 mark @ ("" | ";" | ";;" | "#") => {
                     let (header, dump) = read(kind, mark, rest).unzip();
-                    return Some(Line { span: start..end - dump.unwrap_or(0), header });
+                    return Some(HeaderLine { span: start..end - dump.unwrap_or(0), header });
                 }
                 // A string or a comment, in IR or in the source that a remark quotes.
                 other if ["\"", ";", "//", "/*"].iter().any(|mark| other.contains(mark)) => {}
-                _ => return Some(Line { span: start..end, header: None }),
+                _ => return Some(HeaderLine { span: start..end, header: None }),
             }
         }
     })
 }
 
 /// The header whose opening words `rest` follows, and how many bytes of its line are the dump's.
-fn read<'t>(mut kind: Kind, mark: &str, rest: &'t str) -> Option<(Header<'t>, usize)> {
+fn read<'t>(mut kind: HeaderKind, mark: &str, rest: &'t str) -> Option<(DumpHeader<'t>, usize)> {
     let line = rest.split('\x1b').next()?.trim_end();
     let (title, tail) = line.rsplit_once("***")?;
     let joined = ["***; ", "***define ", "***declare "].iter().find_map(|mark| line.find(mark));
@@ -106,12 +106,12 @@ fn read<'t>(mut kind: Kind, mark: &str, rest: &'t str) -> Option<(Header<'t>, us
         return None;
     }
     for (of, ending, meaning) in [
-        (Kind::After, " omitted because no change", Kind::Omitted),
-        (Kind::After, " filtered out", Kind::Filtered),
-        (Kind::After, " (invalidated)", Kind::After),
-        (Kind::Ignored, " ignored", Kind::Ignored),
-        (Kind::Ignored, " invalidated", Kind::Invalidated),
-        (Kind::Crash, " Started", Kind::Crash),
+        (HeaderKind::After, " omitted because no change", HeaderKind::Omitted),
+        (HeaderKind::After, " filtered out", HeaderKind::Filtered),
+        (HeaderKind::After, " (invalidated)", HeaderKind::After),
+        (HeaderKind::Ignored, " ignored", HeaderKind::Ignored),
+        (HeaderKind::Ignored, " invalidated", HeaderKind::Invalidated),
+        (HeaderKind::Crash, " Started", HeaderKind::Crash),
     ] {
         if let Some(shorter) = title.strip_suffix(ending).filter(|_| kind == of) {
             (title, kind) = (shorter, meaning);
@@ -129,13 +129,15 @@ fn read<'t>(mut kind: Kind, mark: &str, rest: &'t str) -> Option<(Header<'t>, us
             (title, function.map_or(On::Unsaid, On::Function))
         }
         Some((pass, on)) => (without_number(pass), unit(on)),
-        None if matches!(kind, Kind::Before | Kind::After) => (title, On::Generic),
+        None if matches!(kind, HeaderKind::Before | HeaderKind::After) => (title, On::Generic),
         None => (title, On::Unsaid),
     };
-    if kind == Kind::Invalidated && (pass.contains("PassManager") || pass.contains("PassAdaptor")) {
-        kind = Kind::Ignored;
+    if kind == HeaderKind::Invalidated
+        && (pass.contains("PassManager") || pass.contains("PassAdaptor"))
+    {
+        kind = HeaderKind::Ignored;
     }
-    Some((Header { kind, pass, on, title, is_comment, is_legacy }, dump))
+    Some((DumpHeader { kind, pass, on, title, is_comment, is_legacy }, dump))
 }
 
 fn without_number(pass: &str) -> &str {

@@ -1,8 +1,8 @@
 //! The one pass over a log's text: from header to header, and then to what must be said of it.
 
-use super::body::{self, Body, Form};
+use super::body::{self, DumpBody, DumpForm};
 use super::ending::{self, Crash};
-use super::header::{self, Header, Kind, Line, On};
+use super::header::{self, DumpHeader, HeaderKind, HeaderLine, On};
 use super::remarks::{self, Coverage, Said};
 use super::steps::Steps;
 use super::{Entry, Log, late, tidy};
@@ -81,7 +81,7 @@ impl Indexer {
     }
 
     /// Reads a header, and what follows it up to `end`.
-    fn section(&mut self, text: &str, line: Line, end: usize) -> Result<(), Diagnostic> {
+    fn section(&mut self, text: &str, line: HeaderLine, end: usize) -> Result<(), Diagnostic> {
         let (rest, is_last) = (line.span.end..end, end == text.len());
         let header = match line.header {
             Some(header) => header,
@@ -91,16 +91,18 @@ impl Indexer {
             }
             None => return Err(Diagnostic::error(line.span, GARBLED)),
         };
-        let has_dump =
-            matches!(header.kind, Kind::Start | Kind::Before | Kind::After | Kind::Crash);
+        let has_dump = matches!(
+            header.kind,
+            HeaderKind::Start | HeaderKind::Before | HeaderKind::After | HeaderKind::Crash
+        );
         let repeat = self.steps.repeated_module(text, rest.clone()).filter(|_| has_dump);
         let body = match repeat.clone() {
-            Some(span) => Body { form: Form::Module, span, ..Body::default() },
+            Some(span) => DumpBody { form: DumpForm::Module, span, ..DumpBody::default() },
             None if has_dump => body::scan(text, rest.clone(), header.on == On::Generic),
-            None => Body { span: rest.start..rest.start, ..Body::default() },
+            None => DumpBody { span: rest.start..rest.start, ..DumpBody::default() },
         };
-        let is_missing = has_dump && body.form == Form::Missing;
-        if header.kind == Kind::Diff || (is_missing && body::is_diff(&text[rest])) {
+        let is_missing = has_dump && body.form == DumpForm::Missing;
+        if header.kind == HeaderKind::Diff || (is_missing && body::is_diff(&text[rest])) {
             return Err(Diagnostic::error(line.span, DIFF_MODE));
         }
         let is_cut = match header.on {
@@ -125,28 +127,31 @@ impl Indexer {
     fn record(
         &mut self,
         text: &str,
-        header: Header,
+        header: DumpHeader,
         span: Range<usize>,
-        body: &Body,
+        body: &DumpBody,
         is_repeat: bool,
     ) {
         self.has_comments |= header.is_comment;
         match header.kind {
-            Kind::Ignored | Kind::Diff => return,
-            Kind::Start | Kind::Before | Kind::Crash => {
+            HeaderKind::Ignored | HeaderKind::Diff => return,
+            HeaderKind::Start | HeaderKind::Before | HeaderKind::Crash => {
                 // Whichever pass made these has no header.
                 self.lost_remarks += self.remarks.drain(self.closed_remarks..).count();
                 self.steps.before(text, header, body, is_repeat);
                 let pass = header.pass.to_owned();
                 match header.kind {
-                    Kind::Crash => self.crash = Some(Crash { span, pass: Some(pass) }),
-                    Kind::Before => self.running = Some((pass, span)),
+                    HeaderKind::Crash => self.crash = Some(Crash { span, pass: Some(pass) }),
+                    HeaderKind::Before => self.running = Some((pass, span)),
                     _ => {}
                 }
                 return;
             }
-            Kind::Filtered => _ = self.first_filtered.get_or_insert(span.clone()),
-            Kind::After | Kind::Omitted | Kind::Invalidated | Kind::Deleted => {}
+            HeaderKind::Filtered => _ = self.first_filtered.get_or_insert(span.clone()),
+            HeaderKind::After
+            | HeaderKind::Omitted
+            | HeaderKind::Invalidated
+            | HeaderKind::Deleted => {}
         }
         let is_enclosed = self.running.take().is_some_and(|(pass, _)| pass == header.pass);
         self.steps.after(text, header, span, body, is_repeat);
@@ -173,7 +178,7 @@ impl Indexer {
             let error = |(span, message)| Diagnostic::error(span, message);
             return Err(error(ending.unwrap_or((self.first_header, NO_FUNCTION.into()))));
         }
-        let mut search = late::Search::default();
+        let mut search = late::RemarkSearch::default();
         for (arrival, remark) in self.remarks {
             let index = if remark.is_late {
                 search.entry(&log, text, &remark, arrival)

@@ -1,6 +1,6 @@
 //! What the dumps so far have shown of each function, by which a new dump is told to be a change.
 
-use super::likeness::{self, Numbers, blocks, fingerprint};
+use super::likeness::{self, NumberPolicy, blocks, fingerprint};
 use crate::Map;
 use crate::ir::Symbol;
 use rustc_hash::FxHashSet;
@@ -8,12 +8,12 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 #[derive(Default)]
-pub(super) struct Known {
-    functions: Map<Symbol, Function>,
+pub(super) struct KnownFunctions {
+    functions: Map<Symbol, KnownFunction>,
 }
 
 #[derive(Default)]
-struct Function {
+struct KnownFunction {
     whole: Range<usize>,
     fingerprint: OnceCell<u64>,
     /// The fragments that have told something new since `whole`.
@@ -26,13 +26,13 @@ struct Function {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Difference {
+pub(super) enum TextDifference {
     None,
     Numbering,
     Code,
 }
 
-impl Known {
+impl KnownFunctions {
     pub fn names(&self) -> impl Iterator<Item = Symbol> {
         self.functions.keys().copied()
     }
@@ -53,29 +53,34 @@ impl Known {
         self.functions.get(&name).is_some_and(|function| !function.fragments.is_empty())
     }
 
-    pub fn difference(&self, text: &str, name: Symbol, span: Range<usize>) -> Difference {
+    pub fn difference(&self, text: &str, name: Symbol, span: Range<usize>) -> TextDifference {
         self.compare(text, name, span).0
     }
 
-    fn compare(&self, text: &str, name: Symbol, span: Range<usize>) -> (Difference, OnceCell<u64>) {
+    fn compare(
+        &self,
+        text: &str,
+        name: Symbol,
+        span: Range<usize>,
+    ) -> (TextDifference, OnceCell<u64>) {
         let Some(known) = self.functions.get(&name) else {
-            return (Difference::Code, OnceCell::new());
+            return (TextDifference::Code, OnceCell::new());
         };
         let (old, new) = (&text[known.whole.clone()], &text[span]);
         if old == new {
-            return (Difference::None, known.fingerprint.clone());
+            return (TextDifference::None, known.fingerprint.clone());
         }
         let new = fingerprint(new);
         let is_alike = *known.fingerprint.get_or_init(|| fingerprint(old)) == new;
-        (if is_alike { Difference::Numbering } else { Difference::Code }, new.into())
+        (if is_alike { TextDifference::Numbering } else { TextDifference::Code }, new.into())
     }
 
     /// Records a dump of the whole function.
-    pub fn see_whole(&mut self, text: &str, name: Symbol, whole: Range<usize>) -> Difference {
+    pub fn see_whole(&mut self, text: &str, name: Symbol, whole: Range<usize>) -> TextDifference {
         let (difference, fingerprint) = self.compare(text, name, whole.clone());
         let known = self.functions.entry(name).or_default();
         let machine = known.machine.clone();
-        *known = Function { whole, fingerprint, machine, ..Function::default() };
+        *known = KnownFunction { whole, fingerprint, machine, ..KnownFunction::default() };
         difference
     }
 
@@ -99,7 +104,7 @@ impl Known {
             }
             _ => {
                 let is_current = known.fragments.is_empty();
-                let numbers = if is_current { Numbers::Count } else { Numbers::Ignored };
+                let numbers = if is_current { NumberPolicy::Count } else { NumberPolicy::Ignored };
                 let seen: FxHashSet<_> =
                     known.texts(text).flat_map(|text| blocks(text, numbers)).collect();
                 !blocks(new, numbers).iter().all(|block| seen.contains(block))
@@ -116,7 +121,7 @@ impl Known {
     /// Of several that have as many, only `likely` will do.
     pub fn owner(&self, text: &str, fragment: &str, likely: Option<Symbol>) -> Option<Symbol> {
         let lines: Vec<_> = likeness::code(fragment).collect();
-        let shared = |(&name, known): (&Symbol, &Function)| {
+        let shared = |(&name, known): (&Symbol, &KnownFunction)| {
             let code = || known.texts(text).flat_map(likeness::code).collect();
             let code = known.code.get_or_init(code);
             (name, lines.iter().filter(|line| code.contains(line)).count())
@@ -131,7 +136,7 @@ impl Known {
     }
 }
 
-impl Function {
+impl KnownFunction {
     fn texts<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
         std::iter::once(&self.whole).chain(&self.fragments).map(|span| &text[span.clone()])
     }

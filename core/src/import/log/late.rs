@@ -3,7 +3,7 @@
 use super::body;
 use super::excerpt::excerpt;
 use super::remarks::{Said, is_tag_of, of_rustc};
-use super::{Content, Log};
+use super::{EntryContent, Log};
 use crate::ir::Symbol;
 use crate::trace::RemarkKind;
 use memchr::memmem;
@@ -66,13 +66,13 @@ fn notes(text: &str) -> Vec<Range<usize>> {
 
 /// Looks back from where a remark arrived for the step that made it.
 #[derive(Default)]
-pub(super) struct Search {
+pub(super) struct RemarkSearch {
     /// For each tag, which of the log's passes it fits.
     passes: FxHashMap<String, Vec<bool>>,
     searched: usize,
 }
 
-impl Search {
+impl RemarkSearch {
     /// The latest run of the remark's pass that can have made it, as an index into the entries.
     pub fn entry(&mut self, log: &Log, text: &str, remark: &Said, arrival: usize) -> Option<usize> {
         let tag = remark.tag.as_ref()?;
@@ -116,7 +116,7 @@ fn has_place(
     }
     let earlier = log.entries[..index].iter().rev().map(|entry| &entry.content).chain(&log.input);
     let span = earlier.into_iter().find_map(|content| match content {
-        Content::Module(span) => Some(span.clone()),
+        EntryContent::Module(span) => Some(span.clone()),
         _ => None,
     })?;
     *searched += span.len();

@@ -24,17 +24,17 @@ pub(super) fn fingerprint(text: &str) -> u64 {
 
 /// Whether the numbers of values and blocks count. A change anywhere moves all that follow it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Numbers {
+pub(super) enum NumberPolicy {
     Count,
     Ignored,
 }
 
 /// A fingerprint of each label and instruction, and none for the gap between two blocks.
-fn lines(text: &str, numbers: Numbers) -> impl Iterator<Item = Option<u64>> {
+fn lines(text: &str, numbers: NumberPolicy) -> impl Iterator<Item = Option<u64>> {
     let is_code = |line: &&str| !line.starts_with([';', '}']) && !line.starts_with("define ");
     text.lines().filter(is_code).map(move |line| {
         let code = Some(line.split(';').next()?.trim_end()).filter(|code| !code.is_empty())?;
-        if numbers == Numbers::Count {
+        if numbers == NumberPolicy::Count {
             return Some(fingerprint(code));
         }
         let mut hasher = FxHasher::default();
@@ -47,11 +47,11 @@ fn lines(text: &str, numbers: Numbers) -> impl Iterator<Item = Option<u64>> {
 
 /// A fingerprint of each line of code, whatever the numbers in it.
 pub(super) fn code(text: &str) -> impl Iterator<Item = u64> {
-    lines(text, Numbers::Ignored).flatten()
+    lines(text, NumberPolicy::Ignored).flatten()
 }
 
 /// A fingerprint of each block of a function or a fragment.
-pub(super) fn blocks(text: &str, numbers: Numbers) -> Vec<u64> {
+pub(super) fn blocks(text: &str, numbers: NumberPolicy) -> Vec<u64> {
     let lines: Vec<_> = lines(text, numbers).collect();
     let block = |lines: &[Option<u64>]| {
         let mut hasher = FxHasher::default();

@@ -84,7 +84,7 @@ pub struct Log {
     /// Every function that has a body at some step.
     functions: Map<Symbol, ()>,
     /// Step 0: one module, or the first "Before" dump of each function.
-    input: Vec<Content>,
+    input: Vec<EntryContent>,
     /// The functions that step 0 defines.
     input_functions: Vec<Symbol>,
     /// From step 1.
@@ -103,7 +103,7 @@ struct Entry {
     dump: Dump,
     /// Its header does not say what the pass ran on, so only its changes can.
     is_generic: bool,
-    content: Content,
+    content: EntryContent,
     /// The functions whose text is new, numbering aside.
     changed: Vec<Symbol>,
     deleted: Vec<Symbol>,
@@ -112,7 +112,7 @@ struct Entry {
 
 /// What there is to read for a step.
 #[derive(Clone, Debug, Default)]
-enum Content {
+enum EntryContent {
     /// There is no dump, or it tells nothing new.
     #[default]
     Nothing,
@@ -143,6 +143,6 @@ impl Log {
 impl Entry {
     /// Whether the log shows that the step changed code.
     fn has_news(&self) -> bool {
-        !self.changed.is_empty() || matches!(self.content, Content::Listing(..))
+        !self.changed.is_empty() || matches!(self.content, EntryContent::Listing(..))
     }
 }

@@ -1,9 +1,9 @@
 //! Parses the dumps of an indexed log into a trace.
 
-use super::body::{self, Body};
+use super::body::{self, DumpBody};
 use super::excerpt::excerpt;
 use super::likeness::fingerprint;
-use super::{Content, Entry, Log};
+use super::{Entry, EntryContent, Log};
 use crate::Map;
 use crate::import::{Scope, read_dump};
 use crate::ir::{Module, Symbol};
@@ -67,8 +67,10 @@ impl Reader {
             parts.push(step);
         }
         let mut input = Trace::new(parts.module_at(parts.last())).steps()[0].clone();
-        let mut dump =
-            Dump { is_complete: matches!(log.input[..], [Content::Module(_)]), ..Dump::default() };
+        let mut dump = Dump {
+            is_complete: matches!(log.input[..], [EntryContent::Module(_)]),
+            ..Dump::default()
+        };
         if let Part::Function(only) = part {
             dump.functions = log.functions.keys().copied().collect();
             for &name in log.input_functions.iter().filter(|&&name| name != only) {
@@ -117,7 +119,7 @@ impl Reader {
         let is_own = !matches!(self.part, Part::Function(only) if !is_own(only));
         // A pass on another function changes nothing that ours refers to.
         let read = match &entry.content {
-            Content::Listing(name, kind, span) => {
+            EntryContent::Listing(name, kind, span) => {
                 let text = if is_own { &text[span.clone()] } else { "" };
                 let listing = Listing { kind: kind.clone(), text: text.replace('\r', "").into() };
                 step.listings.insert(*name, listing);
@@ -159,7 +161,7 @@ impl Reader {
         // A dump that repeats an earlier text is not parsed again, and is as broken as that was.
         if dump.is_complete && dump.unit != Unit::Machine && step.unreadable.is_none() {
             step.unreadable = self.module_error.clone();
-        } else if dump.has_whole_functions && matches!(entry.content, Content::Nothing) {
+        } else if dump.has_whole_functions && matches!(entry.content, EntryContent::Nothing) {
             let reason = |&name: &Symbol| match trace.presence(trace.last(), name) {
                 Presence::Unreadable { reason, .. } => Some(reason.to_owned()),
                 _ => None,
@@ -175,15 +177,15 @@ impl Reader {
     fn read(
         &mut self,
         text: &str,
-        content: &Content,
+        content: &EntryContent,
         is_own: bool,
         trace: &mut Trace,
         step: &mut Step,
     ) -> Result<(), ParseError> {
         let (span, scope) = match content {
-            Content::Module(span) => (span.clone(), Scope::Module),
-            Content::Functions(span) => (span.clone(), Scope::Functions),
-            Content::Nothing | Content::Listing(..) => return Ok(()),
+            EntryContent::Module(span) => (span.clone(), Scope::Module),
+            EntryContent::Functions(span) => (span.clone(), Scope::Functions),
+            EntryContent::Nothing | EntryContent::Listing(..) => return Ok(()),
         };
         self.spent += span.len();
         let placed = |mut error: ParseError, span: Range<usize>| {
@@ -219,7 +221,7 @@ impl Reader {
         read
     }
 
-    fn find(&self, body: &Body, name: Symbol) -> Option<Range<usize>> {
+    fn find(&self, body: &DumpBody, name: Symbol) -> Option<Range<usize>> {
         let spelling = &self.log.pool[name];
         body.definitions.iter().find(|it| it.name == spelling).map(|it| it.span.clone())
     }
@@ -228,7 +230,9 @@ impl Reader {
     fn list_unreadable(&mut self, text: &str, entry: &Entry, error: ParseError, step: &mut Step) {
         let ParseError { cause, diagnostic: error } = error;
         step.unreadable = Some(error.message.clone());
-        let (Content::Module(span) | Content::Functions(span)) = &entry.content else { return };
+        let (EntryContent::Module(span) | EntryContent::Functions(span)) = &entry.content else {
+            return;
+        };
         let body = scan(text, span.clone());
         let first = body.definitions.first().and_then(|it| self.log.pool.find_symbol(&it.name));
         let names = match self.part {
@@ -276,7 +280,7 @@ impl Reader {
 }
 
 /// The functions of a dump whose bounds are known, whoever printed it.
-fn scan(text: &str, span: Range<usize>) -> Body<'_> {
+fn scan(text: &str, span: Range<usize>) -> DumpBody<'_> {
     body::scan(text, span, true)
 }
 
@@ -288,17 +292,17 @@ fn needed(log: &Log, text: &str, part: Part) -> FxHashSet<usize> {
     let Part::State(last) = part else { return steps };
     for (index, entry) in log.entries.iter().enumerate().take(last).rev() {
         let is_needed = match &entry.content {
-            Content::Module(_) => true,
-            Content::Functions(span) => {
+            EntryContent::Module(_) => true,
+            EntryContent::Functions(span) => {
                 let before = seen.len();
                 seen.extend(scan(text, span.clone()).definitions.into_iter().map(|it| it.name));
                 seen.len() > before
             }
-            Content::Listing(name, ..) => listed.insert(*name),
-            Content::Nothing => !entry.deleted.is_empty(),
+            EntryContent::Listing(name, ..) => listed.insert(*name),
+            EntryContent::Nothing => !entry.deleted.is_empty(),
         };
         steps.extend(is_needed.then_some(index + 1));
-        if matches!(entry.content, Content::Module(_)) {
+        if matches!(entry.content, EntryContent::Module(_)) {
             break;
         }
     }

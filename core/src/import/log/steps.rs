@@ -1,9 +1,9 @@
 //! Turns headers and their dumps into the entries of a [`Log`].
 
-use super::body::{Body, Form, lines};
-use super::header::{Header, Kind, On};
-use super::known::{Difference, Known};
-use super::{Content, Entry, Log, UNLOGGED_PASS};
+use super::body::{DumpBody, DumpForm, lines};
+use super::header::{DumpHeader, HeaderKind, On};
+use super::known::{KnownFunctions, TextDifference};
+use super::{Entry, EntryContent, Log, UNLOGGED_PASS};
 use crate::ir::{Symbol, spell};
 use crate::text::{Diagnostic, Severity};
 use crate::trace::{Dump, ListingKind, Unit};
@@ -18,7 +18,7 @@ const NO_DUMP: &str = "no IR follows this header, so the step is shown as changi
 pub(super) struct Steps {
     pub log: Log,
     pub has_after_dumps: bool,
-    known: Known,
+    known: KnownFunctions,
     /// The latest dump of the module.
     module: Range<usize>,
     /// No dump has told anything new since `module`.
@@ -53,19 +53,19 @@ impl Steps {
     }
 
     /// IR ahead of the first header is the input.
-    pub fn preamble(&mut self, text: &str, body: &Body) {
-        if !body.definitions.is_empty() && body.form != Form::Machine {
+    pub fn preamble(&mut self, text: &str, body: &DumpBody) {
+        if !body.definitions.is_empty() && body.form != DumpForm::Machine {
             self.input_module(text, body);
         }
     }
 
-    pub fn before(&mut self, text: &str, header: Header, body: &Body, is_repeat: bool) {
-        self.is_verbose |= header.kind == Kind::Start;
+    pub fn before(&mut self, text: &str, header: DumpHeader, body: &DumpBody, is_repeat: bool) {
+        self.is_verbose |= header.kind == HeaderKind::Start;
         let form = form_of(header, body);
-        if is_repeat || !matches!(form, Form::Module | Form::Functions) {
+        if is_repeat || !matches!(form, DumpForm::Module | DumpForm::Functions) {
             return;
         }
-        if form == Form::Module && self.module.is_empty() && self.log.functions.is_empty() {
+        if form == DumpForm::Module && self.module.is_empty() && self.log.functions.is_empty() {
             return self.input_module(text, body);
         }
         let mut has_unlogged_change = false;
@@ -73,10 +73,11 @@ impl Steps {
             if self.module.is_empty() && !self.log.functions.contains_key(&name) {
                 self.known.see_whole(text, name, span.clone());
                 self.log.functions.insert(name, ());
-                self.log.input.push(Content::Functions(span));
+                self.log.input.push(EntryContent::Functions(span));
                 self.log.input_functions.push(name);
             } else if self.known.has(name) && !self.known.has_fragments(name) {
-                has_unlogged_change |= self.known.difference(text, name, span) == Difference::Code;
+                has_unlogged_change |=
+                    self.known.difference(text, name, span) == TextDifference::Code;
             }
         }
         if has_unlogged_change {
@@ -89,13 +90,13 @@ impl Steps {
     pub fn after(
         &mut self,
         text: &str,
-        mut header: Header,
+        mut header: DumpHeader,
         span: Range<usize>,
-        body: &Body,
+        body: &DumpBody,
         is_repeat: bool,
     ) {
         self.has_after_dumps = true;
-        self.is_verbose |= header.kind == Kind::Omitted;
+        self.is_verbose |= header.kind == HeaderKind::Omitted;
         if self.is_generic(header, body) {
             (header.pass, header.on) = (header.title, On::Generic);
         }
@@ -103,21 +104,21 @@ impl Steps {
         let mut entry = Entry { is_generic: header.on == On::Generic, ..Entry::default() };
         entry.dump = self.unit(header, form, body);
         match (header.kind, form) {
-            (Kind::Omitted, _) => {}
-            (Kind::Deleted, _) if entry.dump.unit != Unit::Loop => {
+            (HeaderKind::Omitted, _) => {}
+            (HeaderKind::Deleted, _) if entry.dump.unit != Unit::Loop => {
                 entry.deleted = entry.dump.functions.clone();
                 entry.deleted.retain(|&name| self.known.has(name));
                 self.known.remove(&entry.deleted);
                 (self.is_module_current, self.is_complete) = (false, false);
             }
-            (_, Form::Module) if is_repeat => {
+            (_, DumpForm::Module) if is_repeat => {
                 (self.is_complete, self.repeats) = (true, self.repeats + 1)
             }
-            (_, Form::Module) if self.module.is_empty() && self.log.functions.is_empty() => {
+            (_, DumpForm::Module) if self.module.is_empty() && self.log.functions.is_empty() => {
                 self.say(Severity::Note, span, NO_INPUT);
                 self.input_module(text, body);
             }
-            (_, Form::Module | Form::Functions) => {
+            (_, DumpForm::Module | DumpForm::Functions) => {
                 let seen = self.log.functions.len();
                 let has_input = !self.module.is_empty();
                 self.whole(text, form, body, &mut entry);
@@ -130,18 +131,21 @@ impl Steps {
                     entry.dump.functions.push(only);
                 }
             }
-            (_, Form::Machine) => {
+            (_, DumpForm::Machine) => {
                 if let [name] = entry.dump.functions[..]
                     && self.known.see_machine(text, name, body.span.clone())
                 {
                     self.log.functions.insert(name, ());
-                    entry.content = Content::Listing(name, ListingKind::Machine, body.span.clone());
+                    entry.content =
+                        EntryContent::Listing(name, ListingKind::Machine, body.span.clone());
                 }
             }
-            (kind, _) if kind != Kind::Filtered && entry.dump.unit == Unit::Loop => {
+            (kind, _) if kind != HeaderKind::Filtered && entry.dump.unit == Unit::Loop => {
                 self.fragment(text, span, body.span.clone(), &mut entry);
             }
-            (Kind::After, _) if entry.is_generic => self.say(Severity::Warning, span, NO_DUMP),
+            (HeaderKind::After, _) if entry.is_generic => {
+                self.say(Severity::Warning, span, NO_DUMP)
+            }
             _ => self.is_complete = false,
         }
         self.current = match entry.dump.functions[..] {
@@ -152,7 +156,7 @@ impl Steps {
     }
 
     /// Whether the " on " of a header is only a part of a name that another compiler gave its pass.
-    fn is_generic(&self, header: Header, body: &Body) -> bool {
+    fn is_generic(&self, header: DumpHeader, body: &DumpBody) -> bool {
         let On::Function(name) = header.on else { return false };
         let spelling = spell(name.as_bytes());
         header.is_comment
@@ -161,29 +165,29 @@ impl Steps {
             && !body.definitions.iter().any(|definition| definition.name == spelling)
     }
 
-    fn unit(&mut self, header: Header, form: Form, body: &Body) -> Dump {
+    fn unit(&mut self, header: DumpHeader, form: DumpForm, body: &DumpBody) -> Dump {
         let (unit, names) = match (header.on, form) {
-            (On::Function(name), Form::Missing) if self.was_machine() => {
+            (On::Function(name), DumpForm::Missing) if self.was_machine() => {
                 (Unit::Machine, vec![name])
             }
-            (_, Form::Machine) => (Unit::Machine, Vec::new()),
+            (_, DumpForm::Machine) => (Unit::Machine, Vec::new()),
             (On::Loop(name), _) => (Unit::Loop, Vec::from_iter(name)),
-            (On::Unsaid, Form::Fragment) => (Unit::Loop, Vec::new()),
-            (On::Unsaid, _) if header.kind == Kind::Invalidated => {
+            (On::Unsaid, DumpForm::Fragment) => (Unit::Loop, Vec::new()),
+            (On::Unsaid, _) if header.kind == HeaderKind::Invalidated => {
                 let last = self.log.entries.last().map(|entry| entry.dump.unit);
                 let is_loop = last == Some(Unit::Loop) || header.pass.contains("Loop");
                 (if is_loop { Unit::Loop } else { Unit::Component }, Vec::new())
             }
-            (On::Unsaid, Form::Functions) if body.definitions.len() == 1 => {
+            (On::Unsaid, DumpForm::Functions) if body.definitions.len() == 1 => {
                 (Unit::Function, Vec::new())
             }
-            (On::Unsaid, Form::Functions | Form::Missing) => (Unit::Component, Vec::new()),
+            (On::Unsaid, DumpForm::Functions | DumpForm::Missing) => (Unit::Component, Vec::new()),
             (On::Function(name), _) => (Unit::Function, vec![name]),
             (On::Component(names), _) => (Unit::Component, names.split(", ").collect()),
             (On::Module | On::Generic | On::Unsaid, _) => (Unit::Module, Vec::new()),
         };
         let mut functions: Vec<_> = match form {
-            Form::Functions | Form::Machine if unit != Unit::Module => {
+            DumpForm::Functions | DumpForm::Machine if unit != Unit::Module => {
                 self.definitions(body).into_iter().map(|(name, _)| name).collect()
             }
             _ => {
@@ -203,27 +207,27 @@ impl Steps {
         self.log.entries.last().is_some_and(|entry| entry.dump.unit == Unit::Machine)
     }
 
-    fn input_module(&mut self, text: &str, body: &Body) {
+    fn input_module(&mut self, text: &str, body: &DumpBody) {
         let mut entry = Entry::default();
-        self.whole(text, Form::Module, body, &mut entry);
+        self.whole(text, DumpForm::Module, body, &mut entry);
         (self.log.input, self.log.input_functions) = (vec![entry.content], entry.changed);
     }
 
     /// A dump of the module, or of whole functions.
-    fn whole(&mut self, text: &str, form: Form, body: &Body, entry: &mut Entry) {
+    fn whole(&mut self, text: &str, form: DumpForm, body: &DumpBody, entry: &mut Entry) {
         let definitions = self.definitions(body);
         let mut is_same = true;
         for (name, span) in &definitions {
             let difference = self.known.see_whole(text, *name, span.clone());
-            is_same &= difference == Difference::None;
-            if difference == Difference::Code {
+            is_same &= difference == TextDifference::None;
+            if difference == TextDifference::Code {
                 self.log.functions.insert(*name, ());
                 entry.changed.push(*name);
             }
         }
-        self.is_complete = form == Form::Module;
-        entry.dump.has_whole_functions = form == Form::Functions;
-        if form == Form::Module {
+        self.is_complete = form == DumpForm::Module;
+        entry.dump.has_whole_functions = form == DumpForm::Functions;
+        if form == DumpForm::Module {
             let defined: FxHashSet<_> = definitions.iter().map(|(name, _)| *name).collect();
             entry.deleted = self.known.names().filter(|name| !defined.contains(name)).collect();
             self.known.remove(&entry.deleted);
@@ -234,8 +238,8 @@ impl Steps {
         }
         match form {
             _ if is_same => self.repeats += 1,
-            Form::Module => entry.content = Content::Module(body.span.clone()),
-            _ => entry.content = Content::Functions(body.span.clone()),
+            DumpForm::Module => entry.content = EntryContent::Module(body.span.clone()),
+            _ => entry.content = EntryContent::Functions(body.span.clone()),
         }
     }
 
@@ -259,11 +263,11 @@ impl Steps {
         if self.known.see_fragment(text, name, span.clone()) || self.is_verbose {
             self.log.functions.insert(name, ());
             self.is_module_current = false;
-            entry.content = Content::Listing(name, ListingKind::Fragment, span);
+            entry.content = EntryContent::Listing(name, ListingKind::Fragment, span);
         }
     }
 
-    fn definitions(&mut self, body: &Body) -> Vec<(Symbol, Range<usize>)> {
+    fn definitions(&mut self, body: &DumpBody) -> Vec<(Symbol, Range<usize>)> {
         body.definitions
             .iter()
             .map(|it| (self.log.pool.symbol(&it.name), it.span.clone()))
@@ -288,9 +292,9 @@ impl Steps {
 }
 
 /// Another compiler's module may be nothing but functions.
-fn form_of(header: Header, body: &Body) -> Form {
+fn form_of(header: DumpHeader, body: &DumpBody) -> DumpForm {
     match (header.on, body.form) {
-        (On::Generic, Form::Functions) => Form::Module,
+        (On::Generic, DumpForm::Functions) => DumpForm::Module,
         (_, form) => form,
     }
 }

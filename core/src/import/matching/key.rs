@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 
 /// What two instructions must share to be matched, the strongest first.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Likeness {
+pub enum MatchStrength {
     /// Shape, operands, users and metadata.
     Everything,
     /// Shape, operands and users.
@@ -22,7 +22,7 @@ pub enum Likeness {
 }
 
 #[derive(Default, PartialEq, Eq, Hash)]
-pub enum Key {
+pub enum MatchKey {
     #[default]
     Label,
     Matched(Value),
@@ -34,20 +34,20 @@ pub enum Key {
 }
 
 impl Matcher<'_> {
-    pub(super) fn key(&self, side: usize, line: Value, likeness: Likeness) -> Key {
+    pub(super) fn key(&self, side: usize, line: Value, likeness: MatchStrength) -> MatchKey {
         if let Some(identity) = self.identity(side, line) {
-            return Key::Matched(identity);
+            return MatchKey::Matched(identity);
         }
-        let Value::Inst(inst) = line else { return Key::Label };
+        let Value::Inst(inst) = line else { return MatchKey::Label };
         let (function, mut hasher) = (self.states[side], FxHasher::default());
         let (data, gist) = (&function[inst], self.gist(side, inst));
         match likeness {
             _ if self.defers_allocas && data.opcode == Opcode::Alloca => {
-                return Key::Alone(side, line);
+                return MatchKey::Alone(side, line);
             }
-            Likeness::Opcode => (data.opcode, data.ty).hash(&mut hasher),
-            Likeness::Users => match self.users(side, inst) {
-                0 => return Key::Alone(side, line),
+            MatchStrength::Opcode => (data.opcode, data.ty).hash(&mut hasher),
+            MatchStrength::Users => match self.users(side, inst) {
+                0 => return MatchKey::Alone(side, line),
                 users => (data.ty, users).hash(&mut hasher),
             },
             _ => {
@@ -60,19 +60,21 @@ impl Matcher<'_> {
                 for &operand in function.operands(inst) {
                     let known = match operand {
                         Value::Const(_) => Some(operand).filter(|_| covering.is_none()),
-                        _ => self.identity(side, operand).filter(|_| likeness != Likeness::Shape),
+                        _ => self
+                            .identity(side, operand)
+                            .filter(|_| likeness != MatchStrength::Shape),
                     };
                     known.hash(&mut hasher);
                 }
             }
         }
-        if matches!(likeness, Likeness::Everything | Likeness::Context) {
+        if matches!(likeness, MatchStrength::Everything | MatchStrength::Context) {
             self.users(side, inst).hash(&mut hasher);
         }
-        if likeness == Likeness::Everything {
+        if likeness == MatchStrength::Everything {
             gist.map(|gist| (gist.code[0], gist.metadata[self.layer])).hash(&mut hasher);
         }
-        Key::Like(hasher.finish())
+        MatchKey::Like(hasher.finish())
     }
 
     /// A hash of the uses by matched instructions, in any order; zero if there are none.

@@ -13,7 +13,7 @@ use crate::ir::{Function, Gist, Gists, Inst, Name, Opcode, PackedFunction, Value
 use cranelift_entity::EntityRef;
 use identities::Identities;
 use imara_diff::{Algorithm, Diff, Interner, NoSliderHeuristic, Token};
-use key::{Key, Likeness, shape};
+use key::{MatchKey, MatchStrength, shape};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -54,18 +54,24 @@ impl Matching {
         matcher.by_position(|opcode| opcode != Opcode::Debug, Labels::Counted);
         let allocas = |opcode| opcode == Opcode::Alloca;
         matcher.defers_allocas = !matcher.by_position(allocas, Labels::Ignored);
-        matcher.in_order(Likeness::Operands, Ties::Defer);
+        matcher.in_order(MatchStrength::Operands, Ties::Defer);
         matcher.blocks_by_content();
-        for likeness in [Likeness::Everything, Likeness::Context, Likeness::Operands] {
+        for likeness in [MatchStrength::Everything, MatchStrength::Context, MatchStrength::Operands]
+        {
             matcher.in_order(likeness, Ties::Break);
         }
         matcher.blocks_by_content();
         matcher.by_votes();
         matcher.moved();
-        matcher.in_order(Likeness::Shape, Ties::Break);
+        matcher.in_order(MatchStrength::Shape, Ties::Break);
         matcher.by_votes();
         matcher.defers_allocas = false;
-        for likeness in [Likeness::Shape, Likeness::Users, Likeness::Opcode, Likeness::Users] {
+        for likeness in [
+            MatchStrength::Shape,
+            MatchStrength::Users,
+            MatchStrength::Opcode,
+            MatchStrength::Users,
+        ] {
             matcher.in_order(likeness, Ties::Break);
         }
         matcher.blocks_by_content();
@@ -94,7 +100,7 @@ enum Labels {
 
 /// What a diff is given.
 #[derive(Clone, Copy)]
-enum Row {
+enum MatchRow {
     Line(Value),
     Stop(usize),
 }
@@ -208,7 +214,7 @@ impl Matcher<'_> {
     }
 
     /// Matches the instructions that a diff of the two states aligns.
-    fn in_order(&mut self, likeness: Likeness, ties: Ties) {
+    fn in_order(&mut self, likeness: MatchStrength, ties: Ties) {
         let has_unmatched =
             |side: usize| self.lines[side].iter().any(|&line| self.identity(side, line).is_none());
         if !has_unmatched(0) || !has_unmatched(1) {
@@ -219,22 +225,22 @@ impl Matcher<'_> {
             let mut rows = Vec::new();
             for (index, &line) in self.lines[side].iter().enumerate() {
                 if !is_small && index % STOP_DISTANCE == 0 {
-                    rows.push(Row::Stop(if index == 0 { 1 - side } else { side }));
+                    rows.push(MatchRow::Stop(if index == 0 { 1 - side } else { side }));
                 }
-                rows.push(Row::Line(line));
+                rows.push(MatchRow::Line(line));
             }
             rows
         });
-        let key = |side, row: &Row| match *row {
-            Row::Line(line) => self.key(side, line, likeness),
-            Row::Stop(owner) => Key::Stop(owner),
+        let key = |side, row: &MatchRow| match *row {
+            MatchRow::Line(line) => self.key(side, line, likeness),
+            MatchRow::Stop(owner) => MatchKey::Stop(owner),
         };
         // Most lines are matched already. Their ids serve as tokens, which spares the interner.
         let (insts, blocks) = (self.states[0].inst_bound(), self.states[0].block_bound());
         let (first_interned, mut interner) = ((insts + blocks) as u32, Interner::new(0));
         let mut token = |key| match key {
-            Key::Matched(Value::Inst(inst)) => Token(inst.index() as u32),
-            Key::Matched(Value::Block(block)) => Token((insts + block.index()) as u32),
+            MatchKey::Matched(Value::Inst(inst)) => Token(inst.index() as u32),
+            MatchKey::Matched(Value::Block(block)) => Token((insts + block.index()) as u32),
             key => Token(first_interned + interner.intern(key).0),
         };
         let [before, after] = [0, 1].map(|side| -> Vec<Token> {
@@ -254,7 +260,8 @@ impl Matcher<'_> {
         }
         for (old, new) in kept_old.zip(kept_new) {
             // Labels all look alike, so they only guide the diff.
-            if let (Row::Line(was @ Value::Inst(_)), Row::Line(is)) = (rows[0][old], rows[1][new])
+            if let (MatchRow::Line(was @ Value::Inst(_)), MatchRow::Line(is)) =
+                (rows[0][old], rows[1][new])
                 && !in_doubt[0][old]
                 && !in_doubt[1][new]
             {
@@ -265,13 +272,13 @@ impl Matcher<'_> {
 
     /// Matches instructions wherever they are, if each state has just one of their kind left.
     fn moved(&mut self) {
-        let mut kinds = crate::Map::<Key, [Vec<Value>; 2]>::default();
+        let mut kinds = crate::Map::<MatchKey, [Vec<Value>; 2]>::default();
         for side in 0..2 {
             for &line in &self.lines[side] {
                 let Value::Inst(inst) = line else { continue };
                 let is_fixed = self.states[side][inst].opcode.is_terminator();
                 if !is_fixed && self.identity(side, line).is_none() {
-                    let key = self.key(side, line, Likeness::Operands);
+                    let key = self.key(side, line, MatchStrength::Operands);
                     kinds.entry(key).or_default()[side].push(line);
                 }
             }

@@ -13,7 +13,7 @@ const MAX_STEPS: usize = 500;
 
 /// A point of the search, which runs backwards from the write.
 #[derive(Clone, Copy)]
-struct Point {
+struct SearchPoint {
     /// The search goes on just before this instruction, or at the end of the block.
     block: Block,
     before: Option<Inst>,
@@ -30,7 +30,7 @@ pub fn explain(freshness: &Freshness, write: Inst, pointer: Value) -> (String, V
     let (func, printer) =
         (freshness.func, Printer::new(freshness.module).function(freshness.func, Numbering::Kept));
     let block = func.block_of(write).expect("the write is in the function");
-    let mut points = vec![Point {
+    let mut points = vec![SearchPoint {
         block,
         before: Some(write),
         object: freshness.root(pointer),
@@ -73,7 +73,7 @@ pub fn explain(freshness: &Freshness, write: Inst, pointer: Value) -> (String, V
 
 /// The nearest point at which the object turns out to come from elsewhere, or to be allocated
 /// before a safepoint.
-fn search(freshness: &Freshness, points: &mut Vec<Point>) -> Option<Point> {
+fn search(freshness: &Freshness, points: &mut Vec<SearchPoint>) -> Option<SearchPoint> {
     let (func, mut seen, mut queue) = (freshness.func, FxHashSet::default(), VecDeque::from([0]));
     let is_allocation = |inst| freshness.module.gc_call(func, inst) == Some(GcCall::Allocation);
     let mut steps = 0;
@@ -124,7 +124,7 @@ fn search(freshness: &Freshness, points: &mut Vec<Point>) -> Option<Point> {
             let object = freshness.root(value);
             if seen.insert((block, before, object, point.safepoint.is_some())) {
                 queue.push_back(points.len());
-                points.push(Point { block, before, object, next: Some(index), ..point });
+                points.push(SearchPoint { block, before, object, next: Some(index), ..point });
             }
         }
     }

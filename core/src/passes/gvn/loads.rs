@@ -3,7 +3,7 @@
 //! join them.
 
 use crate::Map;
-use crate::analysis::{Aliasing, Cfg, DomTree, Location, Transfer};
+use crate::analysis::{Aliasing, Cfg, DomTree, MemoryRange, Transfer};
 use crate::ir::{Block, Function, Inst, InstData, Module, Opcode, Position, Type, Value};
 use crate::passes::cse::keep_shared_promises;
 use crate::passes::{PassContext, args};
@@ -19,7 +19,7 @@ pub struct Forwarder<'a> {
     tree: &'a DomTree,
     aliasing: Aliasing,
     /// The places accessed so far. Only a load from one of them is worth a missed remark.
-    accessed: FxHashSet<Location>,
+    accessed: FxHashSet<MemoryRange>,
 }
 
 /// Where the value of a load comes from.
@@ -68,7 +68,7 @@ impl<'a> Forwarder<'a> {
         func: &Function,
         module: &Module,
         load: Inst,
-        place: &Location,
+        place: &MemoryRange,
     ) -> Result<Sources, Obstacle> {
         let (mut sources, mut scanned) = (Sources::default(), FxHashSet::default());
         let mut work = vec![(func.block_of(load).ok_or(None)?, func.prev_inst(load))];
@@ -179,7 +179,7 @@ fn provides(
     module: &Module,
     aliasing: &Aliasing,
     inst: Inst,
-    place: &Location,
+    place: &MemoryRange,
     ty: Type,
 ) -> bool {
     let accessed = match func[inst].opcode {

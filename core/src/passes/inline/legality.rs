@@ -37,7 +37,7 @@ const NEEDED: [&str; 9] = [
 ];
 
 /// A function, with all that is asked about it at each call.
-pub struct Callee {
+pub struct InlineCandidate {
     pub body: Function,
     pub size: usize,
     /// The bytes that its slots take.
@@ -47,8 +47,8 @@ pub struct Callee {
     verdict: Verdict,
 }
 
-impl Callee {
-    pub fn new(body: Function, module: &Module) -> Callee {
+impl InlineCandidate {
+    pub fn new(body: Function, module: &Module) -> InlineCandidate {
         let bytes = |inst| {
             let Detail::Alloca { ty, .. } = body[inst].detail else { return None };
             let count = body
@@ -60,7 +60,7 @@ impl Callee {
         let (cfg, mut seen) = (Cfg::new(&body), FxHashSet::default());
         let goes_back =
             |block| seen.insert(block) && cfg.successors[block].iter().any(|to| seen.contains(to));
-        Callee {
+        InlineCandidate {
             size: body.all_code().count(),
             frame: body.all_code().filter_map(bytes).fold(0, u64::saturating_add),
             mentions: Mentions::of_function(module, &body),
@@ -129,7 +129,7 @@ fn check_callee(func: &Function, module: &Module) -> Verdict {
     Ok(())
 }
 
-pub fn check(func: &Function, module: &Module, call: Inst, callee: &Callee) -> Verdict {
+pub fn check(func: &Function, module: &Module, call: Inst, callee: &InlineCandidate) -> Verdict {
     callee.verdict?;
     let Detail::Call(site) = func[call].detail else { unreachable!("a call has a site") };
     let (site, header) = (&module[site], callee.body.header());
@@ -165,7 +165,7 @@ pub fn check(func: &Function, module: &Module, call: Inst, callee: &Callee) -> V
 }
 
 /// Whether the code of `callee` means the same when it stands in `func`.
-pub fn check_bodies(func: &Function, module: &Module, callee: &Callee) -> Verdict {
+pub fn check_bodies(func: &Function, module: &Module, callee: &InlineCandidate) -> Verdict {
     callee.verdict?;
     let (outer, inner) = (func.header().attrs, callee.body.header().attrs);
     let differs = |name| module.attribute(outer, name) != module.attribute(inner, name);

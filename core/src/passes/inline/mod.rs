@@ -12,7 +12,7 @@ mod legality;
 
 pub(super) use copy::{inline, split_before};
 pub(super) use debug::next_number;
-pub(super) use legality::{Callee, check_bodies, check_caller};
+pub(super) use legality::{InlineCandidate, check_bodies, check_caller};
 
 use super::globaldce::is_discardable;
 use super::{ModuleContext, PassContext, args};
@@ -55,7 +55,7 @@ pub fn run(cx: &mut ModuleContext) {
 struct Inliner {
     /// How often each function is named, leaving out the functions that have lost all their uses.
     uses: FxHashMap<Symbol, usize>,
-    callees: FxHashMap<Symbol, Rc<Callee>>,
+    callees: FxHashMap<Symbol, Rc<InlineCandidate>>,
     /// The first metadata number that is free.
     next_node: u32,
 }
@@ -67,7 +67,7 @@ impl Inliner {
         cx: &mut PassContext,
         max_frame: u64,
         is_valid: &dyn Fn(Symbol) -> bool,
-    ) -> Vec<(Inst, Rc<Callee>)> {
+    ) -> Vec<(Inst, Rc<InlineCandidate>)> {
         let (mut plan, mut size) = (Vec::new(), func.all_code().count());
         let refusal = legality::check_caller(func, cx.module);
         for call in func.all_code().filter(|&inst| matches!(func[inst].detail, Detail::Call(_))) {
@@ -85,7 +85,7 @@ impl Inliner {
             let callee = self
                 .callees
                 .entry(name)
-                .or_insert_with(|| Rc::new(Callee::new(packed.unpack(), module)))
+                .or_insert_with(|| Rc::new(InlineCandidate::new(packed.unpack(), module)))
                 .clone();
             let header = callee.body.header();
             let is_last =

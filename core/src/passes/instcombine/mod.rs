@@ -12,7 +12,7 @@ use crate::fold::{self, Environment, Refusal};
 use crate::ir::{Function, Inst, InstData, Type};
 use crate::trace::Arg;
 use cranelift_entity::EntitySet;
-use rules::{RULES, Rewrite, Subject};
+use rules::{RULES, Rewrite, RuleSubject};
 use std::collections::VecDeque;
 
 pub fn run(func: &mut Function, cx: &mut PassContext) {
@@ -58,7 +58,7 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
     for inst in code.into_iter().filter(|&inst| func.has_inst(inst)) {
         for rule in RULES {
             if let Err(Refusal::Because(reason)) =
-                (rule.apply)(&mut Subject::new(func, cx.module, inst))
+                (rule.apply)(&mut RuleSubject::new(func, cx.module, inst))
             {
                 cx.missed(
                     "The rule `{}` does not apply to {}: {}.",
@@ -70,7 +70,7 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
 }
 
 fn rewrite(func: &Function, cx: &mut PassContext, inst: Inst) -> Option<Rewrite> {
-    let mut subject = Subject::new(func, cx.module, inst);
+    let mut subject = RuleSubject::new(func, cx.module, inst);
     let (rule, found) =
         RULES.iter().find_map(|rule| Some((rule, (rule.apply)(&mut subject).ok()?)))?;
     cx.applied("Rewrote {} by the rule `{}`: {}.", args![Arg::Code(inst), rule.name, rule.law]);

@@ -12,10 +12,10 @@ use smallvec::SmallVec;
 pub struct Rule {
     pub name: &'static str,
     pub law: &'static str,
-    pub apply: fn(&mut Subject) -> Found,
+    pub apply: fn(&mut RuleSubject) -> Found,
 }
 
-const fn rule(name: &'static str, law: &'static str, apply: fn(&mut Subject) -> Found) -> Rule {
+const fn rule(name: &'static str, law: &'static str, apply: fn(&mut RuleSubject) -> Found) -> Rule {
     Rule { name, law, apply }
 }
 
@@ -63,16 +63,16 @@ pub struct Rewrite {
 type Found = Result<Rewrite, Refusal>;
 
 /// The instruction that the rules are tried on.
-pub struct Subject<'a> {
+pub struct RuleSubject<'a> {
     func: &'a Function,
     module: &'a mut Module,
     data: InstData,
     operands: &'a [Value],
 }
 
-impl<'a> Subject<'a> {
-    pub fn new(func: &'a Function, module: &'a mut Module, inst: Inst) -> Subject<'a> {
-        Subject { func, module, data: func[inst], operands: func.operands(inst) }
+impl<'a> RuleSubject<'a> {
+    pub fn new(func: &'a Function, module: &'a mut Module, inst: Inst) -> RuleSubject<'a> {
+        RuleSubject { func, module, data: func[inst], operands: func.operands(inst) }
     }
 
     /// Its operands, if it has `N` and one of these opcodes.
@@ -152,21 +152,21 @@ fn resize(opcode: Opcode, value: &Int, width: u32) -> Result<Int, Refusal> {
     int::resize(opcode, NONE, value, width).or(Err(NoRule))
 }
 
-fn constant_right(it: &mut Subject) -> Found {
+fn constant_right(it: &mut RuleSubject) -> Found {
     let [c, x] = it.is(&[Add, Mul, And, Or, Xor, ICmp])?;
     require(c.as_const().is_some() && x.as_const().is_none())?;
     let detail = it.predicate().map_or(Detail::None, |p| Detail::Predicate(p.swapped()));
     Ok(Rewrite { data: it.data.with_detail(detail), operands: [x, c][..].into() })
 }
 
-fn subtract_constant(it: &mut Subject) -> Found {
+fn subtract_constant(it: &mut RuleSubject) -> Found {
     let [x, c] = it.is(&[Sub])?;
     let c = it.int(c)?;
     let flags = if c.is_signed_min() { NONE } else { it.data.flags & Flags::NSW };
     it.becomes_with(Add, flags, x, compute(Sub, NONE, &Int::new(c.width(), 0), &c)?)
 }
 
-fn reassociate(it: &mut Subject) -> Found {
+fn reassociate(it: &mut RuleSubject) -> Found {
     let (opcode, [inner, b]) = (it.data.opcode, it.is(&[Add, Mul, And, Or, Xor])?);
     let (first, [x, a]) = it.made_by(inner, &[opcode])?;
     let (a, b) = (it.int(a)?, it.int(b)?);
@@ -176,21 +176,21 @@ fn reassociate(it: &mut Subject) -> Found {
     it.becomes_with(opcode, flags, x, compute(opcode, NONE, &a, &b)?)
 }
 
-fn add_negation(it: &mut Subject) -> Found {
+fn add_negation(it: &mut RuleSubject) -> Found {
     let [x, negation] = it.is(&[Add, Sub])?;
     let (_, [zero, y]) = it.made_by(negation, &[Sub])?;
     require(it.int(zero)?.is_zero())?;
     it.becomes(if it.data.opcode == Add { Sub } else { Add }, NONE, &[x, y])
 }
 
-fn multiply_to_shift(it: &mut Subject) -> Found {
+fn multiply_to_shift(it: &mut RuleSubject) -> Found {
     let [x, c] = it.is(&[Mul])?;
     let (k, c) = (it.exponent(c)?, it.int(c)?);
     let flags = if c.is_negative() { it.data.flags - Flags::NSW } else { it.data.flags };
     it.becomes_with(Shl, flags, x, Int::new(c.width(), k))
 }
 
-fn divide_to_shift(it: &mut Subject) -> Found {
+fn divide_to_shift(it: &mut RuleSubject) -> Found {
     let [x, c] = it.is(&[UDiv, SDiv])?;
     let (k, c, is_signed) = (it.exponent(c)?, it.int(c)?, it.data.opcode == SDiv);
     require(!(is_signed && c.is_negative()))?;
@@ -200,7 +200,7 @@ fn divide_to_shift(it: &mut Subject) -> Found {
     it.becomes_with(if is_signed { AShr } else { LShr }, it.data.flags, x, Int::new(c.width(), k))
 }
 
-fn remainder_to_mask(it: &mut Subject) -> Found {
+fn remainder_to_mask(it: &mut RuleSubject) -> Found {
     let [x, c] = it.is(&[URem, SRem])?;
     let mask = Int::new(it.width(it.data.ty)?, (1 << it.exponent(c)?) - 1);
     if it.data.opcode == SRem {
@@ -209,7 +209,7 @@ fn remainder_to_mask(it: &mut Subject) -> Found {
     it.becomes_with(And, NONE, x, mask)
 }
 
-fn shift_twice(it: &mut Subject) -> Found {
+fn shift_twice(it: &mut RuleSubject) -> Found {
     let (opcode, [inner, b]) = (it.data.opcode, it.is(&[Shl, LShr, AShr])?);
     let (first, [x, a]) = it.made_by(inner, &[opcode])?;
     let sum = compute(Add, Flags::NUW, &it.int(a)?, &it.int(b)?)?;
@@ -217,7 +217,7 @@ fn shift_twice(it: &mut Subject) -> Found {
     it.becomes_with(opcode, first.flags & it.data.flags, x, sum)
 }
 
-fn cast_twice(it: &mut Subject) -> Found {
+fn cast_twice(it: &mut RuleSubject) -> Found {
     let [inner] = it.is(&[ZExt, SExt, Trunc])?;
     let (first, [x]) = it.made_by(inner, &[ZExt, SExt, Trunc])?;
     let (from, to) = (it.width(it.type_of(x))?, it.width(it.data.ty)?);
@@ -228,7 +228,7 @@ fn cast_twice(it: &mut Subject) -> Found {
     }
 }
 
-fn narrow_arithmetic(it: &mut Subject) -> Found {
+fn narrow_arithmetic(it: &mut RuleSubject) -> Found {
     let [wide] = it.is(&[Trunc])?;
     let (operation, [x, y]) = it.made_by(wide, &[Add, Sub, Mul, And, Or, Xor])?;
     require(it.has_one_use(wide))?;
@@ -244,7 +244,7 @@ fn narrow_arithmetic(it: &mut Subject) -> Found {
     it.becomes(operation.opcode, NONE, &operands)
 }
 
-fn narrow_compare(it: &mut Subject) -> Found {
+fn narrow_compare(it: &mut RuleSubject) -> Found {
     use Predicate::*;
     let [left, right] = it.is(&[ICmp])?;
     let (cast, [x]) = it.made_by(left, &[ZExt, SExt])?;
@@ -267,7 +267,7 @@ fn narrow_compare(it: &mut Subject) -> Found {
     it.becomes_compare(predicate, x, y)
 }
 
-fn compare_difference(it: &mut Subject) -> Found {
+fn compare_difference(it: &mut RuleSubject) -> Found {
     let ([left, c], predicate) = (it.is(&[ICmp])?, it.predicate()?);
     require(matches!(predicate, Predicate::Eq | Predicate::Ne) && it.has_one_use(left))?;
     let ((operation, [x, y]), c) = (it.made_by(left, &[Add, Sub, Xor])?, it.int(c)?);
@@ -280,14 +280,14 @@ fn compare_difference(it: &mut Subject) -> Found {
     it.becomes_compare(predicate, x, moved)
 }
 
-fn compare_to_not(it: &mut Subject) -> Found {
+fn compare_to_not(it: &mut RuleSubject) -> Found {
     let [x, c] = it.is(&[ICmp])?;
     let opposite = if it.int(c)?.is_zero() { Predicate::Eq } else { Predicate::Ne };
     require(it.type_of(x) == Type::I1 && it.predicate()? == opposite)?;
     it.becomes_with(Xor, NONE, x, Int::from_bool(true))
 }
 
-fn invert_compare(it: &mut Subject) -> Found {
+fn invert_compare(it: &mut RuleSubject) -> Found {
     let [condition, c] = it.is(&[Xor])?;
     require(it.int(c)?.is_all_ones())?;
     let (compare, [x, y]) = it.made_by(condition, &[ICmp])?;
@@ -298,7 +298,7 @@ fn invert_compare(it: &mut Subject) -> Found {
     it.becomes_compare(predicate.negated(), x, y)
 }
 
-fn swap_on_not(it: &mut Subject) -> Found {
+fn swap_on_not(it: &mut RuleSubject) -> Found {
     let [not, if_true, if_false] = it.is(&[Br, Select])?;
     let (_, [condition, c]) = it.made_by(not, &[Xor])?;
     require(it.int(c)?.is_all_ones())?;
@@ -309,7 +309,7 @@ fn swap_on_not(it: &mut Subject) -> Found {
     Ok(Rewrite { data, operands: [condition, if_false, if_true].into() })
 }
 
-fn select_to_extend(it: &mut Subject) -> Found {
+fn select_to_extend(it: &mut RuleSubject) -> Found {
     let [condition, if_true, if_false] = it.is(&[Select])?;
     let chosen = it.int(if_true)?;
     require(it.int(if_false)?.is_zero() && chosen.width() > 1)?;

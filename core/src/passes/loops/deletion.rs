@@ -3,7 +3,7 @@
 //!
 //! A loop that may run forever stays, even where the language would allow its removal.
 
-use super::{Form, Missed, because, each_loop, edge, phis};
+use super::{LoopForm, Missed, because, each_loop, edge, phis};
 use crate::analysis::{Counter, Induction, LoopBody, Nest, constant};
 use crate::ir::{Function, Module, Value};
 use crate::passes::{PassContext, args};
@@ -18,7 +18,7 @@ fn delete(
     nest: &Nest,
     body: &LoopBody,
 ) -> Result<(), Missed> {
-    let Form { preheader, .. } = Form::closed(func, nest, body)?;
+    let LoopForm { preheader, .. } = LoopForm::closed(func, nest, body)?;
     for inst in body.code(func) {
         if !func[inst].opcode.is_terminator() && cx.module.effects(func, inst).must_stay() {
             return Err(because!("{} has an effect", inst));

@@ -5,7 +5,7 @@
 //! Stores stay, and nothing sinks to the exits.
 
 use super::{Missed, because, each_loop, last};
-use crate::analysis::{Aliasing, Location, LoopBody, Nest, constant};
+use crate::analysis::{Aliasing, LoopBody, MemoryRange, Nest, constant};
 use crate::ir::{Attachments, Detail, Effects, Function, GlobalKind, Inst, Module, Opcode};
 use crate::ir::{Position, Type, Value};
 use crate::passes::{PassContext, args};
@@ -95,7 +95,7 @@ fn clobber(
     if !module.effects(func, inst).contains(Effects::READS) {
         return None;
     }
-    let place = Location::accessed_by(func, module, inst).filter(|_| writes.len() <= MAX_WRITES);
+    let place = MemoryRange::accessed_by(func, module, inst).filter(|_| writes.len() <= MAX_WRITES);
     let changes =
         |&write: &Inst| place.is_none_or(|it| aliasing.may_write(func, module, write, &it));
     writes.iter().copied().find(changes)

@@ -62,21 +62,21 @@ fn each_loop(func: &mut Function, cx: &mut PassContext, visit: &mut Visit) {
 
 /// The two ways into the header of a loop that `loop-simplify` has been over.
 #[derive(Clone, Copy)]
-struct Form {
+struct LoopForm {
     preheader: Block,
     latch: Block,
 }
 
-impl Form {
-    fn of(func: &Function, body: &LoopBody) -> Result<Form, Missed> {
+impl LoopForm {
+    fn of(func: &Function, body: &LoopBody) -> Result<LoopForm, Missed> {
         let preheader = body.preheader(func).ok_or_else(|| because!("it has no preheader"))?;
         let latch = body.latch(func).ok_or_else(|| because!("it has several back edges"))?;
-        Ok(Form { preheader, latch })
+        Ok(LoopForm { preheader, latch })
     }
 
     /// The form of a loop whose blocks may be copied or removed: it has only plain branches, and
     /// its values leave it only through phis on its exits.
-    fn closed(func: &Function, nest: &Nest, body: &LoopBody) -> Result<Form, Missed> {
+    fn closed(func: &Function, nest: &Nest, body: &LoopBody) -> Result<LoopForm, Missed> {
         for &block in &body.blocks {
             if func.is_address_taken(block) {
                 return Err(because!("a `blockaddress` names {}", block));
@@ -97,7 +97,7 @@ impl Form {
                 return Err(because!("{} leaves it without a phi", inst));
             }
         }
-        Form::of(func, body)
+        LoopForm::of(func, body)
     }
 }
 

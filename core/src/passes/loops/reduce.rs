@@ -4,7 +4,7 @@
 //!
 //! It leaves the scaling inside a `getelementptr`, and does not rewrite the loop's test.
 
-use super::{Form, Missed, because, each_loop, last, phi_for};
+use super::{LoopForm, Missed, because, each_loop, last, phi_for};
 use crate::analysis::{Induction, LoopBody, Nest, constant};
 use crate::ir::{Builder, Function, Inst, Opcode, Position, Value};
 use crate::passes::{PassContext, args};
@@ -19,7 +19,7 @@ fn reduce(
     _: &Nest,
     body: &LoopBody,
 ) -> Result<(), Missed> {
-    let form = Form::of(func, body)?;
+    let form = LoopForm::of(func, body)?;
     if !matches!(func[last(func, form.latch)].opcode, Opcode::Br | Opcode::Switch) {
         return Err(because!("{} does not end with a plain branch", form.latch));
     }
@@ -54,7 +54,7 @@ fn reduce(
 /// that did not compute the product, where it may wrap.
 fn add_variable(
     builder: &mut Builder,
-    Form { preheader, latch }: Form,
+    LoopForm { preheader, latch }: LoopForm,
     product: Inst,
     variable: Induction,
     mut factor: Value,

@@ -4,7 +4,7 @@
 //!
 //! It leaves alone a loop that already tests at its end, and one whose header is long.
 
-use super::{Copies, Form, Missed, because, check_copyable, each_loop, entry, last};
+use super::{Copies, LoopForm, Missed, because, check_copyable, each_loop, entry, last};
 use super::{phi_for, phis, resolve_phis};
 use crate::analysis::{LoopBody, Nest};
 use crate::ir::{Block, Builder, Function, Inst, Opcode, Position, Type, Use, Value};
@@ -22,7 +22,8 @@ fn rotate(
     nest: &Nest,
     body: &LoopBody,
 ) -> Result<(), Missed> {
-    let (header, Form { preheader, latch }) = (body.header, Form::closed(func, nest, body)?);
+    let (header, LoopForm { preheader, latch }) =
+        (body.header, LoopForm::closed(func, nest, body)?);
     if func.operands(last(func, latch)).len() > 1 {
         return Err(because!("it already tests at its end"));
     }

@@ -3,7 +3,7 @@
 //!
 //! It does not unroll in part, and leaves a loop that holds another.
 
-use super::{Copies, Form, Missed, because, check_copyable, each_loop, edge, entry};
+use super::{Copies, LoopForm, Missed, because, check_copyable, each_loop, edge, entry};
 use super::{jump_instead, phis, resolve_phis};
 use crate::analysis::{Counter, LoopBody, Nest};
 use crate::ir::{Attachments, Block, Builder, Function, Opcode, Position};
@@ -23,7 +23,7 @@ fn unroll(
     nest: &Nest,
     body: &LoopBody,
 ) -> Result<(), Missed> {
-    let Form { preheader, latch } = Form::closed(func, nest, body)?;
+    let LoopForm { preheader, latch } = LoopForm::closed(func, nest, body)?;
     if body.has_inner_cycle(func) {
         return Err(because!("it holds another loop"));
     }
@@ -56,7 +56,7 @@ fn unroll(
     let builder = &mut cx.builder(func);
     let mut before = preheader;
     for _ in 0..repeats {
-        before = peel(builder, body, &counter, &exits, Form { preheader: before, latch });
+        before = peel(builder, body, &counter, &exits, LoopForm { preheader: before, latch });
     }
     // The loop itself is left as the last iteration, in which the test fails.
     resolve_phis(builder, body.header, before);
@@ -80,7 +80,7 @@ fn peel(
     body: &LoopBody,
     counter: &Counter,
     exits: &[Block],
-    Form { preheader, latch }: Form,
+    LoopForm { preheader, latch }: LoopForm,
 ) -> Block {
     let (header, mut copies) = (body.header, Copies::default());
     let mut blocks = Vec::new();

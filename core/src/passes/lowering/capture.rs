@@ -1,7 +1,7 @@
 //! What a use does with a pointer. A callee that has a body is looked into; any other keeps what it
 //! is given, unless it is of the library or promises not to.
 
-use super::getattr::{self, Attribute};
+use super::getattr::{self, ClassMember};
 use super::site;
 use crate::analysis::RuntimeCall;
 use crate::ir::{
@@ -138,9 +138,9 @@ impl Captures {
             Some(RuntimeCall::GetAttr) if position == 0 => {
                 at_call = AttrSet::EMPTY;
                 match getattr::resolve(func, module, user).ok()? {
-                    Attribute::Field(_) => return Some(Role::Derives),
-                    Attribute::Hook(hook) => hook.into(),
-                    Attribute::Missing => return Some(Role::Borrows),
+                    ClassMember::Field(_) => return Some(Role::Derives),
+                    ClassMember::Hook(hook) => hook.into(),
+                    ClassMember::Missing => return Some(Role::Borrows),
                 }
             }
             Some(_) => return None,

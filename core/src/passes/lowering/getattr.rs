@@ -10,7 +10,7 @@ use crate::ir::{Access, Const, Detail, Function, Inst, InstData, Module, Opcode,
 use crate::passes::{PassContext, args};
 use crate::trace::{Remark, RemarkKind};
 
-pub(super) enum Attribute {
+pub(super) enum ClassMember {
     /// At this offset, an `i64`.
     Field(Const),
     Hook(Const),
@@ -28,7 +28,7 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
         };
         let [object, ty, name] = [1, 2, 3].map(|index| func.operands(call)[index]);
         let new = match attribute {
-            Attribute::Field(offset) => {
+            ClassMember::Field(offset) => {
                 cx.applied(
                     "{} became an address: {} names a field of {}, at byte {}.",
                     args![call, name, ty, offset],
@@ -36,14 +36,14 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
                 let data = byte_offset();
                 cx.builder(func).at(Position::Before(call)).emit(data, &[object, offset.into()])
             }
-            Attribute::Hook(hook) => {
+            ClassMember::Hook(hook) => {
                 cx.applied(
                     "{} became a call of the hook {}: {} names no field of {}.",
                     args![call, hook, name, ty],
                 );
                 cx.builder(func).at(Position::Before(call)).call(Type::PTR, hook, &[object, name])
             }
-            Attribute::Missing => {
+            ClassMember::Missing => {
                 let template = "{} has no meaning: {} names no field of {}, which has no hook.";
                 cx.remark(Remark::new(RemarkKind::Error, template, args![call, name, ty]));
                 continue;
@@ -56,13 +56,13 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
 }
 
 /// A type is a hook, a number of fields, and each field's name and offset.
-pub(super) fn resolve(func: &Function, module: &mut Module, call: Inst) -> Verdict<Attribute> {
+pub(super) fn resolve(func: &Function, module: &mut Module, call: Inst) -> Verdict<ClassMember> {
     const UNREADABLE: &str = "its type is no constant table of fields";
     check_call(func, module, call, RuntimeCall::GetAttr)?;
     let ty = func.operands(call)[2].as_const().ok_or("its type is known only as the code runs")?;
     let [pointer, number] = [Type::PTR, Type::I64].map(|ty| module.layout(ty).ok_or(UNREADABLE));
     let number_at = pointer?.size.next_multiple_of(number?.align);
-    let mut reader = Reader { env: Environment::of(func, module), module };
+    let mut reader = ConstantReader { env: Environment::of(func, module), module };
     let wanted = func.operands(call)[3].as_const().and_then(|name| reader.string(name));
     let wanted = wanted.ok_or("its name is no constant string")?;
     for index in 0..reader.number(Type::I64, ty, number_at).ok_or(UNREADABLE)? {
@@ -71,19 +71,19 @@ pub(super) fn resolve(func: &Function, module: &mut Module, call: Inst) -> Verdi
         let name = reader.load(Type::PTR, ty, field).and_then(|name| reader.string(name));
         if name.ok_or(UNREADABLE)? == wanted {
             let offset = reader.load(Type::I64, ty, field + number_at);
-            return offset.map(Attribute::Field).ok_or(UNREADABLE);
+            return offset.map(ClassMember::Field).ok_or(UNREADABLE);
         }
     }
     let hook = reader.load(Type::PTR, ty, 0).ok_or(UNREADABLE)?;
     if module.is_zero(hook) {
-        return Ok(Attribute::Missing);
+        return Ok(ClassMember::Missing);
     }
     let fits = module.callee(hook.into()).is_some_and(|header| {
         (header.ret, header.variadic) == (Type::PTR, false)
             && header.params.iter().map(|param| param.ty).eq([Type::PTR; 2])
     });
     unless(!fits, "the hook is no function from two pointers to a pointer")?;
-    Ok(Attribute::Hook(hook))
+    Ok(ClassMember::Hook(hook))
 }
 
 fn byte_offset() -> InstData {
@@ -91,12 +91,12 @@ fn byte_offset() -> InstData {
 }
 
 /// Reads constant memory.
-struct Reader<'a> {
+struct ConstantReader<'a> {
     module: &'a mut Module,
     env: Environment,
 }
 
-impl Reader<'_> {
+impl ConstantReader<'_> {
     fn load(&mut self, ty: Type, base: Const, offset: u64) -> Option<Const> {
         let offset = self.module.int(Type::I64, offset.into());
         let address = evaluate(self.module, self.env, &byte_offset(), &[base, offset]).ok()?;

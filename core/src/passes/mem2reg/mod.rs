@@ -22,7 +22,7 @@ use smallvec::SmallVec;
 use std::collections::BTreeSet;
 
 /// A move of the algorithm. A variable is named by its `alloca`.
-pub enum Event {
+pub enum PromotionMove {
     Chosen { slot: Inst, setters: Vec<Block> },
     Frontier { slot: Inst, live_joins: Vec<Block> },
     Placed { slot: Inst, phi: Inst, block: Block },
@@ -45,7 +45,7 @@ pub(super) fn promote(func: &mut Function, cx: &mut PassContext) -> Vec<Remark> 
 pub fn promote_noting(
     func: &mut Function,
     cx: &mut PassContext,
-    journal: &mut Journal<Event>,
+    journal: &mut Journal<PromotionMove>,
 ) -> Vec<Remark> {
     let slots = func.all_code().filter(|&inst| func[inst].opcode == Opcode::Alloca).collect();
     promote_slots(func, cx, slots, journal)
@@ -60,7 +60,7 @@ fn promote_slots(
     func: &mut Function,
     cx: &mut PassContext,
     slots: Vec<Inst>,
-    journal: &mut Journal<Event>,
+    journal: &mut Journal<PromotionMove>,
 ) -> Vec<Remark> {
     if slots.is_empty() {
         return Vec::new();
@@ -97,7 +97,7 @@ fn promote_slots(
         promotion.place_phis(func, cx, &joins, journal);
         promotion.rename(func, cx, journal);
         promotion.finish(func, cx);
-        journal.note(|| Event::Removed);
+        journal.note(|| PromotionMove::Removed);
         let held = held.into_iter().map(|index| slots[index]).filter(|&slot| func.has_inst(slot));
         variables =
             held.filter_map(|slot| promotable::variable(func, cx.module, slot).ok()).collect();
@@ -109,13 +109,13 @@ struct Promotion<'a> {
     tree: &'a DomTree,
     variables: &'a [Variable],
     /// The reachable ones, in the order of a walk of the dominator tree.
-    accesses: Vec<Access>,
+    accesses: Vec<VariableAccess>,
     phis: SecondaryMap<Block, Vec<NewPhi>>,
 }
 
 /// An instruction that reads or sets a variable.
 #[derive(Clone, Copy)]
-struct Access {
+struct VariableAccess {
     rank: u32,
     inst: Inst,
     block: Block,
@@ -140,7 +140,7 @@ impl<'a> Promotion<'a> {
         for (variable, Variable { accesses: own, .. }) in variables.iter().enumerate() {
             for &inst in own {
                 if let (rank @ 1.., Some(block)) = (ranks[inst], func.block_of(inst)) {
-                    accesses.push(Access { rank, inst, block, variable });
+                    accesses.push(VariableAccess { rank, inst, block, variable });
                 }
             }
         }
@@ -154,12 +154,12 @@ impl<'a> Promotion<'a> {
         func: &mut Function,
         cx: &mut PassContext,
         joins: &Joins,
-        journal: &mut Journal<Event>,
+        journal: &mut Journal<PromotionMove>,
     ) {
         // For each variable: the blocks that set it, and those that read it before they set it.
         let mut setters = vec![SmallVec::<[Block; 4]>::new(); self.variables.len()];
         let mut readers = setters.clone();
-        for &Access { inst, block, variable, .. } in &self.accesses {
+        for &VariableAccess { inst, block, variable, .. } in &self.accesses {
             let is_set_here = setters[variable].last() == Some(&block);
             let list = if func[inst].opcode == Opcode::Load { &mut readers } else { &mut setters };
             if !is_set_here && list[variable].last() != Some(&block) {
@@ -172,9 +172,9 @@ impl<'a> Promotion<'a> {
         {
             let slot = variable.slot;
             cx.applied("Promoted {} to SSA values: it is only loaded and stored, so nothing else can see it.", args![slot]);
-            journal.note(|| Event::Chosen { slot, setters: setters.to_vec() });
+            journal.note(|| PromotionMove::Chosen { slot, setters: setters.to_vec() });
             let joins = joins.of(setters, &readers);
-            journal.note(|| Event::Frontier { slot, live_joins: joins.clone() });
+            journal.note(|| PromotionMove::Frontier { slot, live_joins: joins.clone() });
             for block in joins {
                 let first = *first_of[block].get_or_insert_with(|| {
                     func.insts(block).next().expect("a valid block is not empty")
@@ -185,13 +185,18 @@ impl<'a> Promotion<'a> {
                 let inst =
                     builder.emit(InstData { name, ..InstData::new(Opcode::Phi, variable.ty) }, &[]);
                 cx.applied("Placed the phi {} in {}: different values of {} meet there, and it is read afterwards.", args![inst, block, slot]);
-                journal.note(|| Event::Placed { slot, phi: inst, block });
+                journal.note(|| PromotionMove::Placed { slot, phi: inst, block });
                 self.phis[block].push(NewPhi { inst, variable: index, incoming: Vec::new() });
             }
         }
     }
 
-    fn rename(&mut self, func: &mut Function, cx: &mut PassContext, journal: &mut Journal<Event>) {
+    fn rename(
+        &mut self,
+        func: &mut Function,
+        cx: &mut PassContext,
+        journal: &mut Journal<PromotionMove>,
+    ) {
         // For each variable, the values that it was given in the dominators of the current block.
         let mut stacks: Vec<Vec<(Block, Value)>> = vec![Vec::new(); self.variables.len()];
         let tree = self.tree;
@@ -201,13 +206,13 @@ impl<'a> Promotion<'a> {
         };
         let mut accesses = self.accesses.iter().peekable();
         for &block in tree.preorder() {
-            journal.note(|| Event::Entered(block));
+            journal.note(|| PromotionMove::Entered(block));
             let mut builder = cx.builder(func);
             builder.at(Position::AfterPhis(block));
             for phi in &self.phis[block] {
                 let (variable, value) = (&self.variables[phi.variable], phi.inst.into());
                 stacks[phi.variable].push((block, value));
-                journal.note(|| Event::Set { slot: variable.slot, by: phi.inst, value });
+                journal.note(|| PromotionMove::Set { slot: variable.slot, by: phi.inst, value });
                 debug::describe(&mut builder, variable, value, block);
             }
             while let Some(next) = accesses.next_if(|access| access.block == block) {
@@ -218,7 +223,7 @@ impl<'a> Promotion<'a> {
                     Opcode::Load => {
                         let value = current(&mut stacks[index], block);
                         builder.replace(access, value);
-                        journal.note(|| Event::Replaced { slot, load: access, value });
+                        journal.note(|| PromotionMove::Replaced { slot, load: access, value });
                         continue;
                     }
                     Opcode::Store => {
@@ -231,14 +236,14 @@ impl<'a> Promotion<'a> {
                     _ => builder.module.undef(variable.ty).into(),
                 };
                 stacks[index].push((block, value));
-                journal.note(|| Event::Set { slot, by: access, value });
+                journal.note(|| PromotionMove::Set { slot, by: access, value });
             }
             for &to in &self.cfg.successors[block] {
                 for phi in self.phis.get_mut(to).into_iter().flatten() {
                     let slot = self.variables[phi.variable].slot;
                     let value = current(&mut stacks[phi.variable], block);
                     phi.incoming.push((value, block));
-                    journal.note(|| Event::Passed { slot, phi: phi.inst, to, value });
+                    journal.note(|| PromotionMove::Passed { slot, phi: phi.inst, to, value });
                 }
             }
         }

@@ -4,7 +4,7 @@
 //! and through an empty block, the two edges become parallel, and that is right only if every phi
 //! of the target has the same value for both.
 
-use super::{ONE_WAY, Round, jump_target, the_same};
+use super::{ONE_WAY, RuleRound, jump_target, the_same};
 use crate::Map;
 use crate::ir::{Block, Function, Inst, Opcode, Use, Value};
 use crate::passes::args;
@@ -13,13 +13,13 @@ use rustc_hash::FxHashMap;
 
 /// What the target's phis get from one predecessor.
 #[derive(Clone, Default)]
-struct Row {
+struct PhiInputs {
     edges: usize,
     /// One value for each phi.
     values: Vec<Value>,
 }
 
-impl Round<'_, '_> {
+impl RuleRound<'_, '_> {
     /// All empty predecessors go in one sweep, so that each phi is rewritten once. `order` has
     /// each block's position in reverse postorder.
     pub(super) fn bypass_empty_predecessors(
@@ -50,9 +50,9 @@ impl Round<'_, '_> {
             let mut builder = self.cx.builder(self.func);
             edges.into_iter().for_each(|edge| builder.set_operand(edge, target));
             rows[&block].edges = 0;
-            for (from, Row { edges, values }) in added {
+            for (from, PhiInputs { edges, values }) in added {
                 let row = rows.entry(from).or_default();
-                *row = Row { edges: row.edges + edges, values };
+                *row = PhiInputs { edges: row.edges + edges, values };
                 if (order[target]..order[block]).contains(&order[from]) {
                     self.forget_loop(from, target);
                 }
@@ -133,8 +133,8 @@ impl Round<'_, '_> {
         block: Block,
         target: Block,
         phis: &[Inst],
-        rows: &Map<Block, Row>,
-    ) -> Option<Map<Block, Row>> {
+        rows: &Map<Block, PhiInputs>,
+    ) -> Option<Map<Block, PhiInputs>> {
         let func = &*self.func;
         if func.is_address_taken(block) {
             self.missed(
@@ -181,8 +181,8 @@ fn only_jumps(func: &Function, block: Block, target: Block) -> bool {
 }
 
 /// A row for each predecessor of `block`, in the order of the first phi's entries.
-fn rows(func: &Function, block: Block, phis: &[Inst]) -> Map<Block, Row> {
-    let mut rows = Map::<Block, Row>::default();
+fn rows(func: &Function, block: Block, phis: &[Inst]) -> Map<Block, PhiInputs> {
+    let mut rows = Map::<Block, PhiInputs>::default();
     for (index, &phi) in phis.iter().enumerate() {
         for (value, from) in func.incoming(phi) {
             rows.entry(from).or_default().values.resize(index + 1, value);

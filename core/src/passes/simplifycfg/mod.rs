@@ -15,7 +15,7 @@ const ONE_WAY: &str = "Every edge from {} leads to {}, so the condition does not
 
 pub fn run(func: &mut Function, cx: &mut PassContext) {
     loop {
-        let mut round = Round { func, cx, has_changed: false, missed: Vec::new() };
+        let mut round = RuleRound { func, cx, has_changed: false, missed: Vec::new() };
         round.fold_branches();
         let flow = round.cx.flow(round.func);
         let blocks = flow.reverse_postorder();
@@ -34,14 +34,14 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
 }
 
 /// One try of each rule. What is missed counts only in the last round.
-struct Round<'a, 'm> {
+struct RuleRound<'a, 'm> {
     func: &'a mut Function,
     cx: &'a mut PassContext<'m>,
     has_changed: bool,
     missed: Vec<Remark>,
 }
 
-impl Round<'_, '_> {
+impl RuleRound<'_, '_> {
     fn applied(&mut self, template: &'static str, args: impl Into<Box<[crate::trace::Arg]>>) {
         self.has_changed = true;
         self.cx.applied(template, args);

@@ -1,7 +1,7 @@
 //! A function's blocks, and the names of its values.
 
 use super::locals::Locals;
-use super::recover::Line;
+use super::recover::LineKind;
 use super::{FunctionSpans, Parse, Parser, Reported};
 use crate::ir::{
     Const, ConstKind, Detail, Draft, Header, Inst, Metadata, Name, Opcode, PackedFunction, Pool,
@@ -129,7 +129,7 @@ impl Parser<'_> {
             }
             if self.statement(&mut body, spans).is_err() {
                 self.recover_in_body(start);
-                if self.token != Token::End && self.line_kind() == Line::Entity {
+                if self.token != Token::End && self.line_kind() == LineKind::Entity {
                     break;
                 }
             }

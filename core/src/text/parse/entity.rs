@@ -1,7 +1,7 @@
 //! The top level of a module: functions' headers, globals, types and the rest.
 
 use super::attribute::Site;
-use super::recover::Line;
+use super::recover::LineKind;
 use super::{FunctionSpans, Parse, Parser};
 use crate::ir::{
     Attachments, AttrSet, DataLayout, Function, Global, GlobalKind, Header, Module, Name, Opcode,
@@ -21,7 +21,7 @@ impl Parser<'_> {
                 _ if matches!(self.token, Token::MetadataRef | Token::Global) => {
                     self.peek() == Token::Equals
                 }
-                _ => self.line_kind() == Line::Entity,
+                _ => self.line_kind() == LineKind::Entity,
             };
             if !is_entity {
                 self.skip_stray_text();

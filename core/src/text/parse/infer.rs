@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 /// What the text refers to, and where it first does.
 #[derive(Default)]
-pub(super) struct Mentions {
+pub(super) struct FirstMentions {
     /// By name and by the pointer type that it is used as.
     pub globals: Map<(Symbol, Type), Range<usize>>,
     pub structs: Map<Symbol, Range<usize>>,
@@ -39,7 +39,7 @@ pub(super) struct Mentions {
 /// A stand-in for an undefined struct has at most this many fields, and this many levels.
 const MAX_STAND_IN: (u64, usize) = (1 << 12, 64);
 
-impl Mentions {
+impl FirstMentions {
     /// Notes what an earlier stand-in was made from, so that the next one has all its fields.
     pub fn resume(&mut self, pool: &Pool, name: Symbol, fields: &[Type]) {
         for (&field, number) in fields.iter().zip(0..) {

@@ -104,7 +104,7 @@ fn parse_module(pool: Pool, base: Option<&Module>, text: &str, dialect: Dialect)
         let diagnostics = vec![Diagnostic::error(0..0, message)];
         return Parsed { module: None, diagnostics, source_map: SourceMap::default() };
     }
-    let prose = markdown::prose(text, |line| recover::classify(line) == recover::Line::Entity);
+    let prose = markdown::prose(text, |line| recover::classify(line) == recover::LineKind::Entity);
     let code = (!prose.is_empty()).then(|| markdown::without(text, &prose));
     let types = base.map(types_of).unwrap_or_default();
     let mut parser = Parser::new(code.as_deref().unwrap_or(text), pool, types);
@@ -205,7 +205,7 @@ struct Parser<'t> {
     /// Empty, and kept for its room.
     draft: Draft,
     next_global: u32,
-    mentions: infer::Mentions,
+    mentions: infer::FirstMentions,
 
     source_map: SourceMap,
     diagnostics: Vec<Diagnostic>,
@@ -236,7 +236,7 @@ impl<'t> Parser<'t> {
             literals: NameMap::default(),
             draft: Draft::default(),
             next_global: 0,
-            mentions: infer::Mentions::default(),
+            mentions: infer::FirstMentions::default(),
             source_map: SourceMap::default(),
             diagnostics: Vec::new(),
             errors: 0,

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 /// What a line looks like, judged by its first tokens.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Line {
+pub(super) enum LineKind {
     /// The start of a function, a global, a type and so on.
     Entity,
     /// An instruction, a label or a closing brace.
@@ -18,11 +18,11 @@ pub(super) enum Line {
     Prose,
 }
 
-pub(super) fn classify(line: &str) -> Line {
+pub(super) fn classify(line: &str) -> LineKind {
     let mut ahead = tokens(line).map(|(token, span)| (token, &line[span]));
     let mut next = || ahead.next().unwrap_or((Token::End, ""));
     match [next(), next(), next()] {
-        [(Token::End, _), ..] => Line::Blank,
+        [(Token::End, _), ..] => LineKind::Blank,
         [(Token::Word, "define" | "declare" | "uselistorder" | "uselistorder_bb"), ..]
         | [(Token::Word, "attributes"), (Token::AttributeGroup, _), _]
         | [(Token::Word, "target"), (Token::Word, "triple" | "datalayout"), _]
@@ -40,20 +40,24 @@ pub(super) fn classify(line: &str) -> Line {
             ),
             (Token::Equals, _),
             _,
-        ] => Line::Entity,
+        ] => LineKind::Entity,
         [(Token::Local, _), (Token::Equals, _), _]
         | [(Token::Label | Token::CloseBrace, _), (Token::End, _), _]
         | [(Token::DebugRecord, _), ..]
-        | [(Token::Word, "tail" | "musttail" | "notail"), (Token::Word, "call"), _] => Line::Body,
-        [(Token::Word, word), (_, second), _] if is_statement(word, second) => Line::Body,
+        | [(Token::Word, "tail" | "musttail" | "notail"), (Token::Word, "call"), _] => {
+            LineKind::Body
+        }
+        [(Token::Word, word), (_, second), _] if is_statement(word, second) => LineKind::Body,
         [(Token::Global | Token::MetadataRef | Token::MetadataName, _), ..]
             if line.contains('=') =>
         {
-            Line::Garbled
+            LineKind::Garbled
         }
-        _ if line.contains(" @") && (line.contains('(') || line.contains(" = ")) => Line::Garbled,
-        _ if line.contains(" global ") && line.contains(" = ") => Line::Garbled,
-        _ => Line::Prose,
+        _ if line.contains(" @") && (line.contains('(') || line.contains(" = ")) => {
+            LineKind::Garbled
+        }
+        _ if line.contains(" global ") && line.contains(" = ") => LineKind::Garbled,
+        _ => LineKind::Prose,
     }
 }
 
@@ -79,12 +83,12 @@ impl Parser<'_> {
     }
 
     /// What the rest of the current line looks like.
-    pub(super) fn line_kind(&self) -> Line {
+    pub(super) fn line_kind(&self) -> LineKind {
         classify(&self.text[self.span.start..self.line_end(self.span.start)])
     }
 
     /// Goes to the first line after the one of `offset` that is `wanted`.
-    fn skip_to(&mut self, offset: usize, wanted: impl Fn(Line) -> bool) {
+    fn skip_to(&mut self, offset: usize, wanted: impl Fn(LineKind) -> bool) {
         let mut end = self.line_end(offset);
         while end < self.text.len() && self.errors <= MAX_ERRORS {
             let line = end + 1..self.line_end(end + 1);
@@ -102,13 +106,13 @@ impl Parser<'_> {
         let unclosed = line.matches('}').count() > line.matches('{').count();
         match line.rfind('}').filter(|_| unclosed && line.trim_end().ends_with('}')) {
             Some(brace) => self.jump_to(start + brace),
-            None => self.skip_to(start, |line| matches!(line, Line::Entity | Line::Body)),
+            None => self.skip_to(start, |line| matches!(line, LineKind::Entity | LineKind::Body)),
         }
     }
 
     /// Goes on after an error in the definition at `start`.
     pub(super) fn recover_at_top(&mut self, start: usize) {
-        self.skip_to(start, |line| line == Line::Entity);
+        self.skip_to(start, |line| line == LineKind::Entity);
     }
 
     /// Passes over text between definitions, such as a compiler's debug output. What looks like IR
@@ -121,10 +125,10 @@ impl Parser<'_> {
         let continues_entity = self.last_end > 0 && !self.starts_line();
         let problem = match self.line_kind() {
             _ if self.slice().starts_with("/*") => "this comment never ends",
-            Line::Prose | Line::Blank if !continues_entity => return self.skip_prose(line),
-            Line::Body if self.token == Token::Label => return self.skip_prose(line),
-            Line::Body if self.token == Token::CloseBrace => "this `}` closes nothing",
-            Line::Body if !continues_entity => {
+            LineKind::Prose | LineKind::Blank if !continues_entity => return self.skip_prose(line),
+            LineKind::Body if self.token == Token::Label => return self.skip_prose(line),
+            LineKind::Body if self.token == Token::CloseBrace => "this `}` closes nothing",
+            LineKind::Body if !continues_entity => {
                 "this instruction is outside any function: put it in one, as in `define void @f() { ... }`"
             }
             _ => "expected a definition here, such as `define`, `declare` or `@name = global`",
@@ -138,7 +142,7 @@ impl Parser<'_> {
             "this is not LLVM IR, so it is skipped, like any other such text between definitions"
                 .into()
         });
-        self.skip_to(line.start, |line| !matches!(line, Line::Prose | Line::Blank));
+        self.skip_to(line.start, |line| !matches!(line, LineKind::Prose | LineKind::Blank));
     }
 
     /// Replaces all diagnostics by one if the text had no IR in it at all.

@@ -1,6 +1,6 @@
 //! A control-flow graph diff, laid out. Units are CSS pixels at a zoom of 1.
 
-use super::{Anchor, Change, Side};
+use super::{Anchor, ChangeKind, Side};
 use crate::layout::{Point, Rect};
 use serde::{Deserialize, Serialize};
 
@@ -51,7 +51,7 @@ pub struct GraphBlock {
     /// The name, cut short if it is very long.
     pub title: String,
     pub rect: Rect,
-    pub change: Change,
+    pub change: ChangeKind,
     /// The change in words, for the top right corner: "added", "merged into body".
     pub badge: Option<String>,
     /// The verifier has a finding on the block or on one of its lines.
@@ -64,7 +64,7 @@ pub struct GraphBlock {
 pub struct GraphLine {
     pub text: String,
     pub anchor: Anchor,
-    pub change: Change,
+    pub change: ChangeKind,
     /// A changed line is shown once, as it is after. A moved one is shown where it was, too.
     pub side: Side,
     pub fault: bool,
@@ -75,12 +75,12 @@ impl GraphLine {
     pub fn sign(&self) -> char {
         match (self.change, self.side) {
             _ if self.fault => '!',
-            (Change::Same, _) => ' ',
-            (Change::Added, _) => '+',
-            (Change::Removed, _) => '-',
-            (Change::Changed, _) => '~',
-            (Change::Moved, Side::Before) => '<',
-            (Change::Moved, _) => '>',
+            (ChangeKind::Same, _) => ' ',
+            (ChangeKind::Added, _) => '+',
+            (ChangeKind::Removed, _) => '-',
+            (ChangeKind::Changed, _) => '~',
+            (ChangeKind::Moved, Side::Before) => '<',
+            (ChangeKind::Moved, _) => '>',
         }
     }
 }
@@ -91,7 +91,7 @@ pub struct GraphEdge {
     /// Indices of [`Graph::blocks`].
     pub from: u32,
     pub to: u32,
-    pub change: Change,
+    pub change: ChangeKind,
     /// Joined by horizontal and vertical lines. The arrow's tip is the last, on the target's border.
     pub points: Vec<Point>,
     /// "true", "false", "default", "1, 2".

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Token {
+pub enum TokenStyle {
     /// Spaces and punctuation.
     Plain,
     /// Opcodes, and `define`.
@@ -22,21 +22,21 @@ pub enum Token {
     Comment,
 }
 
-impl Token {
+impl TokenStyle {
     /// Its class in the style sheet.
     pub fn class(self) -> &'static str {
         match self {
-            Token::Plain => "t-plain",
-            Token::Opcode => "t-opcode",
-            Token::Keyword => "t-keyword",
-            Token::Type => "t-type",
-            Token::Local => "t-local",
-            Token::Global => "t-global",
-            Token::Label => "t-label",
-            Token::Constant => "t-constant",
-            Token::String => "t-string",
-            Token::Metadata => "t-metadata",
-            Token::Comment => "t-comment",
+            TokenStyle::Plain => "t-plain",
+            TokenStyle::Opcode => "t-opcode",
+            TokenStyle::Keyword => "t-keyword",
+            TokenStyle::Type => "t-type",
+            TokenStyle::Local => "t-local",
+            TokenStyle::Global => "t-global",
+            TokenStyle::Label => "t-label",
+            TokenStyle::Constant => "t-constant",
+            TokenStyle::String => "t-string",
+            TokenStyle::Metadata => "t-metadata",
+            TokenStyle::Comment => "t-comment",
         }
     }
 }
@@ -44,7 +44,7 @@ impl Token {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span<'a> {
     pub text: &'a str,
-    pub token: Token,
+    pub token: TokenStyle,
     /// It differs from the other side of the diff.
     pub marked: bool,
 }
@@ -52,7 +52,7 @@ pub struct Span<'a> {
 /// The pieces of `line`, which together are all of it. `marks` are ordered byte ranges.
 pub fn highlight<'a>(line: &'a str, marks: &[(u32, u32)]) -> Vec<Span<'a>> {
     let mut marks = marks.iter().peekable();
-    let span = |(range, token): (Range<usize>, Token)| {
+    let span = |(range, token): (Range<usize>, TokenStyle)| {
         while marks.next_if(|mark| mark.1 as usize <= range.start).is_some() {}
         let marked = marks.peek().is_some_and(|mark| mark.0 as usize <= range.start);
         Span { text: &line[range], token, marked }
@@ -67,19 +67,19 @@ pub fn code_spans(message: &str) -> impl Iterator<Item = (&str, bool)> {
 }
 
 /// Each word, run of spaces and punctuation mark of `line`.
-pub(crate) fn tokens(line: &str) -> impl Iterator<Item = (Range<usize>, Token)> + '_ {
+pub(crate) fn tokens(line: &str) -> impl Iterator<Item = (Range<usize>, TokenStyle)> + '_ {
     let bytes = line.as_bytes();
     let mut next = 0;
     let mut expects_opcode = true;
     std::iter::from_fn(move || {
         let start = next;
         let (end, token) = match *bytes.get(start)? {
-            b';' => (bytes.len(), Token::Comment),
-            b' ' => (run_end(bytes, start, |byte| byte == b' '), Token::Plain),
-            b'%' => (name_end(bytes, start + 1), Token::Local),
-            b'@' => (name_end(bytes, start + 1), Token::Global),
-            b'!' | b'#' => (name_end(bytes, start + 1), Token::Metadata),
-            b'"' => (name_end(bytes, start), Token::String),
+            b';' => (bytes.len(), TokenStyle::Comment),
+            b' ' => (run_end(bytes, start, |byte| byte == b' '), TokenStyle::Plain),
+            b'%' => (name_end(bytes, start + 1), TokenStyle::Local),
+            b'@' => (name_end(bytes, start + 1), TokenStyle::Global),
+            b'!' | b'#' => (name_end(bytes, start + 1), TokenStyle::Metadata),
+            b'"' => (name_end(bytes, start), TokenStyle::String),
             byte if is_word_byte(byte) => {
                 let end = name_end(bytes, start);
                 let word = &line[start..end];
@@ -87,26 +87,26 @@ pub(crate) fn tokens(line: &str) -> impl Iterator<Item = (Range<usize>, Token)> 
                 expects_opcode &= matches!(word, "tail" | "musttail" | "notail");
                 (end, token)
             }
-            _ => (start + 1, Token::Plain),
+            _ => (start + 1, TokenStyle::Plain),
         };
         next = end;
         let is_label = start == 0 && bytes.get(end) == Some(&b':');
-        Some((start..end, if is_label { Token::Label } else { token }))
+        Some((start..end, if is_label { TokenStyle::Label } else { token }))
     })
 }
 
-fn classify(word: &str, expects_opcode: bool) -> Token {
+fn classify(word: &str, expects_opcode: bool) -> TokenStyle {
     let is_width = |digits: &str| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit());
     match word {
         "void" | "ptr" | "label" | "token" | "metadata" | "half" | "bfloat" | "float"
-        | "double" | "fp128" | "x86_fp80" | "ppc_fp128" | "x86_amx" => Token::Type,
+        | "double" | "fp128" | "x86_fp80" | "ppc_fp128" | "x86_amx" => TokenStyle::Type,
         "true" | "false" | "null" | "none" | "undef" | "poison" | "zeroinitializer" => {
-            Token::Constant
+            TokenStyle::Constant
         }
-        _ if word.strip_prefix('i').is_some_and(is_width) => Token::Type,
-        _ if word.starts_with(|c: char| c.is_ascii_digit() || c == '-') => Token::Constant,
-        _ if expects_opcode => Token::Opcode,
-        _ => Token::Keyword,
+        _ if word.strip_prefix('i').is_some_and(is_width) => TokenStyle::Type,
+        _ if word.starts_with(|c: char| c.is_ascii_digit() || c == '-') => TokenStyle::Constant,
+        _ if expects_opcode => TokenStyle::Opcode,
+        _ => TokenStyle::Keyword,
     }
 }
 
@@ -131,7 +131,7 @@ mod tests {
     use super::*;
 
     fn classes(line: &str) -> String {
-        let spans = highlight(line, &[]).into_iter().filter(|span| span.token != Token::Plain);
+        let spans = highlight(line, &[]).into_iter().filter(|span| span.token != TokenStyle::Plain);
         spans.map(|span| &span.token.class()[2..]).collect::<Vec<_>>().join(" ")
     }
 

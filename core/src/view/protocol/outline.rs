@@ -21,7 +21,7 @@ pub struct Outline {
 pub struct StepEntry {
     pub pass: String,
     /// The round of the innermost `fixpoint` that the step is in.
-    pub round: Option<Round>,
+    pub round: Option<RoundView>,
     /// Whether it changed the shown function.
     pub changed: bool,
     pub function: LineCounts,
@@ -45,7 +45,7 @@ pub struct StepEntry {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Round {
+pub struct RoundView {
     /// From 1.
     pub number: u32,
     /// This is the round's first step.

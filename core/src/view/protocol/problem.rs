@@ -32,14 +32,14 @@ pub struct EditProblems {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Problem {
-    pub severity: Severity,
+    pub severity: ProblemSeverity,
     /// With `code` in backticks.
     pub message: String,
     pub range: TextRange,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Severity {
+pub enum ProblemSeverity {
     Error,
     Warning,
     Note,

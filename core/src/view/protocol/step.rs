@@ -1,6 +1,6 @@
 //! One function at one step: its text diff, its graph and its remarks.
 
-use super::{Change, Graph, LineCounts, Side, Span, highlight};
+use super::{ChangeKind, Graph, LineCounts, Side, Span, highlight};
 use crate::document::Place;
 use crate::ir;
 use crate::trace::RemarkKind;
@@ -49,7 +49,7 @@ impl Anchor {
 
 /// A line of the diff.
 ///
-/// A changed line is a [`Side::Before`] row and a [`Side::After`] row, both [`Change::Changed`]. So
+/// A changed line is a [`Side::Before`] row and a [`Side::After`] row, both [`ChangeKind::Changed`]. So
 /// is a moved one, unless it keeps its place in the text, as when its block is merged into the one
 /// above. An instruction of several lines, such as a `switch`, has several rows with one anchor.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -59,7 +59,7 @@ pub struct Row {
     pub anchor: Anchor,
     /// The id of the block that holds it.
     pub block: Option<u32>,
-    pub change: Change,
+    pub change: ChangeKind,
     pub side: Side,
     /// The byte ranges of `text` that differ from the other side, in order.
     pub marks: Vec<(u32, u32)>,
@@ -78,7 +78,7 @@ impl Row {
         match (self.side, self.change) {
             (Side::Before, _) => '-',
             (Side::After, _) => '+',
-            (Side::Both, Change::Moved) => '>',
+            (Side::Both, ChangeKind::Moved) => '>',
             (Side::Both, _) => ' ',
         }
     }
@@ -90,7 +90,7 @@ pub fn side_by_side(rows: &[Row]) -> Vec<(Option<usize>, Option<usize>)> {
     // The first line whose right half may still be filled.
     let mut open = 0;
     for (index, row) in rows.iter().enumerate() {
-        let is_changed = row.change == Change::Changed;
+        let is_changed = row.change == ChangeKind::Changed;
         match row.side {
             Side::Both => {
                 lines.push((Some(index), Some(index)));

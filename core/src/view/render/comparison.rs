@@ -1,6 +1,6 @@
 //! Sets a function of one trace against a function of another.
 
-use super::{Part, course, step_in_part};
+use super::{ViewPart, course, step_in_part};
 use crate::document::{Comparison, Cursor, Hidden, find_function, has_body};
 use crate::import::append_counterpart;
 use crate::text::print_function_module;
@@ -34,9 +34,13 @@ pub(crate) fn compare(
     append_counterpart(&mut pair, name, &text, &other.pool()[counterpart]);
     let across = Cursor { from: Some(pair.last()), ..cursor };
     let StepView { counts, rows, graph, .. } =
-        step_in_part(&pair, across, hidden, &[Part::Text, Part::Graph]);
-    let shown =
-        StepView { counts, rows, graph, ..step_in_part(trace, cursor, hidden, &[Part::Remarks]) };
+        step_in_part(&pair, across, hidden, &[ViewPart::Text, ViewPart::Graph]);
+    let shown = StepView {
+        counts,
+        rows,
+        graph,
+        ..step_in_part(trace, cursor, hidden, &[ViewPart::Remarks])
+    };
 
     let view = ComparisonView {
         steps: other.steps().iter().map(|step| step.pass().to_owned()).collect(),

@@ -1,6 +1,6 @@
 //! A graph in Graphviz's language, for those who would lay it out or restyle it themselves.
 
-use crate::view::{Change, Graph};
+use crate::view::{ChangeKind, Graph};
 use std::fmt::{self, Display, Formatter, Write};
 
 /// Graphviz refuses a quoted string of 16 KiB, and an escaped character takes up to five bytes.
@@ -36,13 +36,13 @@ impl Graph {
     }
 }
 
-fn style(change: Change) -> &'static str {
+fn style(change: ChangeKind) -> &'static str {
     match change {
-        Change::Same => r##"class=same, color="#8791a5""##,
-        Change::Added => r##"class=added, color="#15803d", penwidth=2"##,
-        Change::Removed => r##"class=removed, color="#c42430", style=dashed"##,
-        Change::Changed => r##"class=changed, color="#b45309""##,
-        Change::Moved => r##"class=moved, color="#2563eb""##,
+        ChangeKind::Same => r##"class=same, color="#8791a5""##,
+        ChangeKind::Added => r##"class=added, color="#15803d", penwidth=2"##,
+        ChangeKind::Removed => r##"class=removed, color="#c42430", style=dashed"##,
+        ChangeKind::Changed => r##"class=changed, color="#b45309""##,
+        ChangeKind::Moved => r##"class=moved, color="#2563eb""##,
     }
 }
 

@@ -1,13 +1,13 @@
 //! The graph diff: words its blocks and edges, sizes them, and has them laid out.
 
 use super::mask::masked;
-use super::{State, States, anchor, demangled};
+use super::{PrintedState, States, anchor, demangled};
 use crate::diff::{BlockDiff, CfgDiff, Condition, Content, Correspondence, EdgeDiff};
 use crate::document::Hidden;
 use crate::ir::{Block, Class, Detail, Inst, Name, Opcode, Place, Value};
 use crate::layout::{self, Edge, LABEL_HEIGHT, Rect, Size, layout};
 use crate::view::metrics::*;
-use crate::view::{Change, Graph, GraphBlock, GraphEdge, GraphLine, GraphLoop, Label, Side};
+use crate::view::{ChangeKind, Graph, GraphBlock, GraphEdge, GraphLine, GraphLoop, Label, Side};
 
 /// In characters. The text diff has the rest.
 const MAX_LINE: usize = 52;
@@ -56,20 +56,20 @@ fn block(id: Block, diff: &BlockDiff, lines: &Correspondence, states: &States) -
         let line = &lines.sides(side).0[index];
         let Content::Inst(inst, data, _) = line.content else { return None };
         let fault = is_faulty(side, line.place());
-        if data.opcode == Opcode::Debug && line.change == Change::Same && !fault {
+        if data.opcode == Opcode::Debug && line.change == ChangeKind::Same && !fault {
             return None;
         }
         let text = shorten(demangled(short_form(inst, states.of(side), states.hidden)), MAX_LINE);
         Some(GraphLine { text, anchor: anchor(line.place()), change: line.change, side, fault })
     };
     let lines: Vec<_> = diff.lines.iter().filter_map(word_line).collect();
-    let side = if diff.change == Change::Removed { Side::Before } else { Side::After };
+    let side = if diff.change == ChangeKind::Removed { Side::Before } else { Side::After };
     let fault = is_faulty(side, Place::Block(id)) || lines.iter().any(|line| line.fault);
     let badge = match (diff.change, diff.merged_into) {
-        (Change::Removed, Some(into)) => {
+        (ChangeKind::Removed, Some(into)) => {
             Some(format!("merged into {}", shorten(block_name(into, states), MAX_TITLE)))
         }
-        (Change::Same, _) => fault.then(|| "invalid".to_owned()),
+        (ChangeKind::Same, _) => fault.then(|| "invalid".to_owned()),
         (change, _) => Some(change.name().to_owned() + if fault { ", invalid" } else { "" }),
     };
     let name = block_name(id, states);
@@ -104,17 +104,17 @@ fn edge_label(edge: &EdgeDiff, states: &States) -> String {
     };
     let (before, after) = (words(&edge.before, Side::Before), words(&edge.after, Side::After));
     let text = match edge.change() {
-        Change::Removed => before,
-        Change::Changed if before == after => "changed".to_owned(),
-        Change::Changed if after.is_empty() => format!("was {before}"),
-        Change::Changed => format!("now {after}"),
+        ChangeKind::Removed => before,
+        ChangeKind::Changed if before == after => "changed".to_owned(),
+        ChangeKind::Changed if after.is_empty() => format!("was {before}"),
+        ChangeKind::Changed => format!("now {after}"),
         _ => after,
     };
     shorten(text, MAX_LABEL)
 }
 
 /// `%s = phi [0, %entry], [%add, %body]`: the instruction without what seldom matters to a graph.
-fn short_form(inst: Inst, state: &State, hidden: Hidden) -> String {
+fn short_form(inst: Inst, state: &PrintedState, hidden: Hidden) -> String {
     let (data, operands) = (&state.function[inst], state.function.operands(inst));
     if data.opcode == Opcode::Debug {
         return masked(state.local.inst_text(inst), hidden);

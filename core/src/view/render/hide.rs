@@ -2,8 +2,8 @@
 
 use super::marks::are_alike;
 use super::{States, rows};
-use crate::diff::{Change, Content, Correspondence, Line, Side};
-use crate::ir::{Difference, Likeness, Opcode, PackedFunction};
+use crate::diff::{ChangeKind, Content, Correspondence, Line, Side};
+use crate::ir::{DifferenceLevel, Likeness, Opcode, PackedFunction};
 
 pub(super) fn overlook(
     lines: &mut Correspondence,
@@ -16,22 +16,22 @@ pub(super) fn overlook(
     let same = |old: &str, new: &str| states.same_number(old, new);
     // The attributes behind a `#N` may be known from a comment, which is in no row.
     let code_differs = both.is_some_and(|(old, new)| {
-        old.gists().is_some() && Likeness::of(old, new).header() == Difference::Code
+        old.gists().is_some() && Likeness::of(old, new).header() == DifferenceLevel::Code
     });
-    if lines.header == Change::Changed && (states.hidden.attributes || !code_differs) {
+    if lines.header == ChangeKind::Changed && (states.hidden.attributes || !code_differs) {
         let [old, new] = [Side::Before, Side::After].map(|side| rows::header_text(side, states));
         if are_alike([&old, &new], &same) {
-            lines.header = Change::Same;
+            lines.header = ChangeKind::Same;
         }
     }
     let old_texts = rows::print(&lines.before, Side::Before, states);
     let new_texts = rows::print(&lines.after, Side::After, states);
     for (line, text) in lines.after.iter_mut().zip(&new_texts) {
         let Some(partner) = line.partner.map(|partner| partner as usize) else { continue };
-        if line.change != Change::Changed || are_alike([&old_texts[partner], text], &same) {
+        if line.change != ChangeKind::Changed || are_alike([&old_texts[partner], text], &same) {
             let old = &mut lines.before[partner];
             let stays = line.is_aligned && line.block == old.block;
-            line.change = if stays { Change::Same } else { Change::Moved };
+            line.change = if stays { ChangeKind::Same } else { ChangeKind::Moved };
             old.change = line.change;
         }
     }
@@ -45,8 +45,8 @@ fn drop_debug_lines(lines: &mut Correspondence) {
     };
     let (old_indices, indices) = (new_indices(&lines.before), new_indices(&lines.after));
     let sides = [
-        (&mut lines.before, indices, Change::Removed),
-        (&mut lines.after, old_indices, Change::Added),
+        (&mut lines.before, indices, ChangeKind::Removed),
+        (&mut lines.after, old_indices, ChangeKind::Added),
     ];
     for (own, others, alone) in sides {
         own.retain(is_code);

@@ -34,7 +34,7 @@ pub fn masked(mut line: String, hidden: Hidden) -> String {
 }
 
 fn hidden_ranges(line: &str, hidden: Hidden) -> Vec<Range<usize>> {
-    let words = Words { line, tokens: tokens(line).collect() };
+    let words = LineTokens { line, tokens: tokens(line).collect() };
     let is_in = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
     let (mut ranges, mut at, mut depth) = (Vec::new(), 0, 0);
     let (mut is_call, mut in_arguments, mut after_arguments) = (false, false, false);
@@ -101,12 +101,12 @@ fn hidden_ranges(line: &str, hidden: Hidden) -> Vec<Range<usize>> {
     ranges
 }
 
-struct Words<'a> {
+struct LineTokens<'a> {
     line: &'a str,
     tokens: Vec<(Token, Range<usize>)>,
 }
 
-impl Words<'_> {
+impl LineTokens<'_> {
     fn token(&self, at: usize) -> Option<Token> {
         self.tokens.get(at).map(|(token, _)| *token)
     }

@@ -43,16 +43,16 @@ pub fn step(trace: &Trace, cursor: Cursor) -> StepView {
 
 /// The same, without what the reader has chosen to hide.
 pub fn step_without(trace: &Trace, cursor: Cursor, hidden: Hidden) -> StepView {
-    step_in_part(trace, cursor, hidden, &[Part::Text, Part::Graph, Part::Remarks])
+    step_in_part(trace, cursor, hidden, &[ViewPart::Text, ViewPart::Graph, ViewPart::Remarks])
 }
 
 /// The graph diff alone.
 pub fn graph(trace: &Trace, cursor: Cursor) -> Graph {
-    step_in_part(trace, cursor, Hidden::default(), &[Part::Graph]).graph
+    step_in_part(trace, cursor, Hidden::default(), &[ViewPart::Graph]).graph
 }
 
 #[derive(PartialEq)]
-pub(super) enum Part {
+pub(super) enum ViewPart {
     Text,
     Graph,
     Remarks,
@@ -63,7 +63,7 @@ pub(super) fn step_in_part(
     trace: &Trace,
     cursor: Cursor,
     hidden: Hidden,
-    wanted: &[Part],
+    wanted: &[ViewPart],
 ) -> StepView {
     let (from, step, place) = (cursor.before(), cursor.step, cursor.place(trace));
     let mut view =
@@ -78,7 +78,7 @@ pub(super) fn step_in_part(
         let (function, printer) = (function.as_ref()?, Printer::new(module));
         let faults = trace.findings_at(*step, name).iter().map(|finding| finding.place).collect();
         let local = printer.function(function, Numbering::Kept);
-        Some(State { function, pool: module, printer, local, faults })
+        Some(PrintedState { function, pool: module, printer, local, faults })
     });
     let packed = |step| trace.packed_at(step, name).map(AsRef::as_ref);
     let is_loose = |step| Some(packed(step).and_then(PackedFunction::gists)?.is_loose);
@@ -90,10 +90,10 @@ pub(super) fn step_in_part(
     if hidden != Hidden::default() {
         hide::overlook(&mut lines, packed(from).zip(packed(step)), &states);
     }
-    if wanted.contains(&Part::Text) {
-        Shown { counts: view.counts, rows: view.rows, caveat: view.caveat } = match listing {
+    if wanted.contains(&ViewPart::Text) {
+        TextDiff { counts: view.counts, rows: view.rows, caveat: view.caveat } = match listing {
             Some(listing) => listing::show(trace, name, cursor.before(), listing, hidden),
-            None => Shown {
+            None => TextDiff {
                 counts: lines.counts(),
                 rows: rows::unified(&lines, &states),
                 caveat: caveat::of_whole(trace, name, cursor, [all_counts, lines.counts()]),
@@ -102,19 +102,19 @@ pub(super) fn step_in_part(
         view.rows.iter_mut().for_each(names::demangle_row);
     }
     let is_machine = listing.is_some_and(|listing| listing.kind == ListingKind::Machine);
-    if wanted.contains(&Part::Graph) && !is_machine {
+    if wanted.contains(&ViewPart::Graph) && !is_machine {
         let changes = (from + 1..=step).filter_map(|step| trace.steps()[step].changes.get(&name));
         let lineage: Vec<_> = changes.flat_map(|change| change.lineage.iter().copied()).collect();
         view.graph = graph::draw(&lines, &CfgDiff::new(&lines, &lineage), &states);
     }
-    if wanted.contains(&Part::Remarks) {
+    if wanted.contains(&ViewPart::Remarks) {
         view.remarks = remarks(trace, name, cursor, &states);
     }
     view
 }
 
 /// A text diff.
-struct Shown {
+struct TextDiff {
     counts: LineCounts,
     rows: Vec<Row>,
     caveat: Option<String>,
@@ -122,13 +122,13 @@ struct Shown {
 
 struct States<'a> {
     /// The function before and after. It may not exist in one of them.
-    sides: [Option<State<'a>>; 2],
+    sides: [Option<PrintedState<'a>>; 2],
     hidden: Hidden,
     /// Whether each leaves its `#N` and `!N` undefined; none if the two number them alike.
     are_loose: Option<[bool; 2]>,
 }
 
-struct State<'a> {
+struct PrintedState<'a> {
     function: &'a Function,
     pool: &'a Module,
     printer: Printer<'a>,
@@ -138,7 +138,7 @@ struct State<'a> {
 
 impl<'a> States<'a> {
     /// The state that a line on `side` is printed from.
-    fn of(&self, side: Side) -> &State<'a> {
+    fn of(&self, side: Side) -> &PrintedState<'a> {
         let state = &self.sides[usize::from(side != Side::Before)];
         state.as_ref().expect("a state that has a line exists")
     }
@@ -170,7 +170,7 @@ impl<'a> States<'a> {
     }
 
     /// The latest state that has `place`.
-    fn holding(&self, place: Place) -> Option<&State<'a>> {
+    fn holding(&self, place: Place) -> Option<&PrintedState<'a>> {
         self.sides.iter().rev().flatten().find(|state| match place {
             Place::Header => true,
             Place::Block(block) => state.function.has_block(block),

@@ -1,7 +1,7 @@
 //! Rust and C++ names as people wrote them. Only the worker may link this.
 
 use crate::view::Row;
-use crate::view::protocol::highlight::{Token, tokens};
+use crate::view::protocol::highlight::{TokenStyle, tokens};
 use std::fmt::{self, Write};
 use std::ops::Range;
 
@@ -42,11 +42,11 @@ fn replacements(line: &str) -> Vec<(Range<usize>, String)> {
     if !line.split('@').skip(1).any(is_mangled) {
         return Vec::new();
     }
-    let shown = |(range, _): (Range<usize>, Token)| {
+    let shown = |(range, _): (Range<usize>, TokenStyle)| {
         let name = readable(line[range.start + 1..range.end].trim_matches('"'))?;
         Some((range, format!("@\"{}\"", name.replace('"', "'"))))
     };
-    let globals = tokens(line).filter(|(_, token)| *token == Token::Global);
+    let globals = tokens(line).filter(|(_, token)| *token == TokenStyle::Global);
     let mut found: Vec<_> = globals.filter_map(shown).collect();
     found.reverse();
     found

@@ -1,25 +1,25 @@
 //! The step list and the function list.
 
-use super::listing::Reader;
+use super::listing::ListingReader;
 use super::readable;
 use crate::diff::{LineCounts, Summary};
 use crate::document::{Hidden, has_body};
 use crate::ir::Symbol;
 use crate::text::Printer;
 use crate::trace::{FixpointEnd, ListingKind, RemarkKind, State, Step, Trace};
-use crate::view::{FunctionEntry, Outline, Round, RoundEnd, StepEntry};
+use crate::view::{FunctionEntry, Outline, RoundEnd, RoundView, StepEntry};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The outline of `trace`, with each step's effect on `function`.
 pub fn outline(trace: &Trace, summary: &Summary, function: Option<Symbol>) -> Outline {
     let mut steps = Vec::<StepEntry>::with_capacity(trace.steps().len());
-    let mut listings = function.map(|name| Reader::new(trace, name, Hidden::default()));
+    let mut listings = function.map(|name| ListingReader::new(trace, name, Hidden::default()));
     let (mut faulty, mut units) = (FxHashSet::default(), FxHashMap::default());
     for (index, step) in trace.steps().iter().enumerate() {
         let previous = steps.last().and_then(|previous| previous.round);
         let mut entry = StepEntry {
             pass: step.pass().to_owned(),
-            round: step.round.map(|round| Round {
+            round: step.round.map(|round| RoundView {
                 number: round.number,
                 starts: previous
                     .is_none_or(|last| last.number != round.number || last.end.is_some()),

@@ -2,7 +2,7 @@
 
 use crate::text::{self, Diagnostic, SourceMap};
 use crate::trace::Trace;
-use crate::view::{Problem, Severity, TextRange};
+use crate::view::{Problem, ProblemSeverity, TextRange};
 use memchr::memchr_iter;
 
 /// The verifier's findings on the input. One that is repaired by `step` is only a warning.
@@ -35,9 +35,9 @@ pub fn locate(text: &str, diagnostics: &[Diagnostic]) -> Vec<Problem> {
         range.line += breaks;
         range.column = last_line.chars().count() as u32 + if breaks > 0 { 1 } else { range.column };
         let severity = match diagnostic.severity {
-            text::Severity::Error => Severity::Error,
-            text::Severity::Warning => Severity::Warning,
-            text::Severity::Note => Severity::Note,
+            text::Severity::Error => ProblemSeverity::Error,
+            text::Severity::Warning => ProblemSeverity::Warning,
+            text::Severity::Note => ProblemSeverity::Note,
         };
         Problem { severity, message: diagnostic.message.clone(), range }
     };

@@ -4,7 +4,7 @@ use super::mask::masked;
 use super::{States, anchor};
 use crate::diff::{Content, Correspondence, Line};
 use crate::ir::Place;
-use crate::view::{Change, Row, Side};
+use crate::view::{ChangeKind, Row, Side};
 
 pub(super) fn unified(lines: &Correspondence, states: &States) -> Vec<Row> {
     let mut rows = header(lines.header, states);
@@ -25,7 +25,7 @@ pub(super) fn unified(lines: &Correspondence, states: &States) -> Vec<Row> {
             marks: Vec::new(),
             fault: states.of(side).faults.contains(&line.place()),
         };
-        if let (Change::Changed, Some(partner)) = (line.change, line.partner) {
+        if let (ChangeKind::Changed, Some(partner)) = (line.change, line.partner) {
             let old_index = if side == Side::Before { index } else { partner as usize };
             match waiting[old_index].replace(rows.len()) {
                 Some(other) if side == Side::Before => states.mark(&mut row, &mut rows[other]),
@@ -37,9 +37,9 @@ pub(super) fn unified(lines: &Correspondence, states: &States) -> Vec<Row> {
     }
     let brace = match (lines.before.is_empty(), lines.after.is_empty()) {
         (true, true) => None,
-        (true, false) => Some((Side::After, Change::Added)),
-        (false, true) => Some((Side::Before, Change::Removed)),
-        (false, false) => Some((Side::Both, Change::Same)),
+        (true, false) => Some((Side::After, ChangeKind::Added)),
+        (false, true) => Some((Side::Before, ChangeKind::Removed)),
+        (false, false) => Some((Side::Both, ChangeKind::Same)),
     };
     rows.extend(brace.map(|(side, change)| Row {
         text: "}".into(),
@@ -50,11 +50,11 @@ pub(super) fn unified(lines: &Correspondence, states: &States) -> Vec<Row> {
     rows
 }
 
-fn header(change: Change, states: &States) -> Vec<Row> {
+fn header(change: ChangeKind, states: &States) -> Vec<Row> {
     let sides: &[Side] = match change {
-        Change::Added => &[Side::After],
-        Change::Removed => &[Side::Before],
-        Change::Changed => &[Side::Before, Side::After],
+        ChangeKind::Added => &[Side::After],
+        ChangeKind::Removed => &[Side::Before],
+        ChangeKind::Changed => &[Side::Before, Side::After],
         _ if states.holding(Place::Header).is_none() => &[],
         _ => &[Side::Both],
     };
@@ -79,7 +79,7 @@ pub(super) fn header_text(side: Side, states: &States) -> String {
 pub(super) fn print(lines: &[Line], side: Side, states: &States) -> Vec<String> {
     let mut texts = Vec::with_capacity(lines.len());
     let is_shown =
-        |line: &Line| side == Side::After || !line.is_aligned || line.change == Change::Changed;
+        |line: &Line| side == Side::After || !line.is_aligned || line.change == ChangeKind::Changed;
     for parts in lines.chunk_by(|line, next| line.place() == next.place()) {
         if !parts.iter().any(is_shown) {
             texts.resize(texts.len() + parts.len(), String::new());

@@ -1,7 +1,7 @@
 //! A graph as an SVG file that stands alone: no script, no font and no other file.
 
 use crate::view::metrics::*;
-use crate::view::{Change, Graph, GraphBlock, GraphEdge, Label, Rect};
+use crate::view::{ChangeKind, Graph, GraphBlock, GraphEdge, Label, Rect};
 use std::fmt::{self, Display, Formatter};
 
 const STYLE: &str = "\
@@ -90,7 +90,7 @@ fn write_block(block: &GraphBlock, f: &mut Formatter) -> fmt::Result {
     }
     for (line, top) in block.lines.iter().zip((rect.y + TITLE_HEIGHT..).step_by(LINE_HEIGHT as _)) {
         let y = top + LINE_BASELINE;
-        if line.fault || line.change != Change::Same {
+        if line.fault || line.change != ChangeKind::Same {
             let kind = if line.fault { "fault" } else { line.change.name() };
             let strip = area(Rect { y: top, height: LINE_HEIGHT, ..rect });
             let mut sign = [0; 4];

@@ -1,6 +1,6 @@
 //! Calls, and the functions that need no prototype.
 
-use super::{Emitter, Entity, Signature, Typed};
+use super::{CEmitter, Denotation, Signature, Typed};
 use crate::frontend::c::Fallible;
 use crate::frontend::c::ast::{Expr, ExprKind, Word};
 use crate::frontend::c::types::{Base, Layer, Ty};
@@ -47,7 +47,7 @@ fn library(name: &str) -> Option<Signature> {
     Some(Signature { result, params: types.collect(), is_variadic: letters.ends_with('.') })
 }
 
-impl<'t> Emitter<'_, 't> {
+impl<'t> CEmitter<'_, 't> {
     pub fn call(&mut self, name: Word<'t>, args: &[Expr<'t>]) -> Fallible<Typed> {
         let signature = self.callee(name, args.len())?;
         let mut values = Vec::new();
@@ -73,7 +73,7 @@ impl<'t> Emitter<'_, 't> {
     fn callee(&mut self, name: Word<'t>, given: usize) -> Fallible<Rc<Signature>> {
         let Word { text, span } = name;
         let signature = match self.find(text) {
-            Some(Entity::Function(signature)) => signature.clone(),
+            Some(Denotation::Function(signature)) => signature.clone(),
             Some(_) => return span.error(format!("`{text:.40}` is a variable, not a function")),
             None => {
                 let Some(signature) = library(text).map(Rc::new) else {

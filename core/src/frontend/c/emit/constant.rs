@@ -1,11 +1,11 @@
 //! Constant expressions: the lengths of arrays, and the values of constants and globals.
 
 use super::operator::{arithmetic, comparison};
-use super::{Emitter, Entity};
+use super::{CEmitter, Denotation};
 use crate::arith::{float, narrow};
-use crate::frontend::c::ast::{Expr, ExprKind, Number, Word};
+use crate::frontend::c::ast::{Expr, ExprKind, NumberLiteral, Word};
 use crate::frontend::c::types::Base;
-use crate::frontend::c::{Fallible, Span};
+use crate::frontend::c::{Fallible, SourceSpan};
 use crate::ir::Flags;
 
 /// What the ignored headers would define. A program's own names hide them.
@@ -14,14 +14,14 @@ const FROM_HEADERS: [(&str, i32); 4] =
 
 /// Why an expression has no constant value.
 pub enum Unknown<'t> {
-    Variable(Span),
+    Variable(SourceSpan),
     Undeclared(Word<'t>),
     /// Such as a division by zero.
-    Undefined(Span),
+    Undefined(SourceSpan),
 }
 
-impl<'t> Emitter<'_, 't> {
-    pub fn constant(&self, expr: &Expr<'t>, base: Base) -> Fallible<Number> {
+impl<'t> CEmitter<'_, 't> {
+    pub fn constant(&self, expr: &Expr<'t>, base: Base) -> Fallible<NumberLiteral> {
         let number = self.evaluate(expr);
         number
             .and_then(|it| it.to(base).ok_or(Unknown::Undefined(expr.span)))
@@ -38,7 +38,7 @@ impl<'t> Emitter<'_, 't> {
         }
     }
 
-    pub fn evaluate(&self, expr: &Expr<'t>) -> Result<Number, Unknown<'t>> {
+    pub fn evaluate(&self, expr: &Expr<'t>) -> Result<NumberLiteral, Unknown<'t>> {
         let undefined = Unknown::Undefined(expr.span);
         match &*expr.kind {
             ExprKind::Number(number) => Ok(*number),
@@ -60,17 +60,19 @@ impl<'t> Emitter<'_, 't> {
             &ExprKind::Logic { decisive, ref operands } => {
                 for operand in operands {
                     if self.evaluate(operand)?.is_true() == decisive {
-                        return Ok(Number::Int(decisive.into()));
+                        return Ok(NumberLiteral::Int(decisive.into()));
                     }
                 }
-                Ok(Number::Int((!decisive).into()))
+                Ok(NumberLiteral::Int((!decisive).into()))
             }
             ExprKind::Choice(condition, first, second) => {
                 let is_first = self.evaluate(condition)?.is_true();
                 let (taken, other) = if is_first { (first, second) } else { (second, first) };
                 // The other arm has a say in the type.
                 match (self.evaluate(taken)?, self.evaluate(other)) {
-                    (number, Ok(Number::Float(_))) => Ok(Number::Float(number.real())),
+                    (number, Ok(NumberLiteral::Float(_))) => {
+                        Ok(NumberLiteral::Float(number.real()))
+                    }
                     (number, Ok(_) | Err(Unknown::Undefined(_))) => Ok(number),
                     (_, Err(why)) => Err(why),
                 }
@@ -80,7 +82,7 @@ impl<'t> Emitter<'_, 't> {
     }
 
     /// A constant, or an element of a constant array.
-    fn element(&self, expr: &Expr<'t>) -> Result<Number, Unknown<'t>> {
+    fn element(&self, expr: &Expr<'t>) -> Result<NumberLiteral, Unknown<'t>> {
         let (mut array, mut indices) = (expr, Vec::new());
         while let ExprKind::Index(inner, index) = &*array.kind {
             indices.push(index);
@@ -88,13 +90,13 @@ impl<'t> Emitter<'_, 't> {
         }
         let ExprKind::Name(text) = *array.kind else { return Err(Unknown::Variable(expr.span)) };
         let (place, known) = match self.find(text) {
-            Some(Entity::Variable { place, known: Some(known) }) => (place, known),
+            Some(Denotation::Variable { place, known: Some(known) }) => (place, known),
             Some(_) => return Err(Unknown::Variable(expr.span)),
             None => {
                 let found =
                     FROM_HEADERS.iter().find(|(name, _)| *name == text && indices.is_empty());
                 let undeclared = Unknown::Undeclared(Word { text, span: array.span });
-                return found.map(|&(_, value)| Number::Int(value)).ok_or(undeclared);
+                return found.map(|&(_, value)| NumberLiteral::Int(value)).ok_or(undeclared);
             }
         };
         if indices.len() != place.ty.layers.len() {
@@ -104,59 +106,60 @@ impl<'t> Emitter<'_, 't> {
         for index in indices.into_iter().rev() {
             let length = ty.length().unwrap_or(0);
             match self.evaluate(index)? {
-                Number::Int(at) if (at as u32) < length => {
+                NumberLiteral::Int(at) if (at as u32) < length => {
                     position = position * u64::from(length) + at as u64;
                 }
                 _ => return Err(Unknown::Undefined(index.span)),
             }
             ty.layers.pop();
         }
-        let zero = if ty.base == Base::Int { Number::Int(0) } else { Number::Float(0.0) };
+        let zero =
+            if ty.base == Base::Int { NumberLiteral::Int(0) } else { NumberLiteral::Float(0.0) };
         Ok(known
             .binary_search_by_key(&position, |&(at, _)| at)
             .map_or(zero, |index| known[index].1))
     }
 }
 
-impl Number {
+impl NumberLiteral {
     pub fn is_true(self) -> bool {
         self.real() != 0.0
     }
 
     fn real(self) -> f32 {
         match self {
-            Number::Int(value) => value as f32,
-            Number::Float(value) => value,
+            NumberLiteral::Int(value) => value as f32,
+            NumberLiteral::Float(value) => value,
         }
     }
 
     /// None for a `float` that no `int` is near.
-    pub fn to(self, base: Base) -> Option<Number> {
+    pub fn to(self, base: Base) -> Option<NumberLiteral> {
         match self {
-            _ if base == Base::Float => Some(Number::Float(self.real())),
-            Number::Int(_) => Some(self),
-            Number::Float(value) => (i32::MIN as f32..i32::MAX as f32)
+            _ if base == Base::Float => Some(NumberLiteral::Float(self.real())),
+            NumberLiteral::Int(_) => Some(self),
+            NumberLiteral::Float(value) => (i32::MIN as f32..i32::MAX as f32)
                 .contains(&value)
-                .then_some(Number::Int(value as i32)),
+                .then_some(NumberLiteral::Int(value as i32)),
         }
     }
 
-    pub fn unary(self, operator: &str) -> Option<Number> {
+    pub fn unary(self, operator: &str) -> Option<NumberLiteral> {
         Some(match (operator, self) {
             ("+", _) => self,
-            ("!", _) => Number::Int((!self.is_true()).into()),
-            ("-", Number::Int(value)) => Number::Int(value.wrapping_neg()),
-            ("-", Number::Float(value)) => Number::Float(-value),
-            ("~", Number::Int(value)) => Number::Int(!value),
+            ("!", _) => NumberLiteral::Int((!self.is_true()).into()),
+            ("-", NumberLiteral::Int(value)) => NumberLiteral::Int(value.wrapping_neg()),
+            ("-", NumberLiteral::Float(value)) => NumberLiteral::Float(-value),
+            ("~", NumberLiteral::Int(value)) => NumberLiteral::Int(!value),
             _ => return None,
         })
     }
 
-    fn binary(self, operator: &str, other: Number) -> Option<Number> {
+    fn binary(self, operator: &str, other: NumberLiteral) -> Option<NumberLiteral> {
         let predicates = comparison(operator);
-        if let (Number::Int(a), Number::Int(b)) = (self, other) {
+        if let (NumberLiteral::Int(a), NumberLiteral::Int(b)) = (self, other) {
             let [a, b] = [a, b].map(|value| u64::from(value as u32));
-            return Some(Number::Int(match predicates {
+            return Some(NumberLiteral::Int(match predicates {
                 Some([predicate, ..]) => narrow::compare(predicate, 32, a, b).into(),
                 None => narrow::binary(arithmetic(operator)?.0, Flags::empty(), 32, a, b)? as i32,
             }));
@@ -167,9 +170,13 @@ impl Number {
             "-" => a - b,
             "*" => a * b,
             "/" => a / b,
-            _ => return Some(Number::Int(float::holds(predicates?[1], a.partial_cmp(&b)).into())),
+            _ => {
+                return Some(NumberLiteral::Int(
+                    float::holds(predicates?[1], a.partial_cmp(&b)).into(),
+                ));
+            }
         };
         // Machines differ in the bits of a NaN that they make.
-        Some(Number::Float(if value.is_nan() { f32::NAN } else { value }))
+        Some(NumberLiteral::Float(if value.is_nan() { f32::NAN } else { value }))
     }
 }

@@ -1,12 +1,12 @@
 //! The values of expressions, and the places that they name.
 
-use super::{Emitter, Entity, Typed};
+use super::{CEmitter, Denotation, Typed};
 use crate::frontend::c::Fallible;
-use crate::frontend::c::ast::{Expr, ExprKind, Number, Word};
+use crate::frontend::c::ast::{Expr, ExprKind, NumberLiteral, Word};
 use crate::frontend::c::types::{Base, Layer, Ty};
 use crate::ir::{Opcode, Type, Value};
 
-impl<'t> Emitter<'_, 't> {
+impl<'t> CEmitter<'_, 't> {
     /// An array gives the address of its first element.
     pub fn value(&mut self, expr: &Expr<'t>) -> Fallible<Typed> {
         self.locate(expr.span);
@@ -57,7 +57,7 @@ impl<'t> Emitter<'_, 't> {
         if found.ty.is(Base::Void) {
             return expr.span.error("this is `void`: it has no value");
         } else if !found.ty.is(Base::Truth) {
-            let zero = self.number(Number::Int(0));
+            let zero = self.number(NumberLiteral::Int(0));
             return Ok(self.binary(found, Word { text, span: expr.span }, zero)?.value);
         } else if text == "!=" {
             return Ok(found.value);
@@ -97,8 +97,8 @@ impl<'t> Emitter<'_, 't> {
 
     fn named(&self, name: Word) -> Fallible<Typed> {
         match self.find(name.text) {
-            Some(Entity::Variable { place, .. }) => Ok(place.clone()),
-            Some(Entity::Function(_)) => name.span.outside("a function that is not called"),
+            Some(Denotation::Variable { place, .. }) => Ok(place.clone()),
+            Some(Denotation::Function(_)) => name.span.outside("a function that is not called"),
             None => self.undeclared(name),
         }
     }

@@ -1,14 +1,14 @@
 //! Prototypes and definitions of functions.
 
-use super::{Emitter, Entity, Scope, Signature, Typed, shortened};
+use super::{CEmitter, Denotation, Scope, Signature, Typed, shortened};
 use crate::frontend::c::ast::{Declaration, Stmt, Word};
 use crate::frontend::c::types::{Base, Layer};
-use crate::frontend::c::{Fallible, Span};
+use crate::frontend::c::{Fallible, SourceSpan};
 use crate::ir::{Block, Function, Header, Value};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
-impl<'t> Emitter<'_, 't> {
+impl<'t> CEmitter<'_, 't> {
     pub fn function(
         &mut self,
         declared: &Declaration<'t>,
@@ -30,7 +30,7 @@ impl<'t> Emitter<'_, 't> {
         let signature = Rc::new(signature);
         let linkage = self.attributes(if declared.is_static { "internal" } else { "" });
         let mut header = self.announce(name, &signature)?;
-        self.scope().insert(name.text, Entity::Function(signature.clone()));
+        self.scope().insert(name.text, Denotation::Function(signature.clone()));
         let Some((body, close)) = &declared.body else { return Ok(()) };
         if !self.builder.module.functions[&header.name].is_declaration() {
             return name.span.error(format!("`{:.40}` is defined twice", name.text));
@@ -49,8 +49,8 @@ impl<'t> Emitter<'_, 't> {
 
     /// Declares a function, unless it has been declared alike.
     pub fn announce(&mut self, name: Word<'t>, signature: &Rc<Signature>) -> Fallible<Header> {
-        match self.scopes[0].entry(name.text).or_insert(Entity::Function(signature.clone())) {
-            Entity::Function(earlier) if earlier == signature => {}
+        match self.scopes[0].entry(name.text).or_insert(Denotation::Function(signature.clone())) {
+            Denotation::Function(earlier) if earlier == signature => {}
             _ => {
                 let message = format!("`{:.40}` has another type further up", name.text);
                 return name.span.error(message);
@@ -86,7 +86,7 @@ impl<'t> Emitter<'_, 't> {
         Ok(())
     }
 
-    fn body(&mut self, name: Word, body: &[Stmt<'t>], close: Span) -> Fallible<()> {
+    fn body(&mut self, name: Word, body: &[Stmt<'t>], close: SourceSpan) -> Fallible<()> {
         body.iter().try_for_each(|statement| self.statement(statement))?;
         self.locate(close);
         let (result, last) = (self.lower(&self.result.clone()), self.current());

@@ -8,9 +8,9 @@ mod operator;
 mod statement;
 mod variable;
 
-use super::ast::{Declaration, Number, Word};
+use super::ast::{Declaration, NumberLiteral, Word};
 use super::types::Ty;
-use super::{CLANG, Fallible, Span};
+use super::{CLANG, Fallible, SourceSpan};
 use crate::frontend::Compiled;
 use crate::frontend::lines::LineTable;
 use crate::ir::{
@@ -30,7 +30,7 @@ pub fn program<'t>(
     let lines = LineTable::new(&mut module, "DW_LANG_C99", "input.c");
     let mut func = Function::new(Header::new(module.symbol("main"), Type::VOID, &[]));
     let breaks = text.match_indices('\n').map(|(offset, _)| offset + 1);
-    let mut emitter = Emitter {
+    let mut emitter = CEmitter {
         text,
         line_starts: std::iter::once(0).chain(breaks).collect(),
         lines,
@@ -45,7 +45,8 @@ pub fn program<'t>(
         warnings,
     };
     program.iter().try_for_each(|declaration| emitter.declare(declaration))?;
-    let Emitter { lines: LineTable { mut stretches, .. }, warnings: mut diagnostics, .. } = emitter;
+    let CEmitter { lines: LineTable { mut stretches, .. }, warnings: mut diagnostics, .. } =
+        emitter;
     // A loop's head is visited more than once.
     let mut seen = rustc_hash::FxHashSet::default();
     stretches.retain(|stretch| seen.insert((stretch.function, stretch.line)));
@@ -60,7 +61,7 @@ fn shortened(name: &str) -> &str {
     &name[..name.floor_char_boundary(200)]
 }
 
-struct Emitter<'b, 't> {
+struct CEmitter<'b, 't> {
     text: &'t str,
     line_starts: Vec<usize>,
     lines: LineTable,
@@ -79,14 +80,14 @@ struct Emitter<'b, 't> {
     warnings: Vec<Diagnostic>,
 }
 
-type Scope<'t> = FxHashMap<&'t str, Entity>;
+type Scope<'t> = FxHashMap<&'t str, Denotation>;
 
 #[derive(Clone)]
-enum Entity {
+enum Denotation {
     Variable {
         place: Typed,
         /// For a constant, the values that it was given, each with its position in the array.
-        known: Option<Rc<[(u64, Number)]>>,
+        known: Option<Rc<[(u64, NumberLiteral)]>>,
     },
     Function(Rc<Signature>),
 }
@@ -105,7 +106,7 @@ struct Typed {
     ty: Ty,
 }
 
-impl<'t> Emitter<'_, 't> {
+impl<'t> CEmitter<'_, 't> {
     fn declare(&mut self, declaration: &Declaration<'t>) -> Fallible<()> {
         match &declaration.params {
             Some(params) => self.function(declaration, params),
@@ -113,7 +114,7 @@ impl<'t> Emitter<'_, 't> {
         }
     }
 
-    fn find(&self, name: &str) -> Option<&Entity> {
+    fn find(&self, name: &str) -> Option<&Denotation> {
         self.scopes.iter().rev().find_map(|scope| scope.get(name))
     }
 
@@ -127,7 +128,7 @@ impl<'t> Emitter<'_, 't> {
     }
 
     /// Stamps what follows with the line on which `span` starts.
-    fn locate(&mut self, span: Span) {
+    fn locate(&mut self, span: SourceSpan) {
         let line = self.line_starts.partition_point(|&start| start <= span.start);
         if std::mem::replace(&mut self.line, line) != line {
             let start = self.line_starts[line - 1];

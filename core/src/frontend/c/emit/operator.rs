@@ -1,9 +1,9 @@
 //! Operators and conversions on values. Integers wrap, so nothing is `nsw`.
 
-use super::{Emitter, Typed};
-use crate::frontend::c::ast::{Number, Word};
+use super::{CEmitter, Typed};
+use crate::frontend::c::ast::{NumberLiteral, Word};
 use crate::frontend::c::types::{Base, Ty};
-use crate::frontend::c::{Fallible, Span};
+use crate::frontend::c::{Fallible, SourceSpan};
 use crate::ir::{ConstKind, Detail, Flags, InstData, Opcode, Predicate, Type, Value};
 
 /// The instruction for `int`s, and that for `float`s.
@@ -38,13 +38,13 @@ pub fn comparison(operator: &str) -> Option<[Predicate; 3]> {
     })
 }
 
-impl Emitter<'_, '_> {
-    pub fn number(&mut self, number: Number) -> Typed {
+impl CEmitter<'_, '_> {
+    pub fn number(&mut self, number: NumberLiteral) -> Typed {
         match number {
-            Number::Int(value) => {
+            NumberLiteral::Int(value) => {
                 Typed { value: self.builder.int(Type::I32, value.into()), ty: Base::Int.into() }
             }
-            Number::Float(value) => {
+            NumberLiteral::Float(value) => {
                 let ty = Base::Float.into();
                 let (lowered, bits) = (self.lower(&ty), ConstKind::Float(value.to_bits().into()));
                 Typed { value: self.builder.module.constant(lowered, bits).into(), ty }
@@ -52,16 +52,16 @@ impl Emitter<'_, '_> {
         }
     }
 
-    fn as_number(&self, found: &Typed) -> Option<Number> {
+    fn as_number(&self, found: &Typed) -> Option<NumberLiteral> {
         match &self.builder.module[found.value.as_const()?].kind {
-            ConstKind::Int(value) => Some(Number::Int(value.to_i64()? as i32)),
-            ConstKind::Float(bits) => Some(Number::Float(f32::from_bits(*bits as u32))),
+            ConstKind::Int(value) => Some(NumberLiteral::Int(value.to_i64()? as i32)),
+            ConstKind::Float(bits) => Some(NumberLiteral::Float(f32::from_bits(*bits as u32))),
             _ => None,
         }
     }
 
     pub fn is_null(&self, found: &Typed) -> bool {
-        found.ty.is(Base::Int) && self.as_number(found) == Some(Number::Int(0))
+        found.ty.is(Base::Int) && self.as_number(found) == Some(NumberLiteral::Int(0))
     }
 
     /// Makes an `int` of a comparison.
@@ -76,7 +76,7 @@ impl Emitter<'_, '_> {
     }
 
     /// Converts as an assignment does.
-    pub fn convert(&mut self, found: Typed, ty: &Ty, span: Span) -> Fallible<Value> {
+    pub fn convert(&mut self, found: Typed, ty: &Ty, span: SourceSpan) -> Fallible<Value> {
         // SysY programs hand a whole matrix to what takes a flat array.
         let is_alike = found.ty.is_pointer() && ty.is_pointer() && found.ty.scalar() == ty.scalar();
         if found.ty == *ty || is_alike {
@@ -95,7 +95,7 @@ impl Emitter<'_, '_> {
     }
 
     /// `+`, `-` or `~`.
-    pub fn sign(&mut self, operator: &str, found: Typed, span: Span) -> Fallible<Typed> {
+    pub fn sign(&mut self, operator: &str, found: Typed, span: SourceSpan) -> Fallible<Typed> {
         let is_float = found.ty.is(Base::Float);
         if !found.ty.is_number() || (is_float && operator == "~") {
             return span.error(format!("`{operator}` does not take {}", found.ty));

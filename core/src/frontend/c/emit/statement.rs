@@ -1,12 +1,12 @@
 //! Statements, and conditions as branches.
 
-use super::{Emitter, Scope};
-use crate::frontend::c::ast::{Expr, ExprKind, Loop, Stmt, Word};
+use super::{CEmitter, Scope};
+use crate::frontend::c::ast::{Expr, ExprKind, LoopStatement, Stmt, Word};
 use crate::frontend::c::types::Base;
-use crate::frontend::c::{Fallible, Span};
+use crate::frontend::c::{Fallible, SourceSpan};
 use crate::ir::Block;
 
-impl<'t> Emitter<'_, 't> {
+impl<'t> CEmitter<'_, 't> {
     pub fn statement(&mut self, statement: &Stmt<'t>) -> Fallible<()> {
         match statement {
             Stmt::Declare(all) => all.iter().try_for_each(|declaration| self.declare(declaration)),
@@ -48,7 +48,7 @@ impl<'t> Emitter<'_, 't> {
         Ok(())
     }
 
-    fn repetition(&mut self, parts: &Loop<'t>) -> Fallible<()> {
+    fn repetition(&mut self, parts: &LoopStatement<'t>) -> Fallible<()> {
         self.scopes.push(Scope::default());
         if let Some(start) = &parts.start {
             self.statement(start)?;
@@ -84,7 +84,7 @@ impl<'t> Emitter<'_, 't> {
     }
 
     /// `while (1)` has no test, so that its end is reached only by a `break`.
-    fn loop_test(&mut self, parts: &Loop<'t>, body: Block, end: Block) -> Fallible<()> {
+    fn loop_test(&mut self, parts: &LoopStatement<'t>, body: Block, end: Block) -> Fallible<()> {
         let is_true = |it: &Expr| matches!(*it.kind, ExprKind::Number(number) if number.is_true());
         match &parts.condition {
             Some(condition) if !is_true(condition) => self.branch(condition, body, end)?,
@@ -103,7 +103,7 @@ impl<'t> Emitter<'_, 't> {
         Ok(())
     }
 
-    fn give_back(&mut self, span: Span, value: Option<&Expr<'t>>) -> Fallible<()> {
+    fn give_back(&mut self, span: SourceSpan, value: Option<&Expr<'t>>) -> Fallible<()> {
         let result = self.result.clone();
         let value = match (value, result.is(Base::Void)) {
             (Some(value), false) => Some(self.value_as(value, &result)?),

@@ -1,9 +1,9 @@
 //! Variables, constants and their initialisers.
 
 use super::constant::Unknown;
-use super::{Emitter, Entity, Typed, shortened};
+use super::{CEmitter, Denotation, Typed, shortened};
 use crate::frontend::c::Fallible;
-use crate::frontend::c::ast::{Declaration, Expr, ExprKind, Initializer, Number, Word};
+use crate::frontend::c::ast::{Declaration, Expr, ExprKind, Initializer, NumberLiteral, Word};
 use crate::frontend::c::types::{Base, Layer, Ty};
 use crate::ir::{Attachments, AttrArg, AttrSet, Attribute, Const, ConstKind, Global, GlobalKind};
 use crate::ir::{Detail, Header, InstData, Opcode, Position, Symbol, Type, TypeData, Value};
@@ -18,7 +18,7 @@ const MAX_SPELLED_ZEROS: u64 = 64;
 /// The values of an initialiser, each with its position among the scalars, in rising order.
 type Items<'e, 't> = Vec<(u64, &'e Expr<'t>)>;
 
-impl<'t> Emitter<'_, 't> {
+impl<'t> CEmitter<'_, 't> {
     pub fn variable(&mut self, declared: &Declaration<'t>) -> Fallible<()> {
         let name = declared.name;
         let (ty, items) = self.shape(declared)?;
@@ -35,13 +35,13 @@ impl<'t> Emitter<'_, 't> {
             let known =
                 |&(at, expr): &(u64, &Expr<'t>)| Some((at, self.constant(expr, ty.base).ok()?));
             let known = items.iter().map(known).collect::<Option<Vec<_>>>().map(Into::into);
-            self.scope().insert(name.text, Entity::Variable { place, known });
+            self.scope().insert(name.text, Denotation::Variable { place, known });
         }
         Ok(())
     }
 
     pub fn bind(&mut self, name: Word<'t>, place: Typed) -> Fallible<()> {
-        match self.scope().insert(name.text, Entity::Variable { place, known: None }) {
+        match self.scope().insert(name.text, Denotation::Variable { place, known: None }) {
             Some(_) => {
                 name.span.error(format!("`{:.40}` is declared twice in one scope", name.text))
             }
@@ -60,10 +60,10 @@ impl<'t> Emitter<'_, 't> {
 
     fn array_of(&self, element: Ty, length: &Expr<'t>) -> Fallible<Ty> {
         match self.evaluate(length) {
-            Ok(Number::Int(count @ 1..)) if element.count() * count as u64 <= MAX_COUNT => {
+            Ok(NumberLiteral::Int(count @ 1..)) if element.count() * count as u64 <= MAX_COUNT => {
                 Ok(element.within(Layer::Array(count as u32)))
             }
-            Ok(Number::Int(1..)) => length.span.outside("an array of 2^31 elements or more"),
+            Ok(NumberLiteral::Int(1..)) => length.span.outside("an array of 2^31 elements or more"),
             Ok(_) => length.span.error("the length of an array is an `int` above 0"),
             Err(Unknown::Variable(span)) => span.outside("an array whose length is not constant"),
             Err(why) => self.explain(why),
@@ -192,7 +192,7 @@ impl<'t> Emitter<'_, 't> {
             _ => (expr, false),
         };
         if let ExprKind::Name(name) = *named.kind
-            && let Some(Entity::Variable {
+            && let Some(Denotation::Variable {
                 place: Typed { value: value @ Value::Const(_), ty },
                 ..
             }) = self.find(name)

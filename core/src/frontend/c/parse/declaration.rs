@@ -1,15 +1,15 @@
 //! Types, variables and functions.
 
-use super::{Parser, is_among};
+use super::{CParser, is_among};
 use crate::frontend::c::Fallible;
 use crate::frontend::c::ast::{Declaration, Initializer, Word};
-use crate::frontend::c::lexer::Kind;
+use crate::frontend::c::lexer::CTokenKind;
 use crate::frontend::c::types::{Base, Layer, Ty};
 
 /// The most stars, and the most dimensions, of one type.
 const MAX_LAYERS: usize = 64;
 
-impl<'t> Parser<'_, 't> {
+impl<'t> CParser<'_, 't> {
     pub fn is_at_type(&self) -> bool {
         is_among("int float void const static extern inline", self.peek().text)
     }
@@ -98,7 +98,7 @@ impl<'t> Parser<'_, 't> {
             token if token.text == "(" && self.ahead(1).text == "*" => {
                 return token.span.outside("a pointer to a function or to a whole array");
             }
-            token if may_lack_name && token.kind != Kind::Word => {
+            token if may_lack_name && token.kind != CTokenKind::Word => {
                 Word { text: "", span: token.span }
             }
             _ => self.name("a name")?,

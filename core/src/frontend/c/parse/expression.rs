@@ -1,15 +1,15 @@
 //! Expressions, by precedence climbing.
 
-use super::{Parser, is_among};
-use crate::frontend::c::ast::{Expr, ExprKind, Number, Word};
-use crate::frontend::c::lexer::Kind;
+use super::{CParser, is_among};
+use crate::frontend::c::ast::{Expr, ExprKind, NumberLiteral, Word};
+use crate::frontend::c::lexer::CTokenKind;
 use crate::frontend::c::{Fallible, literal};
 
 /// From the loosest to the tightest.
 const OPERATORS: [&str; 10] =
     ["||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"];
 
-impl<'t> Parser<'_, 't> {
+impl<'t> CParser<'_, 't> {
     pub fn expression(&mut self) -> Fallible<Expr<'t>> {
         let mut all = vec![self.assignment()?];
         while self.eat(",") {
@@ -111,7 +111,7 @@ impl<'t> Parser<'_, 't> {
     }
 
     fn primary(&mut self) -> Fallible<Expr<'t>> {
-        if self.peek().kind != Kind::Word {
+        if self.peek().kind != CTokenKind::Word {
             return self.literal();
         }
         let name = self.name("an expression")?;
@@ -125,18 +125,20 @@ impl<'t> Parser<'_, 't> {
     fn literal(&mut self) -> Fallible<Expr<'t>> {
         let token = *self.peek();
         let kind = match token.kind {
-            Kind::Number => {
+            CTokenKind::Number => {
                 let number = literal::number(token, self.previous().text == "-")?;
-                if let (Number::Int(value @ ..0), true) = (number, token.text.starts_with('0')) {
+                if let (NumberLiteral::Int(value @ ..0), true) =
+                    (number, token.text.starts_with('0'))
+                {
                     let message = format!("this is the `int` {value} here, but `unsigned` in C");
                     self.warnings.push(token.span.warning(message));
                 }
                 ExprKind::Number(number)
             }
-            Kind::Character => ExprKind::Number(literal::character(token)?),
-            Kind::String => {
+            CTokenKind::Character => ExprKind::Number(literal::character(token)?),
+            CTokenKind::String => {
                 let mut bytes = literal::bytes(token)?;
-                while self.ahead(1).kind == Kind::String {
+                while self.ahead(1).kind == CTokenKind::String {
                     self.next();
                     bytes.extend(literal::bytes(*self.peek())?);
                 }
@@ -150,7 +152,7 @@ impl<'t> Parser<'_, 't> {
 
 /// `++` or `--`.
 fn step<'t>(target: Expr<'t>, mark: Word<'t>, gives_old: bool) -> ExprKind<'t> {
-    let value = ExprKind::Number(Number::Int(1)).at(mark.span);
+    let value = ExprKind::Number(NumberLiteral::Int(1)).at(mark.span);
     ExprKind::Assign { target, operator: Word { text: &mark.text[1..], ..mark }, value, gives_old }
 }
 

@@ -5,8 +5,8 @@ mod expression;
 mod statement;
 
 use super::ast::{Declaration, Word};
-use super::lexer::{Kind, Token};
-use super::{Fallible, Span};
+use super::lexer::{CToken, CTokenKind};
+use super::{Fallible, SourceSpan};
 use crate::text::{Diagnostic, MAX_NESTING};
 
 const KEYWORDS: &str =
@@ -17,12 +17,12 @@ const OTHER_WORDS: &str = "struct union enum typedef char short long double sign
     _Bool size_t switch case default goto sizeof volatile register restrict auto asm __attribute__";
 
 pub fn program<'t>(
-    tokens: &[Token<'t>],
+    tokens: &[CToken<'t>],
     warnings: &mut Vec<Diagnostic>,
 ) -> Fallible<Vec<Declaration<'t>>> {
-    let mut parser = Parser { tokens, position: 0, depth: 0, warnings };
+    let mut parser = CParser { tokens, position: 0, depth: 0, warnings };
     let mut all = Vec::new();
-    while parser.peek().kind != Kind::End {
+    while parser.peek().kind != CTokenKind::End {
         if !parser.eat(";") {
             all.extend(parser.declarations(true)?);
         }
@@ -30,8 +30,8 @@ pub fn program<'t>(
     Ok(all)
 }
 
-struct Parser<'p, 't> {
-    tokens: &'p [Token<'t>],
+struct CParser<'p, 't> {
+    tokens: &'p [CToken<'t>],
     position: usize,
     depth: usize,
     warnings: &'p mut Vec<Diagnostic>,
@@ -41,21 +41,21 @@ fn is_among(words: &str, text: &str) -> bool {
     words.split(' ').any(|word| word == text)
 }
 
-impl<'p, 't> Parser<'p, 't> {
-    fn ahead(&self, distance: usize) -> &'p Token<'t> {
+impl<'p, 't> CParser<'p, 't> {
+    fn ahead(&self, distance: usize) -> &'p CToken<'t> {
         &self.tokens[(self.position + distance).min(self.tokens.len() - 1)]
     }
 
-    fn peek(&self) -> &'p Token<'t> {
+    fn peek(&self) -> &'p CToken<'t> {
         self.ahead(0)
     }
 
-    fn previous(&self) -> &'p Token<'t> {
+    fn previous(&self) -> &'p CToken<'t> {
         &self.tokens[self.position.saturating_sub(1).min(self.tokens.len() - 1)]
     }
 
     fn next(&mut self) -> Word<'t> {
-        let Token { text, span, .. } = *self.peek();
+        let CToken { text, span, .. } = *self.peek();
         self.position += 1;
         Word { text, span }
     }
@@ -66,11 +66,11 @@ impl<'p, 't> Parser<'p, 't> {
         is_there
     }
 
-    fn expect(&mut self, text: &str) -> Fallible<Span> {
+    fn expect(&mut self, text: &str) -> Fallible<SourceSpan> {
         let (previous, found) = (self.previous(), self.peek());
         if found.text == text {
             Ok(self.next().span)
-        } else if found.starts_line && found.kind != Kind::Unclosed {
+        } else if found.starts_line && found.kind != CTokenKind::Unclosed {
             // What is missing belongs to the line before.
             previous.span.error(format!("expected `{text}` after `{:.40}`", previous.text))
         } else {
@@ -81,10 +81,10 @@ impl<'p, 't> Parser<'p, 't> {
     fn name(&mut self, expected: &str) -> Fallible<Word<'t>> {
         let (token, after) = (self.peek(), self.ahead(1));
         // These are keywords only with a header or in some dialects.
-        let is_free = is_among("bool size_t asm", token.text) && after.kind != Kind::Word;
+        let is_free = is_among("bool size_t asm", token.text) && after.kind != CTokenKind::Word;
         let is_keyword =
             is_among(KEYWORDS, token.text) || (is_among(OTHER_WORDS, token.text) && !is_free);
-        if token.kind == Kind::Word && !is_keyword {
+        if token.kind == CTokenKind::Word && !is_keyword {
             Ok(self.next())
         } else {
             self.unexpected(expected)
@@ -92,14 +92,14 @@ impl<'p, 't> Parser<'p, 't> {
     }
 
     fn unexpected<T>(&self, expected: &str) -> Fallible<T> {
-        let Token { kind, text, span, .. } = *self.peek();
+        let CToken { kind, text, span, .. } = *self.peek();
         match kind {
-            Kind::End => span.error(format!("expected {expected}, but the text ends here")),
-            Kind::Unclosed if text.starts_with("/*") => {
-                Span { end: span.start + 2, ..span }.error("this comment has no `*/`")
+            CTokenKind::End => span.error(format!("expected {expected}, but the text ends here")),
+            CTokenKind::Unclosed if text.starts_with("/*") => {
+                SourceSpan { end: span.start + 2, ..span }.error("this comment has no `*/`")
             }
-            Kind::Unclosed => span.error("this quote is not closed on its line"),
-            Kind::Mark if !text.is_ascii() => {
+            CTokenKind::Unclosed => span.error("this quote is not closed on its line"),
+            CTokenKind::Mark if !text.is_ascii() => {
                 span.error(format!("`{text}` is not an ASCII character: expected {expected}"))
             }
             _ if is_among(OTHER_WORDS, text) || is_among(". -> ...", text) => {

@@ -1,15 +1,15 @@
 //! Statements.
 
-use super::{OTHER_WORDS, Parser, is_among};
+use super::{CParser, OTHER_WORDS, is_among};
 use crate::frontend::c::Fallible;
-use crate::frontend::c::ast::{Expr, Loop, Stmt};
-use crate::frontend::c::lexer::Kind;
+use crate::frontend::c::ast::{Expr, LoopStatement, Stmt};
+use crate::frontend::c::lexer::CTokenKind;
 
-impl<'t> Parser<'_, 't> {
+impl<'t> CParser<'_, 't> {
     pub fn block(&mut self) -> Fallible<Vec<Stmt<'t>>> {
         let (open, mut statements) = (self.next().span, Vec::new());
         while !self.eat("}") {
-            if self.peek().kind == Kind::End {
+            if self.peek().kind == CTokenKind::End {
                 return open.error("this `{` has no `}`");
             }
             statements.push(self.nested(Self::statement)?);
@@ -37,10 +37,13 @@ impl<'t> Parser<'_, 't> {
             return self.declarations(false).map(Stmt::Declare);
         }
         let (first, second) = (self.peek(), self.ahead(1));
-        if first.kind == Kind::Word && !is_among(OTHER_WORDS, first.text) && first.text != "else" {
+        if first.kind == CTokenKind::Word
+            && !is_among(OTHER_WORDS, first.text)
+            && first.text != "else"
+        {
             if second.text == ":" {
                 return first.span.outside("a label");
-            } else if second.kind == Kind::Word && !second.starts_line {
+            } else if second.kind == CTokenKind::Word && !second.starts_line {
                 let (name, clang) = (first.text, crate::frontend::c::CLANG);
                 let message =
                     format!("`{name:.40}` is no type or keyword that irstep knows; {clang}");
@@ -72,7 +75,8 @@ impl<'t> Parser<'_, 't> {
 
     fn repetition(&mut self) -> Fallible<Stmt<'t>> {
         let (keyword, body) = (self.next(), Stmt::Block(Vec::new()));
-        let mut parts = Box::new(Loop { keyword, start: None, condition: None, step: None, body });
+        let mut parts =
+            Box::new(LoopStatement { keyword, start: None, condition: None, step: None, body });
         self.loop_head(&mut parts)?;
         parts.body = self.body()?;
         if keyword.text == "do" {
@@ -83,7 +87,7 @@ impl<'t> Parser<'_, 't> {
         Ok(Stmt::Loop(parts))
     }
 
-    fn loop_head(&mut self, parts: &mut Loop<'t>) -> Fallible<()> {
+    fn loop_head(&mut self, parts: &mut LoopStatement<'t>) -> Fallible<()> {
         if parts.keyword.text == "while" {
             parts.condition = Some(self.condition()?);
         } else if parts.keyword.text == "for" {

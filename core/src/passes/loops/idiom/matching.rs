@@ -1,8 +1,8 @@
 //! Decides whether a loop is a fill. It edits nothing.
 
 use super::motion::{EXACT, Motions};
-use super::{Fill, Form, Guard, Missed, Shape, because, runtime};
-use crate::analysis::{Address, Aliasing, Counter, Induction, Location, LoopBody, Nest};
+use super::{Fill, Guard, IdiomShape, LoopForm, Missed, because, runtime};
+use crate::analysis::{Address, Aliasing, Counter, Induction, LoopBody, MemoryRange, Nest};
 use crate::analysis::{constant, edge_test, no_wrap};
 use crate::ir::{Detail, Effects, Flags, Function, GlobalKind, Inst, Module, Opcode};
 use crate::ir::{Predicate, Type, Value};
@@ -15,15 +15,15 @@ pub(super) fn recognise(
     nest: &Nest,
     body: &LoopBody,
 ) -> Result<Fill, Missed> {
-    let form = Form::closed(func, nest, body)?;
+    let form = LoopForm::closed(func, nest, body)?;
     if body.has_inner_cycle(func) {
         return Err(because!("it holds another loop"));
     }
     let code = body.code(func);
     let (effect, address) = only_effect(func, module, &code)?;
-    let filled = Location::new(func, module, address, None);
+    let filled = MemoryRange::new(func, module, address, None);
     for &inst in &code {
-        let read = Location::accessed_by(func, module, inst).filter(|_| inst != effect);
+        let read = MemoryRange::accessed_by(func, module, inst).filter(|_| inst != effect);
         if read.is_some_and(|read| aliasing.may_alias(func, module, &read, &filled)) {
             return Err(because!("the fill may overwrite what {} reads", inst));
         }
@@ -56,7 +56,7 @@ pub(super) fn recognise(
         results.push((phi, value, variable));
     }
     let mut fill =
-        Fill { form, counter, motions, effect, address, shape: Shape::Elements, results };
+        Fill { form, counter, motions, effect, address, shape: IdiomShape::Elements, results };
     fill.shape = shape(func, module, nest, body, &fill, exact)?;
     Ok(fill)
 }
@@ -98,7 +98,7 @@ fn counter(
     func: &Function,
     module: &Module,
     body: &LoopBody,
-    form: Form,
+    form: LoopForm,
 ) -> Result<Counter, Missed> {
     use Predicate::*;
     if let [_, (from, _), ..] = body.exits(func)[..] {
@@ -112,7 +112,7 @@ fn counter(
 }
 
 /// The ways in which the counter is sure not to wrap.
-fn exactness(module: &Module, counter: &Counter, form: Form) -> Flags {
+fn exactness(module: &Module, counter: &Counter, form: LoopForm) -> Flags {
     let Counter { variable, predicate, bound, .. } = *counter;
     let is_small =
         |value| constant(module, value).is_some_and(|n| (0..i32::MAX.into()).contains(&n));
@@ -135,7 +135,7 @@ fn shape(
     body: &LoopBody,
     fill: &Fill,
     exact: Flags,
-) -> Result<Shape, Missed> {
+) -> Result<IdiomShape, Missed> {
     let Fill { counter, motions, effect, address, .. } = fill;
     let stride = motions.stride(*address).filter(|&bytes| bytes > 0 && bytes % 4 == 0);
     let stride =
@@ -157,8 +157,8 @@ fn shape(
             _ if !nest.tree.dominates(block, fill.form.latch) => {
                 Err(because!("not every iteration runs {}", *effect))
             }
-            1 if fits && widenings.is_empty() => Ok(Shape::Elements),
-            1 => Ok(Shape::CheckedElements(widenings)),
+            1 if fits && widenings.is_empty() => Ok(IdiomShape::Elements),
+            1 => Ok(IdiomShape::CheckedElements(widenings)),
             _ => Err(because!("{} moves by {} elements at a time", *address, stride as u64)),
         };
     }
@@ -175,7 +175,7 @@ fn shape(
     if counter.block == fill.form.latch && body.defines(func, counter.bound) {
         return Err(because!("its bound {} is computed in the loop", counter.bound));
     }
-    Ok(Shape::Rows { stride, guard })
+    Ok(IdiomShape::Rows { stride, guard })
 }
 
 /// Whether the trip count is taken to be below 2^31. For a signed `i32` counter that holds unless

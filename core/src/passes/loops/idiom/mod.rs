@@ -12,7 +12,7 @@ mod motion;
 mod rewrite;
 mod runtime;
 
-use super::{Form, Missed, because, each_loop};
+use super::{LoopForm, Missed, because, each_loop};
 use crate::analysis::{Aliasing, Counter, Induction};
 use crate::ir::{Block, Function, Inst, Opcode, Place, Predicate, Value};
 use crate::passes::{PassContext, args};
@@ -28,18 +28,18 @@ const ROWS: &str =
 
 /// A loop that only fills memory.
 struct Fill {
-    form: Form,
+    form: LoopForm,
     counter: Counter,
     motions: Motions,
     /// The store, or the call that fills one row.
     effect: Inst,
     address: Value,
-    shape: Shape,
+    shape: IdiomShape,
     /// Each phi of the exit, its value, and the induction variable behind that unless it is invariant.
     results: Vec<(Inst, Value, Option<Induction>)>,
 }
 
-enum Shape {
+enum IdiomShape {
     Elements,
     /// Elements whose number may not fit an `i32`, or whose index may wrap at these points.
     CheckedElements(Vec<Widening>),
@@ -72,9 +72,9 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
             return Err(because!("a new call would be a new safepoint"));
         }
         let (routine, template) = match fill.shape {
-            Shape::Elements => (runtime::FILL, ELEMENTS),
-            Shape::CheckedElements(_) => (runtime::FILL, CHECKED),
-            Shape::Rows { .. } => (runtime::ROWS, ROWS),
+            IdiomShape::Elements => (runtime::FILL, ELEMENTS),
+            IdiomShape::CheckedElements(_) => (runtime::FILL, CHECKED),
+            IdiomShape::Rows { .. } => (runtime::ROWS, ROWS),
         };
         let callee = runtime::declare(cx.module, routine)?;
         let call = rewrite::replace(&mut cx.builder(func), body, &fill, callee);

@@ -1,7 +1,7 @@
 //! Makes the current iteration of a fill do the work of all that remain.
 
 use super::motion::Widening;
-use super::{Fill, Guard, Shape};
+use super::{Fill, Guard, IdiomShape};
 use crate::analysis::{Counter, Induction, LoopBody, constant};
 use crate::ir::{Block, Builder, Const, Detail, Inst, InstData, Opcode, Position, Predicate};
 use crate::ir::{Type, Use, Value};
@@ -13,8 +13,8 @@ pub(super) fn replace(builder: &mut Builder, body: &LoopBody, fill: &Fill, calle
     let latch = fill.form.latch;
     let mut out = Rewriter { builder, body, fill, callee };
     let call = match &fill.shape {
-        Shape::CheckedElements(widenings) => return out.checked_elements(widenings),
-        Shape::Elements => {
+        IdiomShape::CheckedElements(widenings) => return out.checked_elements(widenings),
+        IdiomShape::Elements => {
             out.builder.at(Position::Before(last(out.builder.func, latch)));
             let end = out.end();
             let count = out.count(fill.counter.variable.phi.into(), end);
@@ -22,7 +22,7 @@ pub(super) fn replace(builder: &mut Builder, body: &LoopBody, fill: &Fill, calle
             out.leave_from(latch, end);
             call
         }
-        &Shape::Rows { stride, guard } => {
+        &IdiomShape::Rows { stride, guard } => {
             let call = out.fill_rows(stride, guard);
             out.builder.at(Position::Before(last(out.builder.func, latch)));
             let end = out.end();

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy)]
-pub enum Point {
+pub enum DeathPoint {
     /// The buffers escape through this instruction.
     Escape(Inst),
     After(Inst),
@@ -16,14 +16,14 @@ pub enum Point {
 }
 
 /// Some holders lose their buffers.
-pub struct Event {
-    pub point: Point,
+pub struct BufferLoss {
+    pub point: DeathPoint,
     pub holders: BTreeSet<Inst>,
     /// The others of their families that are live there, which may hold the same buffers.
     pub others: ByFamily,
 }
 
-pub fn find(func: &Function, cfg: &Cfg, holders: &Holders) -> Vec<Event> {
+pub fn find(func: &Function, cfg: &Cfg, holders: &Holders) -> Vec<BufferLoss> {
     let is_held = |value: Value| holders.of(value).is_some();
     let (liveness, entries) = (Liveness::of(func, cfg, &is_held), PhiEntries::new(func));
     let (mut at_start, mut events) = (FxHashMap::<Block, BTreeSet<Value>>::default(), Vec::new());
@@ -36,10 +36,10 @@ pub fn find(func: &Function, cfg: &Cfg, holders: &Holders) -> Vec<Event> {
         entries.on(from, to).for_each(|(phi, _)| _ = crossing.remove(&phi.into()));
         let needed = entries.on(from, to).filter(|&(phi, _)| live.contains(&phi.into()));
         crossing.extend(needed.map(|(_, value)| value));
-        Live::new(holders, crossing)
+        LivePointers::new(holders, crossing)
     };
     for block in func.blocks().filter(|&block| holders.tree.is_reachable(block)) {
-        let mut live = Live::new(holders, liveness.live_out(block));
+        let mut live = LivePointers::new(holders, liveness.live_out(block));
         let code: Vec<Inst> =
             func.code(block).filter(|&at| func[at].opcode != Opcode::Phi).collect();
         let mut found = Vec::new();
@@ -64,15 +64,15 @@ pub fn find(func: &Function, cfg: &Cfg, holders: &Holders) -> Vec<Event> {
             for (index, &operand) in operands.iter().enumerate().rev() {
                 let Value::Block(to) = operand else { continue };
                 found.push(
-                    crossing(block, to).deaths(Point::Edge(Use { user: inst, index }), &owed),
+                    crossing(block, to).deaths(DeathPoint::Edge(Use { user: inst, index }), &owed),
                 );
             }
             if !is_last {
-                found.push(live.deaths(Point::After(inst), &owed));
+                found.push(live.deaths(DeathPoint::After(inst), &owed));
             }
             live.remove(inst.into());
             operands.iter().for_each(|&operand| live.add(operand));
-            found.push(live.event(Point::Escape(inst), escaping));
+            found.push(live.event(DeathPoint::Escape(inst), escaping));
         }
         events.extend(found.into_iter().rev().filter(|event| !event.holders.is_empty()));
     }
@@ -80,15 +80,16 @@ pub fn find(func: &Function, cfg: &Cfg, holders: &Holders) -> Vec<Event> {
 }
 
 /// The pointers that are live at one point, and their holders.
-struct Live<'a> {
+struct LivePointers<'a> {
     all: &'a Holders,
     pointers: FxHashMap<Inst, FxHashSet<Value>>,
     holders: ByFamily,
 }
 
-impl Live<'_> {
-    fn new(all: &Holders, values: BTreeSet<Value>) -> Live<'_> {
-        let mut live = Live { all, pointers: FxHashMap::default(), holders: ByFamily::new() };
+impl LivePointers<'_> {
+    fn new(all: &Holders, values: BTreeSet<Value>) -> LivePointers<'_> {
+        let mut live =
+            LivePointers { all, pointers: FxHashMap::default(), holders: ByFamily::new() };
         values.into_iter().for_each(|value| live.add(value));
         live
     }
@@ -109,17 +110,17 @@ impl Live<'_> {
     }
 
     /// The event for those of `owed` that are not live here.
-    fn deaths(&self, point: Point, owed: &BTreeSet<Inst>) -> Event {
+    fn deaths(&self, point: DeathPoint, owed: &BTreeSet<Inst>) -> BufferLoss {
         let is_dead = |&holder: &Inst| !self.holders.contains(&self.all.with_family(holder));
         self.event(point, owed.iter().copied().filter(is_dead).collect())
     }
 
-    fn event(&self, point: Point, holders: BTreeSet<Inst>) -> Event {
+    fn event(&self, point: DeathPoint, holders: BTreeSet<Inst>) -> BufferLoss {
         let kin = holders.iter().flat_map(|&holder| self.all.kin(holder, &self.holders));
         let others = kin
             .filter(|other| !holders.contains(other))
             .map(|other| self.all.with_family(other))
             .collect();
-        Event { point, holders, others }
+        BufferLoss { point, holders, others }
     }
 }

@@ -4,7 +4,7 @@
 //! escaped; `free` ignores null. Where two holders may have the same buffer, a comparison leaves
 //! it to the one that lives longer. In simple code all of this reduces to a `free` of the `malloc`.
 
-use super::deaths::{Event, Point};
+use super::deaths::{BufferLoss, DeathPoint};
 use super::holders::{ByFamily, Holders};
 use crate::ir::{
     Block, Builder, Const, Function, Inst, Name, Opcode, Place, Position, Predicate, Type, Use,
@@ -19,20 +19,20 @@ pub fn insert(
     func: &mut Function,
     cx: &mut PassContext,
     holders: &Holders,
-    events: &[Event],
+    events: &[BufferLoss],
     free: Const,
 ) {
     let mut variables = Variables::new(func);
     let null = cx.module.zero(Type::PTR).into();
     let mut writer =
-        Writer { builder: cx.builder(func), holders, slots: FxHashMap::default(), null };
+        FreeWriter { builder: cx.builder(func), holders, slots: FxHashMap::default(), null };
     for &holder in &holders.all {
         let name = writer.variable_name(holder);
         writer.slots.insert(holder, variables.declare(&mut writer.builder, Type::PTR, name));
     }
     // Code for one place is written in the order that leaves it right: see where each is put.
     for event in events {
-        if let Point::Escape(inst) = event.point {
+        if let DeathPoint::Escape(inst) = event.point {
             writer.give_up(inst, event);
         }
     }
@@ -40,22 +40,23 @@ pub fn insert(
         holders.all.iter().filter_map(|&at| Some((at, writer.define(at)?))).collect();
     let (mut calls, mut rigid) = (Vec::new(), Vec::new());
     let (after, on_edges): (Vec<_>, Vec<_>) =
-        events.iter().partition(|at| matches!(at.point, Point::After(_)));
-    let edge_of =
-        |event: &Event| if let Point::Edge(edge) = event.point { Some(edge) } else { None };
+        events.iter().partition(|at| matches!(at.point, DeathPoint::After(_)));
+    let edge_of = |event: &BufferLoss| {
+        if let DeathPoint::Edge(edge) = event.point { Some(edge) } else { None }
+    };
     let edges: Vec<Use> = on_edges.iter().filter_map(|event| edge_of(event)).collect();
     let mut ends = writer.make_room(edges).into_iter();
     for event in after.into_iter().chain(on_edges) {
         let edge = match event.point {
-            Point::Escape(_) => continue,
-            Point::After(inst) => {
+            DeathPoint::Escape(_) => continue,
+            DeathPoint::After(inst) => {
                 writer.builder.at(Position::After(inst));
                 None
             }
-            Point::Edge(_) => ends.next(),
+            DeathPoint::Edge(_) => ends.next(),
         };
         match event.point {
-            Point::Edge(used) if !writer.go_to_edge(used) => rigid.push((event, edge)),
+            DeathPoint::Edge(used) if !writer.go_to_edge(used) => rigid.push((event, edge)),
             _ => calls
                 .extend(writer.release(event, free).into_iter().map(|at| (at, event.point, edge))),
         }
@@ -66,7 +67,7 @@ pub fn insert(
         let at = Arg::At(Place::Inst(call));
         match (point, edge) {
             _ if is_null(func, func.operands(call)[1], null) => cx.builder(func).unlink(call),
-            (Point::After(inst), _) => cx.applied(
+            (DeathPoint::After(inst), _) => cx.applied(
                 "Freed {} after {}: no pointer into it is live from there on.",
                 args![at, holder, Arg::Code(inst)],
             ),
@@ -87,7 +88,7 @@ pub fn insert(
         }
     }
     for event in events {
-        let Point::Escape(inst) = event.point else { continue };
+        let DeathPoint::Escape(inst) = event.point else { continue };
         for &holder in &event.holders {
             let reason =
                 if func[inst].opcode == Opcode::Ret { "returns it" } else { "may keep it" };
@@ -99,14 +100,14 @@ pub fn insert(
     }
 }
 
-struct Writer<'a> {
+struct FreeWriter<'a> {
     builder: Builder<'a>,
     holders: &'a Holders,
     slots: FxHashMap<Inst, Value>,
     null: Value,
 }
 
-impl Writer<'_> {
+impl FreeWriter<'_> {
     fn variable_name(&mut self, holder: Inst) -> Name {
         let Name::Text(name) = self.builder.func[holder].name else { return Name::None };
         self.builder.fresh_name(&format!("{}.owned", self.builder.module.unquoted(name)))
@@ -175,7 +176,7 @@ impl Writer<'_> {
     }
 
     /// Has every holder forget the buffers that escape through `inst`.
-    fn give_up(&mut self, inst: Inst, event: &Event) {
+    fn give_up(&mut self, inst: Inst, event: &BufferLoss) {
         self.builder.at(Position::Before(inst));
         for &(_, other) in &event.others {
             let (buffer, gone) =
@@ -189,7 +190,7 @@ impl Writer<'_> {
     }
 
     /// Frees what the dying holders have and no other does. Gives each with its call.
-    fn release(&mut self, event: &Event, free: Const) -> Vec<(Inst, Inst)> {
+    fn release(&mut self, event: &BufferLoss, free: Const) -> Vec<(Inst, Inst)> {
         let (mut buffers, mut earlier) = (Vec::new(), ByFamily::new());
         for &holder in &event.holders {
             let others = [&event.others, &earlier].map(|set| self.holders.kin(holder, set));

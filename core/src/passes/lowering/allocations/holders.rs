@@ -17,10 +17,10 @@ pub struct Holders {
     /// The uses, by instruction and operand, through which a buffer escapes.
     pub escapes: FxHashSet<(Inst, usize)>,
     holder: FxHashMap<Inst, Inst>,
-    pointers: FxHashMap<Inst, Pointer>,
+    pointers: FxHashMap<Inst, BufferPointer>,
 }
 
-struct Pointer {
+struct BufferPointer {
     /// Its place in reverse postorder.
     rank: usize,
     /// What it is derived from: nothing if it is a `malloc`.
@@ -74,7 +74,7 @@ impl Holders {
                     };
                     work.extend(inputs.iter().filter_map(|input| input.as_inst()));
                     work.extend(&derived[&pointer]);
-                    entry.insert(Pointer { rank, inputs, family });
+                    entry.insert(BufferPointer { rank, inputs, family });
                 }
             }
         }

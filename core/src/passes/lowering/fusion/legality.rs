@@ -2,7 +2,7 @@
 
 use crate::analysis::{Cfg, RuntimeCall, direct_callees};
 use crate::ir::{Detail, Function, Inst, Module, Opcode, Symbol, Type, Value};
-use crate::passes::inline::{Callee, MAX_CALLER, check_bodies, check_caller, count_uses};
+use crate::passes::inline::{InlineCandidate, MAX_CALLER, check_bodies, check_caller, count_uses};
 use crate::passes::lowering::capture::Captures;
 use crate::passes::lowering::{Verdict, arguments, check_call, has_rigid_blocks, unless};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,7 +11,7 @@ pub struct Candidate {
     /// The call of `@irstep.generator`, and then the phis that only pass its result on.
     pub handles: Vec<Inst>,
     pub next: Option<Inst>,
-    pub callee: Callee,
+    pub callee: InlineCandidate,
 }
 
 /// What is asked about a function for each generator that it makes, as it was before a round.
@@ -68,7 +68,7 @@ impl Judge {
             params.iter().any(|param| is_special(param.attrs)),
             "an argument is passed in memory",
         )?;
-        let callee = Callee::new(body, module);
+        let callee = InlineCandidate::new(body, module);
         consumer.verdict?;
         check_bodies(func, module, &callee)?;
         unless(consumer.is_rigid, "the consumer has funclets or a `callbr`")?;

@@ -16,7 +16,7 @@ use crate::passes::inline::{count_uses, next_number};
 use crate::passes::{ModuleContext, PassContext, args};
 use crate::trace::Arg;
 use legality::{Consumer, Judge, Yielders};
-use rewrite::Round;
+use rewrite::FusionRound;
 use rustc_hash::FxHashSet;
 
 pub fn run(cx: &mut ModuleContext) {
@@ -54,7 +54,7 @@ fn fuse_all(
     let (mut calls, mut fused) = (RuntimeCall::Generator.all_in(func, cx.module), Vec::new());
     // A generator that is given to another gets its consumer when that one is fused.
     loop {
-        let (mut consumer, mut round) = (Consumer::new(func, cx.module), Round::new(func));
+        let (mut consumer, mut round) = (Consumer::new(func, cx.module), FusionRound::new(func));
         let mut refusals = Vec::new();
         for &call in &calls {
             match judge.candidate(func, cx.module, &consumer, call) {

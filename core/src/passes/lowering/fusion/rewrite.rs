@@ -23,15 +23,15 @@ const STARTING: i128 = 0;
 const FINISHED: i128 = -1;
 
 /// Fuses any number of generators, and then brings the function back into SSA form once.
-pub struct Round {
+pub struct FusionRound {
     variables: Variables,
     /// The code of the generators' bodies.
     copied: Vec<Inst>,
 }
 
-impl Round {
-    pub fn new(func: &Function) -> Round {
-        Round { variables: Variables::new(func), copied: Vec::new() }
+impl FusionRound {
+    pub fn new(func: &Function) -> FusionRound {
+        FusionRound { variables: Variables::new(func), copied: Vec::new() }
     }
 
     /// Gives what has become of the generator, in words.
@@ -42,7 +42,7 @@ impl Round {
         candidate: &Candidate,
         next_node: &mut u32,
     ) -> &'static str {
-        let Round { variables, copied } = self;
+        let FusionRound { variables, copied } = self;
         let mut fusion = Fusion { builder: cx.builder(func), variables, copied };
         let outcome = match candidate.next.map(|next| fusion.rewrite(candidate, next, next_node)) {
             None => "nothing consumes it, so none of its code is needed",

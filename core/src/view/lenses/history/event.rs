@@ -1,15 +1,15 @@
 //! What one step did to one line, in words. It is read off the same correspondence as the diffs.
 
 use super::succession::Succession;
-use crate::diff::{Change, Correspondence, Line};
+use crate::diff::{ChangeKind, Correspondence, Line};
 use crate::ir::{Block, Inst, Lineage, Place, Symbol, Value};
 use crate::trace::{Arg, Remark, RemarkKind, Trace};
 use crate::view::lenses::shown::{Shown, count};
 
-pub struct Event<'a> {
+pub struct HistoryEvent<'a> {
     pub place: Place,
-    /// [`Change::Same`] if it only handed its uses over, or took over those of others.
-    pub change: Change,
+    /// [`ChangeKind::Same`] if it only handed its uses over, or took over those of others.
+    pub change: ChangeKind,
     before: Option<Shown>,
     after: Option<Shown>,
     succession: Succession<'a>,
@@ -17,9 +17,14 @@ pub struct Event<'a> {
     traffic: [usize; 3],
 }
 
-impl<'a> Event<'a> {
+impl<'a> HistoryEvent<'a> {
     /// None if the step left `place` alone.
-    pub fn of(trace: &'a Trace, step: usize, name: Symbol, place: Place) -> Option<Event<'a>> {
+    pub fn of(
+        trace: &'a Trace,
+        step: usize,
+        name: Symbol,
+        place: Place,
+    ) -> Option<HistoryEvent<'a>> {
         let lineage: &[Lineage] = &trace.steps()[step].changes.get(&name)?.lineage;
         if [step.saturating_sub(1), step].iter().any(|&step| trace.is_unread(step, name)) {
             return None;
@@ -31,25 +36,27 @@ impl<'a> Event<'a> {
             Place::Header => (lines.header, [0; 3]),
             Place::Inst(_) => (change_of(&lines, place)?, [0; 3]),
             Place::Block(block) => match (change_of(&lines, place)?, traffic(&lines, block)) {
-                (Change::Same | Change::Moved, traffic) if traffic != [0; 3] => {
-                    (Change::Changed, traffic)
+                (ChangeKind::Same | ChangeKind::Moved, traffic) if traffic != [0; 3] => {
+                    (ChangeKind::Changed, traffic)
                 }
                 found => found,
             },
         };
         let succession = Succession::new(lineage);
-        if change == Change::Same && !value(place).is_some_and(|value| succession.involves(value)) {
+        if change == ChangeKind::Same
+            && !value(place).is_some_and(|value| succession.involves(value))
+        {
             return None;
         }
         let before = earlier.and_then(|step| Shown::at(trace, step, name));
         let after = Shown::at(trace, step, name);
-        let event = Event { place, change, before, after, succession, traffic };
-        (change != Change::Same || !event.relatives().is_empty()).then_some(event)
+        let event = HistoryEvent { place, change, before, after, succession, traffic };
+        (change != ChangeKind::Same || !event.relatives().is_empty()).then_some(event)
     }
 
     /// The latest state that has the line.
     pub fn holder(&self) -> &Shown {
-        let state = if self.change == Change::Removed { &self.before } else { &self.after };
+        let state = if self.change == ChangeKind::Removed { &self.before } else { &self.after };
         state.as_ref().expect("a state that has a line exists")
     }
 
@@ -76,12 +83,14 @@ impl<'a> Event<'a> {
         // Only the input has no state before it, or the step that made the whole function.
         let makes = if self.before.is_none() { "has" } else { "makes" };
         match (self.place, self.change, &self.before) {
-            (_, Change::Removed, _) if self.after.is_none() => "removes the whole function".into(),
-            (Place::Inst(inst), Change::Added, _) => {
+            (_, ChangeKind::Removed, _) if self.after.is_none() => {
+                "removes the whole function".into()
+            }
+            (Place::Inst(inst), ChangeKind::Added, _) => {
                 format!("{makes} {} in {}", now.code(inst), block_name(now, inst))
             }
-            (_, Change::Added, _) => format!("{makes} {subject}"),
-            (Place::Inst(inst), Change::Removed, _) => match now.func.block_of(inst) {
+            (_, ChangeKind::Added, _) => format!("{makes} {subject}"),
+            (Place::Inst(inst), ChangeKind::Removed, _) => match now.func.block_of(inst) {
                 Some(block)
                     if self.succession.heir(block.into()).is_none()
                         && !self.is_on_both_sides(block.into()) =>
@@ -90,11 +99,11 @@ impl<'a> Event<'a> {
                 }
                 _ => "removes it".into(),
             },
-            (Place::Block(block), Change::Removed, _) if self.heir(block.into()).is_some() => {
+            (Place::Block(block), ChangeKind::Removed, _) if self.heir(block.into()).is_some() => {
                 "merges it into another block".into()
             }
-            (_, Change::Removed, _) => "removes it".into(),
-            (place, Change::Same, _) => match value(place).and_then(|value| self.heir(value)) {
+            (_, ChangeKind::Removed, _) => "removes it".into(),
+            (place, ChangeKind::Same, _) => match value(place).and_then(|value| self.heir(value)) {
                 Some(_) => "takes its uses away".into(),
                 None => "gives it new uses".into(),
             },
@@ -102,8 +111,8 @@ impl<'a> Event<'a> {
                 let (from, to) = (block_name(before, inst), block_name(now, inst));
                 let has_left = before.func.block_of(inst) != now.func.block_of(inst);
                 match (change, has_left) {
-                    (Change::Moved, true) => format!("moves it from {from} to {to}"),
-                    (Change::Moved, false) => {
+                    (ChangeKind::Moved, true) => format!("moves it from {from} to {to}"),
+                    (ChangeKind::Moved, false) => {
                         format!("changes its place in the text, still in {to}")
                     }
                     (_, true) => format!("moves it from {from} to {to}, as {}", now.code(inst)),
@@ -111,7 +120,7 @@ impl<'a> Event<'a> {
                     _ => format!("changes it to {}", now.code(inst)),
                 }
             }
-            (Place::Block(_), Change::Moved, _) => "changes its place in the text".into(),
+            (Place::Block(_), ChangeKind::Moved, _) => "changes its place in the text".into(),
             (Place::Block(_), ..) if self.traffic == [0; 3] => format!("renames it to {subject}"),
             (Place::Block(_), ..) => {
                 let deeds = ["adds", "takes out", "changes"].into_iter().zip(self.traffic);
@@ -148,7 +157,7 @@ impl<'a> Event<'a> {
             let name = if was_there(&heir) && after.home(heir).is_none() { before } else { after };
             let verb = if this.as_block().is_some() { "is now part of" } else { "is replaced by" };
             found.push((format!("It {verb} {}.", name.name(heir)), name.home(heir)));
-        } else if let (Place::Inst(inst), Change::Removed) = (self.place, self.change)
+        } else if let (Place::Inst(inst), ChangeKind::Removed) = (self.place, self.change)
             && let Some(heir) = super::succession::stand_in(&before.func, &after.func, inst)
         {
             found.push((format!("Its users now read {}.", after.name(heir)), after.home(heir)));
@@ -174,10 +183,10 @@ fn block_name(state: &Shown, inst: Inst) -> String {
 }
 
 /// None if neither state has `place`. A `switch` has several lines, and changes if any does.
-fn change_of(lines: &Correspondence, place: Place) -> Option<Change> {
+fn change_of(lines: &Correspondence, place: Place) -> Option<ChangeKind> {
     let own = lines.after.iter().chain(&lines.before).filter(|line| line.place() == place);
     let changes = own.map(|line| line.change);
-    changes.reduce(|so_far, next| if so_far == next { next } else { Change::Changed })
+    changes.reduce(|so_far, next| if so_far == next { next } else { ChangeKind::Changed })
 }
 
 fn traffic(lines: &Correspondence, block: Block) -> [usize; 3] {
@@ -189,6 +198,8 @@ fn traffic(lines: &Correspondence, block: Block) -> [usize; 3] {
     [
         now().filter(|line| !stays(line, &lines.before)).count(),
         lines.before.iter().filter(is_inside).filter(|line| !stays(line, &lines.after)).count(),
-        now().filter(|line| stays(line, &lines.before) && line.change == Change::Changed).count(),
+        now()
+            .filter(|line| stays(line, &lines.before) && line.change == ChangeKind::Changed)
+            .count(),
     ]
 }

@@ -6,13 +6,13 @@ mod succession;
 use super::def_use::list_users;
 use super::shown::Shown;
 use super::{LensItem, LensView};
-use crate::diff::Change;
+use crate::diff::ChangeKind;
 use crate::document::Cursor;
 use crate::ir::{Opcode, Place, Symbol, Value};
 use crate::trace::{Remark, RemarkKind, Trace};
 use crate::view::Tone;
 use crate::view::render::{anchor, first_unseen};
-use event::Event;
+use event::HistoryEvent;
 use rustc_hash::FxHashSet;
 
 /// How many of a step's remarks are quoted.
@@ -32,7 +32,7 @@ pub fn show(trace: &Trace, cursor: Cursor, selected: Option<Place>) -> LensView 
         let mut add = |depth, text, place: Option<Place>| {
             view.items.push(LensItem { text, depth, anchor: place.map(anchor), step: Some(step) })
         };
-        if let Some(event) = Event::of(trace, step, name, place) {
+        if let Some(event) = HistoryEvent::of(trace, step, name, place) {
             let actor =
                 if step == 0 { "The input".into() } else { format!("Step {step}, `{pass}`,") };
             add(0, format!("{actor} {}.", event.deed()), Some(place));
@@ -51,10 +51,10 @@ pub fn show(trace: &Trace, cursor: Cursor, selected: Option<Place>) -> LensView 
                 subject = Some(event.subject());
             }
             match event.change {
-                Change::Added => (made, removed) = (step, None),
-                Change::Removed => removed = Some(step),
-                Change::Same => {}
-                Change::Changed | Change::Moved => changes += 1,
+                ChangeKind::Added => (made, removed) = (step, None),
+                ChangeKind::Removed => removed = Some(step),
+                ChangeKind::Same => {}
+                ChangeKind::Changed | ChangeKind::Moved => changes += 1,
             }
         }
         for remark in remarks.iter().filter(|remark| is_refusal(remark, place)) {
@@ -119,9 +119,11 @@ fn quote(trace: &Trace, step: usize, name: Symbol, remark: &Remark) -> Option<St
 
 /// The remarks that explain an event: those about its subject, else those that mention it, else
 /// those about the slot or the block that it came or went with.
-fn reasons<'a>(remarks: &'a [Remark], event: &Event) -> Vec<&'a Remark> {
+fn reasons<'a>(remarks: &'a [Remark], event: &HistoryEvent) -> Vec<&'a Remark> {
     let mut companions = Vec::new();
-    if let (Place::Inst(inst), Change::Added | Change::Removed) = (event.place, event.change) {
+    if let (Place::Inst(inst), ChangeKind::Added | ChangeKind::Removed) =
+        (event.place, event.change)
+    {
         let func = &event.holder().func;
         let inputs = func.operands(inst).iter().filter_map(|operand| operand.as_inst());
         let slots = inputs.filter(|&input| func[input].opcode == Opcode::Alloca).map(Value::Inst);

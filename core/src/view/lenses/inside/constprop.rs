@@ -1,21 +1,21 @@
 //! `constprop`, move by move: lattice values, executable edges and the two work lists.
 
-use super::{Canvas, Subject, Words};
+use super::{AlgorithmInput, Canvas, Words};
 use crate::Map;
 use crate::fold::is_foldable;
 use crate::ir::{Block, Inst, Opcode, Value};
 use crate::passes::args;
-use crate::passes::constprop::{self, Event, Lattice, lattice_of};
+use crate::passes::constprop::{self, ConstpropMove, Lattice, lattice_of};
 use crate::view::{LensView, Tone};
 use cranelift_entity::{EntitySet, SecondaryMap};
 
-pub(super) fn show(mut subject: Subject) -> LensView {
+pub(super) fn show(mut subject: AlgorithmInput) -> LensView {
     let events = constprop::moves(&subject.function, &mut subject.module);
     let words = Words::of(&subject.module, &subject.function);
     // The last move is to find the work lists empty.
     let total = events.len() + 1;
     let done = subject.moves.min(total);
-    let mut state = State::default();
+    let mut state = ConstpropState::default();
     state.waiting_blocks.extend(subject.function.entry().map(|entry| (entry, ())));
     events.iter().take(done).for_each(|&event| state.apply(event));
 
@@ -33,7 +33,7 @@ pub(super) fn show(mut subject: Subject) -> LensView {
 }
 
 #[derive(Default)]
-struct State {
+struct ConstpropState {
     values: SecondaryMap<Inst, Lattice>,
     /// What the value that was last lowered had been.
     previous: Lattice,
@@ -43,19 +43,19 @@ struct State {
     waiting_blocks: Map<Block, ()>,
 }
 
-impl State {
-    fn apply(&mut self, event: Event) {
+impl ConstpropState {
+    fn apply(&mut self, event: ConstpropMove) {
         match event {
-            Event::Entered(block) => {
+            ConstpropMove::Entered(block) => {
                 self.running.insert(block);
                 self.waiting_blocks.shift_remove(&block);
             }
-            Event::Spread(_) => _ = self.waiting_values.pop(),
-            Event::Lowered { inst, state, .. } => {
+            ConstpropMove::Spread(_) => _ = self.waiting_values.pop(),
+            ConstpropMove::Lowered { inst, state, .. } => {
                 self.previous = std::mem::replace(&mut self.values[inst], state);
                 self.waiting_values.push(inst);
             }
-            Event::Opened { from, to } => {
+            ConstpropMove::Opened { from, to } => {
                 self.edges.push((from, to));
                 if !self.running.contains(to) {
                     self.waiting_blocks.shift_remove(&to);
@@ -113,14 +113,14 @@ impl State {
     }
 
     /// Marks what the move touched, and says what it did.
-    fn tell(&self, event: Event, words: Words, canvas: &mut Canvas) -> String {
+    fn tell(&self, event: ConstpropMove, words: Words, canvas: &mut Canvas) -> String {
         let func = words.before;
         match event {
-            Event::Entered(block) => {
+            ConstpropMove::Entered(block) => {
                 canvas.focus(block);
                 words.say("{} can run, so each of its instructions is evaluated.", args![block])
             }
-            Event::Spread(inst) => {
+            ConstpropMove::Spread(inst) => {
                 canvas.focus(inst);
                 let template = match func.is_used(inst) {
                     true => {
@@ -130,11 +130,11 @@ impl State {
                 };
                 words.say(template, args![inst])
             }
-            Event::Lowered { inst, met, state } => {
+            ConstpropMove::Lowered { inst, met, state } => {
                 canvas.focus(inst);
                 self.lowering(inst, met, state, words)
             }
-            Event::Opened { from, to } => {
+            ConstpropMove::Opened { from, to } => {
                 let jump = func.terminator(from).expect("a valid block has a terminator");
                 canvas.focus(jump);
                 canvas.edge(from, to, Tone::Current);

@@ -1,6 +1,6 @@
 //! The dataflow solver, move by move, on a problem whose facts are sets of values.
 
-use super::{Canvas, Subject, Words};
+use super::{AlgorithmInput, Canvas, Words};
 use crate::analysis::{Cfg, Liveness, Problem};
 use crate::ir::{Block, GcCall, Value};
 use crate::passes::barrier_opt::Freshness;
@@ -13,13 +13,13 @@ type Values = BTreeSet<Value>;
 /// How many values a block's note names.
 const MAX_NOTED: usize = 6;
 
-pub(super) fn liveness(subject: Subject) -> LensView {
+pub(super) fn liveness(subject: AlgorithmInput) -> LensView {
     let opening = "The solver finds the live values backwards: it starts with empty sets and every block on its work list.";
-    let replay = Replay::of(&Liveness::problem(&subject.function), &subject);
+    let replay = SolverReplay::of(&Liveness::problem(&subject.function), &subject);
     replay.show(&subject, "live", opening.to_owned())
 }
 
-pub(super) fn freshness(subject: Subject) -> LensView {
+pub(super) fn freshness(subject: AlgorithmInput) -> LensView {
     let (module, function) = (&subject.module, &subject.function);
     if !module.is_collected(function.header()) {
         return LensView::only(
@@ -28,7 +28,7 @@ pub(super) fn freshness(subject: Subject) -> LensView {
     }
     let plan =
         "it follows forwards which objects were allocated since the last safepoint on every path";
-    let replay = Replay::of(&Freshness::new(function, module), &subject);
+    let replay = SolverReplay::of(&Freshness::new(function, module), &subject);
     let mut view = replay.show(&subject, "fresh", subject.opening("barrier-opt", plan));
     for inst in function.all_code() {
         let note = match module.gc_call(function, inst) {
@@ -44,7 +44,7 @@ pub(super) fn freshness(subject: Subject) -> LensView {
 
 /// The solver's state after the moves that were asked for.
 #[derive(Default)]
-struct Replay {
+struct SolverReplay {
     is_forward: bool,
     /// The facts with which each block is entered and left, in the direction of the problem.
     entering: SecondaryMap<Block, Option<Values>>,
@@ -55,9 +55,9 @@ struct Replay {
     count: usize,
 }
 
-impl Replay {
-    fn of<P: Problem<Fact = Values>>(problem: &P, subject: &Subject) -> Replay {
-        let mut replay = Replay { is_forward: P::IS_FORWARD, ..Replay::default() };
+impl SolverReplay {
+    fn of<P: Problem<Fact = Values>>(problem: &P, subject: &AlgorithmInput) -> SolverReplay {
+        let mut replay = SolverReplay { is_forward: P::IS_FORWARD, ..SolverReplay::default() };
         problem.observed(&Cfg::new(&subject.function), |made| {
             replay.count += 1;
             if replay.count == 1 {
@@ -89,7 +89,7 @@ impl Replay {
         if self.is_forward { [entering, leaving] } else { [leaving, entering] }
     }
 
-    fn show(mut self, subject: &Subject, quality: &str, opening: String) -> LensView {
+    fn show(mut self, subject: &AlgorithmInput, quality: &str, opening: String) -> LensView {
         let words = Words::of(&subject.module, &subject.function);
         // The last move is to find the work list empty.
         let total = self.count + 1;

@@ -1,10 +1,10 @@
 //! `mem2reg`, move by move: frontiers, phi placement and renaming.
 
-use super::{Canvas, Subject, Words};
+use super::{AlgorithmInput, Canvas, Words};
 use crate::Map;
 use crate::analysis::{Cfg, DomTree};
 use crate::ir::{Block, Function, Inst, Opcode, Place, Value};
-use crate::passes::mem2reg::{Event, promote_noting};
+use crate::passes::mem2reg::{PromotionMove, promote_noting};
 use crate::passes::{Journal, PassContext, args};
 use crate::trace::Remark;
 use crate::view::{LensView, Tone};
@@ -12,7 +12,7 @@ use crate::view::{LensView, Tone};
 /// How many of a phi's entries, of a block's phis and of a stack's values are written out.
 const MAX_NAMED: usize = 4;
 
-pub(super) fn show(mut subject: Subject) -> LensView {
+pub(super) fn show(mut subject: AlgorithmInput) -> LensView {
     let (mut after, mut stay) = (subject.function.clone(), Vec::new());
     let mut cx = PassContext::new(&mut subject.module);
     let events = Journal::of(|journal| stay = promote_noting(&mut after, &mut cx, journal));
@@ -22,7 +22,7 @@ pub(super) fn show(mut subject: Subject) -> LensView {
     let words = Words { module: &subject.module, before: &subject.function, after: &after };
     let cfg = Cfg::new(&subject.function);
     let tree = DomTree::new(&cfg);
-    let mut replay = Replay { words, cfg, tree, state: State::default() };
+    let mut replay = PromotionReplay { words, cfg, tree, state: PromotionState::default() };
     let done = &events[..subject.moves.min(events.len())];
     done.iter().for_each(|event| replay.state.apply(event));
 
@@ -49,7 +49,7 @@ fn slot_of(remark: &Remark) -> Option<Value> {
 }
 
 #[derive(Default)]
-struct State<'a> {
+struct PromotionState<'a> {
     /// While phis are placed: the blocks that set the latest slot, and where it needs a phi.
     setters: &'a [Block],
     live_joins: Option<&'a [Block]>,
@@ -67,26 +67,26 @@ struct Phi {
     incoming: Vec<(Value, Block)>,
 }
 
-impl<'a> State<'a> {
-    fn apply(&mut self, event: &'a Event) {
+impl<'a> PromotionState<'a> {
+    fn apply(&mut self, event: &'a PromotionMove) {
         match *event {
-            Event::Chosen { slot, ref setters } => {
+            PromotionMove::Chosen { slot, ref setters } => {
                 (self.setters, self.live_joins) = (setters, None);
                 self.values.insert(slot, Vec::new());
             }
-            Event::Frontier { ref live_joins, .. } => self.live_joins = Some(live_joins),
-            Event::Placed { slot, phi, block } => {
+            PromotionMove::Frontier { ref live_joins, .. } => self.live_joins = Some(live_joins),
+            PromotionMove::Placed { slot, phi, block } => {
                 self.phis.insert(phi, Phi { slot, block, incoming: Vec::new() });
             }
-            Event::Entered(block) => (self.block, self.setters) = (Some(block), &[]),
-            Event::Set { slot, value, .. } => {
+            PromotionMove::Entered(block) => (self.block, self.setters) = (Some(block), &[]),
+            PromotionMove::Set { slot, value, .. } => {
                 self.values[&slot].extend(self.block.zip(Some(value)))
             }
-            Event::Replaced { load, value, .. } => self.loads.push((load, value)),
-            Event::Passed { phi, value, .. } => {
+            PromotionMove::Replaced { load, value, .. } => self.loads.push((load, value)),
+            PromotionMove::Passed { phi, value, .. } => {
                 self.phis[&phi].incoming.extend(Some(value).zip(self.block));
             }
-            Event::Removed => {
+            PromotionMove::Removed => {
                 self.block = None;
                 self.values.clear();
             }
@@ -94,14 +94,14 @@ impl<'a> State<'a> {
     }
 }
 
-struct Replay<'a> {
+struct PromotionReplay<'a> {
     words: Words<'a>,
     cfg: Cfg,
     tree: DomTree,
-    state: State<'a>,
+    state: PromotionState<'a>,
 }
 
-impl Replay<'_> {
+impl PromotionReplay<'_> {
     /// The line of a new phi, if the graph has one. Stored steps have ids of their own.
     fn line_of(&self, phi: Inst, result: Option<&Function>) -> Option<Inst> {
         let (result, block) = (result?, self.state.phis[&phi].block);
@@ -202,17 +202,22 @@ impl Replay<'_> {
     }
 
     /// Marks what the move touched, and says what it did.
-    fn tell(&self, event: &Event, result: Option<&Function>, canvas: &mut Canvas) -> String {
+    fn tell(
+        &self,
+        event: &PromotionMove,
+        result: Option<&Function>,
+        canvas: &mut Canvas,
+    ) -> String {
         let words = self.words;
         let phi_line =
             |phi| self.line_of(phi, result).map_or(self.state.phis[&phi].block.into(), Value::from);
         match *event {
-            Event::Chosen { slot, ref setters } => {
+            PromotionMove::Chosen { slot, ref setters } => {
                 canvas.focus(slot);
                 let (slot, setters) = (words.code(slot), words.series(setters.iter().copied()));
                 format!("{slot} is only loaded and stored, so it can be promoted; it is made or set in {setters}.")
             }
-            Event::Frontier { slot, ref live_joins } => {
+            PromotionMove::Frontier { slot, ref live_joins } => {
                 canvas.focus(slot);
                 let (slot, pruned) = (words.code(slot), self.pruned());
                 let (live, dead) = (words.series(live_joins.clone()), words.series(pruned.clone()));
@@ -224,22 +229,22 @@ impl Replay<'_> {
                     (false, false) => format!("{start} has {live}, where it is live, and {dead}, where it is not."),
                 }
             }
-            Event::Placed { slot, phi, block } => {
+            PromotionMove::Placed { slot, phi, block } => {
                 canvas.focus(phi_line(phi));
                 words.say("{} gets the phi {} for {}, with no entries yet.", args![block, phi, slot])
             }
-            Event::Entered(block) => match self.tree.idom(block) {
+            PromotionMove::Entered(block) => match self.tree.idom(block) {
                 Some(parent) => words.say(
                     "The walk enters {}, with the stacks as its immediate dominator {} left them.",
                     args![block, parent],
                 ),
                 None => words.say("Renaming walks the dominator tree from {}, with a stack of values for each slot.", args![block]),
             },
-            Event::Set { slot, by, .. } if self.state.phis.contains_key(&by) => {
+            PromotionMove::Set { slot, by, .. } if self.state.phis.contains_key(&by) => {
                 canvas.focus(phi_line(by));
                 words.say("The phi {} is the value of {} from here on, so it goes on its stack.", args![by, slot])
             }
-            Event::Set { slot, by, value } => {
+            PromotionMove::Set { slot, by, value } => {
                 canvas.focus(by);
                 let template = match words.before[by].opcode {
                     Opcode::Store => "The store puts {} on the stack of {}.",
@@ -247,11 +252,11 @@ impl Replay<'_> {
                 };
                 words.say(template, args![value, slot])
             }
-            Event::Replaced { slot, load, value } => {
+            PromotionMove::Replaced { slot, load, value } => {
                 canvas.focus(load);
                 words.say("The load {} is replaced by {}, the top of the stack of {}.", args![load, value, slot])
             }
-            Event::Passed { slot, phi, to, value } => {
+            PromotionMove::Passed { slot, phi, to, value } => {
                 let from = self.state.block.expect("the walk has entered a block");
                 canvas.edge(from, to, Tone::Current);
                 canvas.focus(phi_line(phi));
@@ -260,7 +265,7 @@ impl Replay<'_> {
                     args![slot, value, from, phi, to],
                 )
             }
-            Event::Removed => "No load is left, so the slots and their stores are removed.".to_owned(),
+            PromotionMove::Removed => "No load is left, so the slots and their stores are removed.".to_owned(),
         }
     }
 }

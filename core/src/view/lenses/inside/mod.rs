@@ -14,7 +14,7 @@ use crate::ir::{Function, Module};
 use crate::trace::Trace;
 
 /// What an algorithm runs on.
-struct Subject {
+struct AlgorithmInput {
     module: Module,
     function: Function,
     /// What the shown step made of the function, if that step is a run of this very algorithm.
@@ -22,7 +22,7 @@ struct Subject {
     moves: usize,
 }
 
-impl Subject {
+impl AlgorithmInput {
     /// The caption before the first move.
     fn opening(&self, pass: &str, plan: &str) -> String {
         match self.result {
@@ -33,7 +33,7 @@ impl Subject {
 }
 
 pub(crate) fn show(trace: &Trace, cursor: Cursor, algorithm: Algorithm, moves: u32) -> LensView {
-    let (pass, show): (_, fn(Subject) -> LensView) = match algorithm {
+    let (pass, show): (_, fn(AlgorithmInput) -> LensView) = match algorithm {
         Algorithm::Mem2reg => (Some("mem2reg"), mem2reg::show),
         Algorithm::Constprop => (Some("constprop"), constprop::show),
         Algorithm::Liveness => (None, dataflow::liveness),
@@ -58,5 +58,5 @@ pub(crate) fn show(trace: &Trace, cursor: Cursor, algorithm: Algorithm, moves: u
         ));
     }
     let result = is_own_step.then(|| body(cursor.step)).flatten();
-    show(Subject { module: trace.module_at(step), function, result, moves: moves as usize })
+    show(AlgorithmInput { module: trace.module_at(step), function, result, moves: moves as usize })
 }

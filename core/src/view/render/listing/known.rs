@@ -10,7 +10,7 @@ use crate::trace::Trace;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
-pub struct Known {
+pub struct KnownBlocks {
     /// Each starts with its label. One that is gone is empty.
     blocks: Vec<Vec<TextLine>>,
     /// The indices of each loop's blocks.
@@ -27,10 +27,10 @@ struct FragmentBlock {
     is_in_loop: bool,
 }
 
-impl Known {
-    pub fn of(trace: &Trace, step: usize, name: Symbol, hidden: Hidden) -> Known {
+impl KnownBlocks {
+    pub fn of(trace: &Trace, step: usize, name: Symbol, hidden: Hidden) -> KnownBlocks {
         let Some(func) = trace.function_at(step, name).filter(|func| !func.is_declaration()) else {
-            return Known::default();
+            return KnownBlocks::default();
         };
         let module = trace.declarations_at(step);
         let local = Printer::new(&module).function(&func, Numbering::Fresh);
@@ -45,7 +45,7 @@ impl Known {
             let inside = func.blocks().enumerate().filter(|&(_, block)| loops.contains(id, block));
             inside.map(|(index, _)| index).collect()
         };
-        Known {
+        KnownBlocks {
             blocks: func.blocks().map(print).collect(),
             loops: loops.iter().map(members).collect(),
             fragments: 0,

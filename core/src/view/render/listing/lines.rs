@@ -3,7 +3,7 @@
 use crate::document::Hidden;
 use crate::view::render::marks::{are_alike, diff, kept, mark, without_number, words};
 use crate::view::render::mask::{is_debug_line, masked};
-use crate::view::{Anchor, Change, Row, Side};
+use crate::view::{Anchor, ChangeKind, Row, Side};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use std::hash::{Hash, Hasher};
 
@@ -27,7 +27,7 @@ pub type Part = (Vec<TextLine>, Vec<TextLine>);
 
 /// What `%N` is. `!N` and `#N` never count, since a listing does not define them.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Numbers {
+pub enum ListingNumbers {
     /// A register, which keeps its number.
     Fixed,
     /// A value or a block, which is numbered anew in each dump.
@@ -90,18 +90,18 @@ impl TextLine {
     }
 }
 
-pub struct Comparison<'a> {
+pub struct ListingDiff<'a> {
     /// In the order of the rows.
     pairs: Vec<(Option<&'a TextLine>, Option<&'a TextLine>)>,
-    numbers: Numbers,
+    numbers: ListingNumbers,
     /// The new number of an old one of some dump; none if its line is gone.
     renumbered: FxHashMap<(u32, u32), Option<u32>>,
     /// The new numbers that are accounted for: of added lines, and of those from each dump.
     defined: FxHashSet<(Option<u32>, u32)>,
 }
 
-impl<'a> Comparison<'a> {
-    pub fn new(parts: &'a [Part], numbers: Numbers) -> Comparison<'a> {
+impl<'a> ListingDiff<'a> {
+    pub fn new(parts: &'a [Part], numbers: ListingNumbers) -> ListingDiff<'a> {
         let pairs: Vec<_> = parts.iter().flat_map(|(old, new)| align(old, new, numbers)).collect();
         let mut added = FxHashMap::<u64, Vec<&TextLine>>::default();
         for line in pairs.iter().rev().filter_map(|(old, new)| new.filter(|_| old.is_none())) {
@@ -120,14 +120,14 @@ impl<'a> Comparison<'a> {
             }
         }
         defined.extend(added.values().flatten().filter_map(|line| Some((None, line.defined()?))));
-        Comparison { pairs, numbers, renumbered, defined }
+        ListingDiff { pairs, numbers, renumbered, defined }
     }
 
     fn same_number(&self, dump: u32, old: &str, new: &str) -> bool {
         let (Ok(was), Ok(is)) = (old[1..].parse(), new[1..].parse()) else { return old == new };
         if !old.starts_with('%') {
             return true;
-        } else if self.numbers == Numbers::Fixed {
+        } else if self.numbers == ListingNumbers::Fixed {
             return was == is;
         }
         match self.renumbered.get(&(dump, was)) {
@@ -152,19 +152,19 @@ impl<'a> Comparison<'a> {
                     let same = |was: &str, is: &str| self.same_number(old.dump, was, is);
                     let is_same = old.shape == new.shape
                         && (!old.text.starts_with(' ')
-                            || (self.numbers == Numbers::Fixed && old.text == new.text)
+                            || (self.numbers == ListingNumbers::Fixed && old.text == new.text)
                             || are_alike([&old.text, &new.text], &same));
                     if is_same {
-                        rows.push(row(new, Side::Both, Change::Same));
+                        rows.push(row(new, Side::Both, ChangeKind::Same));
                     } else {
-                        let mut before = row(old, Side::Before, Change::Changed);
-                        let mut after = row(new, Side::After, Change::Changed);
+                        let mut before = row(old, Side::Before, ChangeKind::Changed);
+                        let mut after = row(new, Side::After, ChangeKind::Changed);
                         mark(&mut before, &mut after, &same);
                         rows.extend([before, after]);
                     }
                 }
-                (Some(old), None) => rows.push(row(old, Side::Before, Change::Removed)),
-                (None, new) => rows.extend(new.map(|new| row(new, Side::After, Change::Added))),
+                (Some(old), None) => rows.push(row(old, Side::Before, ChangeKind::Removed)),
+                (None, new) => rows.extend(new.map(|new| row(new, Side::After, ChangeKind::Added))),
             }
         }
         let entry = format!("{ENTRY}:");
@@ -177,9 +177,10 @@ impl<'a> Comparison<'a> {
 fn align<'a>(
     old: &'a [TextLine],
     new: &'a [TextLine],
-    numbers: Numbers,
+    numbers: ListingNumbers,
 ) -> Vec<(Option<&'a TextLine>, Option<&'a TextLine>)> {
-    let key = |line: &TextLine| (line.shape, line.defined().filter(|_| numbers == Numbers::Fixed));
+    let key =
+        |line: &TextLine| (line.shape, line.defined().filter(|_| numbers == ListingNumbers::Fixed));
     let lines = diff(old.iter().map(key), new.iter().map(key));
     let mut matches: Vec<_> = kept(&lines, old.len(), new.len()).collect();
     for hunk in lines.hunks() {

@@ -3,36 +3,36 @@
 mod known;
 mod lines;
 
-use super::Shown;
+use super::TextDiff;
 use super::caveat::ALL_HIDDEN;
 use crate::diff::LineCounts;
 use crate::document::Hidden;
 use crate::ir::Symbol;
 use crate::trace::{Listing, ListingKind, Presence, Trace, Unit};
 use crate::view::Row;
-use known::Known;
-use lines::{Comparison, Numbers, TextLine};
+use known::KnownBlocks;
+use lines::{ListingDiff, ListingNumbers, TextLine};
 
 /// Goes through the listings of one function in order, and compares each with what came before.
-pub(super) struct Reader<'a> {
+pub(super) struct ListingReader<'a> {
     trace: &'a Trace,
     name: Symbol,
     hidden: Hidden,
     /// With the step of the whole state that it started from.
-    known: Option<(Option<usize>, Known)>,
+    known: Option<(Option<usize>, KnownBlocks)>,
     /// The latest one, with the same step.
     fragment: Option<(Option<usize>, &'a str)>,
     machine: Option<&'a str>,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(trace: &'a Trace, name: Symbol, hidden: Hidden) -> Reader<'a> {
-        Reader { trace, name, hidden, known: None, fragment: None, machine: None }
+impl<'a> ListingReader<'a> {
+    pub fn new(trace: &'a Trace, name: Symbol, hidden: Hidden) -> ListingReader<'a> {
+        ListingReader { trace, name, hidden, known: None, fragment: None, machine: None }
     }
 
     /// One that knows all that the log says up to `step`.
-    fn after(trace: &'a Trace, name: Symbol, hidden: Hidden, step: usize) -> Reader<'a> {
-        let mut reader = Reader::new(trace, name, hidden);
+    fn after(trace: &'a Trace, name: Symbol, hidden: Hidden, step: usize) -> ListingReader<'a> {
+        let mut reader = ListingReader::new(trace, name, hidden);
         let whole = last_change(trace, name, step).unwrap_or(0);
         for (index, listing) in listings(trace, name, 0, step) {
             match listing.kind {
@@ -48,7 +48,7 @@ impl<'a> Reader<'a> {
         self.machine.is_some()
     }
 
-    /// The counts of [`Reader::rows`]. Most passes leave the text as it was.
+    /// The counts of [`ListingReader::rows`]. Most passes leave the text as it was.
     pub fn counts(&mut self, step: usize, listing: &'a Listing) -> LineCounts {
         let is_repeat = match listing.kind {
             ListingKind::Machine => self.machine == Some(&listing.text),
@@ -65,21 +65,23 @@ impl<'a> Reader<'a> {
         let read = |text: &str| lines::read(text, 0, self.hidden);
         let unchanged = |lines: Vec<TextLine>| vec![(lines.clone(), lines)];
         let (parts, numbers) = match listing.kind {
-            ListingKind::Unreadable { .. } => (unchanged(read(&listing.text)), Numbers::Fixed),
+            ListingKind::Unreadable { .. } => {
+                (unchanged(read(&listing.text)), ListingNumbers::Fixed)
+            }
             ListingKind::Machine => {
                 let earlier = self.machine.replace(&listing.text).unwrap_or(&listing.text);
-                (vec![(read(earlier), read(&listing.text))], Numbers::Fixed)
+                (vec![(read(earlier), read(&listing.text))], ListingNumbers::Fixed)
             }
             ListingKind::Fragment => {
                 let whole = last_change(self.trace, self.name, step);
                 self.fragment = Some((whole, &listing.text));
                 self.known.take_if(|(start, _)| *start != whole);
-                let start = || (whole, Known::of(self.trace, step, self.name, self.hidden));
+                let start = || (whole, KnownBlocks::of(self.trace, step, self.name, self.hidden));
                 let (_, known) = self.known.get_or_insert_with(start);
-                (known.learn(&listing.text, self.hidden), Numbers::Shifting)
+                (known.learn(&listing.text, self.hidden), ListingNumbers::Shifting)
             }
         };
-        Comparison::new(&parts, numbers).rows()
+        ListingDiff::new(&parts, numbers).rows()
     }
 }
 
@@ -116,8 +118,8 @@ pub(super) fn show(
     from: usize,
     listing: &Listing,
     hidden: Hidden,
-) -> Shown {
-    let rows_without = |hidden| Reader::after(trace, name, hidden, from).rows(from, listing);
+) -> TextDiff {
+    let rows_without = |hidden| ListingReader::after(trace, name, hidden, from).rows(from, listing);
     let is_first = !listings(trace, name, 0, from).any(|(_, it)| it.kind == ListingKind::Machine);
     let rows = rows_without(hidden);
     let mut caveat = match &listing.kind {
@@ -149,7 +151,7 @@ pub(super) fn show(
     {
         caveat.extend([" ", ALL_HIDDEN]);
     }
-    Shown { counts: counts(&rows), rows, caveat: Some(caveat) }
+    TextDiff { counts: counts(&rows), rows, caveat: Some(caveat) }
 }
 
 fn counts(rows: &[Row]) -> LineCounts {
@@ -163,7 +165,7 @@ pub fn first_unseen(trace: &Trace, name: Symbol, step: usize) -> Option<usize> {
     trace.steps()[step].dump.as_ref()?;
     trace.steps()[step].changes.get(&name)?;
     let since = last_change(trace, name, before).map_or(0, |change| change + 1);
-    let mut reader = Reader::new(trace, name, Hidden::default());
+    let mut reader = ListingReader::new(trace, name, Hidden::default());
     let mut first = None;
     for index in since..step {
         let earlier = &trace.steps()[index];

@@ -4,7 +4,7 @@ use super::{Props, remarks::RemarkList};
 use crate::components::widgets::prose;
 use crate::state::Action;
 use irstep::document::Edit;
-use irstep::view::{Problem, Problems, Severity};
+use irstep::view::{Problem, ProblemSeverity, Problems};
 use yew::prelude::*;
 
 pub fn remarks(props: &Props) -> Html {
@@ -42,9 +42,9 @@ pub fn problems(all: &Problems) -> impl Iterator<Item = (Option<usize>, &Problem
 fn problem_item(props: &Props, edit: Option<usize>, problem: &Problem) -> Html {
     let range = problem.range;
     let severity = match problem.severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Note => "note",
+        ProblemSeverity::Error => "error",
+        ProblemSeverity::Warning => "warning",
+        ProblemSeverity::Note => "note",
     };
     let step = edit.and_then(|index| props.problems.edits[index].step);
     let text = step.map_or(String::new(), |step| super::step_title(&props.outline, step) + ", ");

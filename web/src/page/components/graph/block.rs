@@ -3,7 +3,7 @@
 use super::marks::Marks;
 use super::places::line_rect;
 use crate::state::Selection;
-use irstep::view::{Anchor, Change, GraphBlock, GraphLine, Rect, Tone, metrics::*};
+use irstep::view::{Anchor, ChangeKind, GraphBlock, GraphLine, Rect, Tone, metrics::*};
 use yew::prelude::*;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -93,7 +93,7 @@ fn heading(block: &GraphBlock, has_badge: bool) -> Html {
 fn draw_line(line: &GraphLine, rect: Rect, tone: Option<Tone>, is_selected: bool) -> Html {
     let (left, baseline) = (rect.x - 1 + PADDING, rect.y + LINE_BASELINE);
     // Most lines are plain, and the browser's work grows with the elements.
-    if line.change == Change::Same && !line.fault && !is_selected && tone.is_none() {
+    if line.change == ChangeKind::Same && !line.fault && !is_selected && tone.is_none() {
         return text(left + SIGN_WIDTH, baseline, Some("line same"), &line.text);
     }
     let class = classes!(
@@ -115,10 +115,10 @@ fn draw_line(line: &GraphLine, rect: Rect, tone: Option<Tone>, is_selected: bool
 fn label(block: &GraphBlock) -> Html {
     let sign = match block.change {
         _ if block.fault => "! ",
-        Change::Same => "",
-        Change::Added => "+ ",
-        Change::Removed => "- ",
-        Change::Changed | Change::Moved => "~ ",
+        ChangeKind::Same => "",
+        ChangeKind::Added => "+ ",
+        ChangeKind::Removed => "- ",
+        ChangeKind::Changed | ChangeKind::Moved => "~ ",
     };
     let (label, rect) = (format!("{sign}{}", block.title), block.rect);
     let widest = FONT_SIZE * (rect.width - 2 * PADDING) / text_width(&label).max(1);

@@ -3,7 +3,7 @@
 use super::places::Place;
 use super::{block::Detail, viewport::Viewport};
 use crate::components::widgets::prose;
-use irstep::view::{GraphLine, Rect, Side, StepView, Token, explain, highlight, metrics::*};
+use irstep::view::{GraphLine, Rect, Side, StepView, TokenStyle, explain, highlight, metrics::*};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -64,7 +64,7 @@ fn meaning(text: &str, across: i32) -> Option<(String, &'static str)> {
         end += span.text.len();
         across < text_width(&text[..end])
     })?;
-    let is_word = across >= 0 && matches!(span.token, Token::Opcode | Token::Keyword);
+    let is_word = across >= 0 && matches!(span.token, TokenStyle::Opcode | TokenStyle::Keyword);
     Some((span.text.to_owned(), explain(span.text).filter(|_| is_word)?))
 }
 

@@ -3,7 +3,7 @@
 use super::viewport::Viewport;
 use crate::components::{hooks::use_rested, widgets::emit_some};
 use crate::shared::Shared;
-use irstep::view::{Change, Graph, Rect, StepView};
+use irstep::view::{ChangeKind, Graph, Rect, StepView};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -66,12 +66,18 @@ pub fn Minimap(props: &Props) -> Html {
 
 /// One path for all blocks of a kind keeps the number of elements the same for any graph.
 fn draw(graph: &Graph) -> Html {
-    let path = |change: Change| {
+    let path = |change: ChangeKind| {
         let outline = |Rect { x, y, width, height }| format!("M{x} {y}h{width}v{height}h-{width}z");
         let blocks = graph.blocks.iter().filter(|block| block.change == change);
         html! { <path class={change.name()} d={blocks.map(|block| outline(block.rect)).collect::<String>()} /> }
     };
-    let changes = [Change::Same, Change::Moved, Change::Changed, Change::Removed, Change::Added];
+    let changes = [
+        ChangeKind::Same,
+        ChangeKind::Moved,
+        ChangeKind::Changed,
+        ChangeKind::Removed,
+        ChangeKind::Added,
+    ];
     html! {
         <svg viewBox={format!("0 0 {} {}", graph.width, graph.height)} preserveAspectRatio="none">
             { for changes.map(path) }

@@ -1,6 +1,6 @@
 //! Where blocks and their lines are in the drawing.
 
-use irstep::view::{Anchor, Change, Graph, GraphBlock, GraphLine, Rect, Side, metrics::*};
+use irstep::view::{Anchor, ChangeKind, Graph, GraphBlock, GraphLine, Rect, Side, metrics::*};
 
 /// A block's title, or one of its lines.
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ pub fn places_in(block: &GraphBlock) -> impl Iterator<Item = Place<'_>> {
 
 /// A moved line is drawn twice, and this is where it was.
 pub fn has_moved_away(line: &GraphLine) -> bool {
-    (line.change, line.side) == (Change::Moved, Side::Before)
+    (line.change, line.side) == (ChangeKind::Moved, Side::Before)
 }
 
 pub fn line_rect(block: &GraphBlock, index: usize) -> Rect {

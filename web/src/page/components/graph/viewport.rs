@@ -1,7 +1,7 @@
 //! Which part of a graph a canvas shows.
 
 use irstep::document::Camera;
-use irstep::view::{Change, Graph, Rect};
+use irstep::view::{ChangeKind, Graph, Rect};
 
 const ZOOM_RANGE: (f64, f64) = (0.002, 3.0);
 /// Instructions can be read from this zoom on.
@@ -47,7 +47,7 @@ impl Viewport {
             return Viewport { x: x.into(), y: y.into(), zoom, ..self }.keep_near();
         }
         let notable =
-            graph.blocks.iter().filter(|block| block.change != Change::Same || block.fault);
+            graph.blocks.iter().filter(|block| block.change != ChangeKind::Same || block.fault);
         match notable.min_by_key(|block| block.rect.y).or(graph.blocks.first()) {
             Some(block) if !self.is_readable() => {
                 let zoom = (self.width - 2.0 * MARGIN) / f64::from(self.extent.width);

@@ -2,7 +2,7 @@
 
 use super::places::{Place, places_in};
 use crate::components::widgets::plural;
-use irstep::view::{Anchor, Change, Graph, Rect};
+use irstep::view::{Anchor, ChangeKind, Graph, Rect};
 
 pub const KEYS: &str = "j k: lines, J K: blocks";
 
@@ -41,7 +41,7 @@ pub fn walk<'a>(
 pub fn describe(place: Place, graph: &Graph) -> String {
     let block = place.block;
     if let Some(line) = place.line() {
-        let change = (line.change != Change::Same).then(|| format!(", {}", line.change.name()));
+        let change = (line.change != ChangeKind::Same).then(|| format!(", {}", line.change.name()));
         return format!("{}{}, in {}", line.text, change.unwrap_or_default(), block.name);
     }
     let mut parts = vec![format!("Block {}", block.name)];
@@ -49,7 +49,7 @@ pub fn describe(place: Place, graph: &Graph) -> String {
     parts.push(plural(block.lines.len(), "line"));
     let leaving = graph.edges.iter().filter(|edge| graph.blocks[edge.from as usize].id == block.id);
     parts.extend(leaving.map(|edge| {
-        let verb = if edge.change == Change::Removed { "went" } else { "goes" };
+        let verb = if edge.change == ChangeKind::Removed { "went" } else { "goes" };
         format!("{verb} to {}", graph.blocks[edge.to as usize].name)
     }));
     parts.join(", ")

@@ -5,7 +5,7 @@ use crate::components::menu::Menu;
 use crate::components::widgets::{Icon, line_counts};
 use crate::state::{Action, Origin, Selection};
 use irstep::document::Comparison;
-use irstep::view::{Change, Row};
+use irstep::view::{ChangeKind, Row};
 use yew::prelude::*;
 
 #[component]
@@ -38,7 +38,8 @@ pub fn CompareBar(props: &Props) -> Html {
     let rows = &step.rows;
     let at = selected_row(rows, selection);
     let starts_change = |&index: &usize| {
-        rows[index].change != Change::Same && (index == 0 || rows[index - 1].change == Change::Same)
+        rows[index].change != ChangeKind::Same
+            && (index == 0 || rows[index - 1].change == ChangeKind::Same)
     };
     let go = |icon: Icon, label: &'static str, row: Option<usize>| {
         let target = row.map(|row| (rows[row].anchor, Origin::Change(row)));

@@ -5,7 +5,7 @@ use super::{listing::Listing, words};
 use crate::components::Dispatch;
 use crate::shared::Shared;
 use crate::state::{Action, Origin, Selection};
-use irstep::view::{Change, Row, Side};
+use irstep::view::{ChangeKind, Row, Side};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -130,7 +130,7 @@ fn draw(row: &Row, key: isize, selection: &Selection, onclick: Callback<MouseEve
         row.fault.then_some("fault"),
         selection.has(row.anchor).then_some("selected")
     );
-    let title = (row.change == Change::Moved).then_some("Moved");
+    let title = (row.change == ChangeKind::Moved).then_some("Moved");
     // The sign is drawn by the style sheet, so that it stays out of copied text.
     html! {
         <div {key} {class} data-change={row.change.name()} data-sign={row.sign().to_string()} {title} {onclick}>

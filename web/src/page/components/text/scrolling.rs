@@ -4,7 +4,7 @@ use super::listing::Listing;
 use crate::components::hooks::{use_rested, use_size};
 use crate::shared::Shared;
 use crate::state::{Origin, Selection};
-use irstep::view::{Change, Row};
+use irstep::view::{ChangeKind, Row};
 use std::ops::Range;
 use web_sys::Element;
 use yew::prelude::*;
@@ -104,7 +104,7 @@ pub fn use_scrolling(listing: &Shared<Listing>, selection: &Shared<Selection>) -
     // This is decided before the rows are drawn, or they would be drawn twice.
     let laid_out = (listing.clone(), row_height, height > 0);
     let start = *use_memo(laid_out.clone(), |_| {
-        let of_change = || revealing(&|row| row.change != Change::Same || row.fault);
+        let of_change = || revealing(&|row| row.change != ChangeKind::Same || row.fault);
         let found = of_selection().or_else(of_change).filter(|_| height > 0);
         let offset = found.unwrap_or(position.borrow().offset);
         position.replace(Position { offset, has_moved: false });

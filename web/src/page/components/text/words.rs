@@ -1,11 +1,12 @@
 //! The words of a row: their colours, and what they mean.
 
-use irstep::view::{Row, Span, Token, explain};
+use irstep::view::{Row, Span, TokenStyle, explain};
 use yew::prelude::*;
 
 /// Each stretch without colour is one text, since the browser's work grows with the nodes.
 pub fn draw(row: &Row) -> Html {
-    let is_plain = |span: &Span| !span.marked && matches!(span.token, Token::Plain | Token::Local);
+    let is_plain =
+        |span: &Span| !span.marked && matches!(span.token, TokenStyle::Plain | TokenStyle::Local);
     let stretch = |spans: &[Span]| match *spans {
         [span] if !is_plain(&span) => {
             let tag = if span.marked { "mark" } else { "span" };
@@ -33,7 +34,9 @@ pub fn glossary(row: &Row) -> Html {
 
 /// A block may be named like an opcode.
 fn meaning(span: Span) -> Option<&'static str> {
-    let is_word =
-        matches!(span.token, Token::Opcode | Token::Keyword | Token::Constant | Token::Metadata);
+    let is_word = matches!(
+        span.token,
+        TokenStyle::Opcode | TokenStyle::Keyword | TokenStyle::Constant | TokenStyle::Metadata
+    );
     is_word.then(|| explain(span.text))?
 }
