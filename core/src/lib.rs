@@ -70,6 +70,8 @@ pub mod layout;
 pub mod passes;
 #[doc(hidden)]
 pub mod pipeline;
+#[doc(hidden)]
+pub mod slice;
 mod spread;
 #[doc(hidden)]
 pub mod text;

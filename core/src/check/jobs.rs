@@ -26,6 +26,8 @@ pub enum Task {
     ReportListing,
     /// Say that a log has not shown the function before.
     ReportFirst,
+    /// Say that a slice lacks what the verdict rests on.
+    ReportCut,
 }
 
 /// The jobs of the step at `index`, in the order in which they are done.
@@ -35,6 +37,7 @@ pub fn of_step(trace: &Trace, index: usize) -> Vec<Job> {
         jobs.extend(functions.map(|function| Job { step: index, function, task }))
     };
     add(Task::ReportListing, &mut step.listings.keys().copied());
+    add(Task::ReportCut, &mut step.unchecked.iter().copied());
     if !step.has_changes() {
         return jobs;
     }

@@ -163,7 +163,9 @@ impl Checker {
                 (job, name)
             })
             .collect();
-        let is_work = |job: &Job| !matches!(job.task, Task::ReportListing | Task::ReportFirst);
+        let is_work = |job: &Job| {
+            !matches!(job.task, Task::ReportListing | Task::ReportFirst | Task::ReportCut)
+        };
         let work = jobs.iter().filter(|(job, _)| is_work(job)).count();
         let is_log = trace.steps().iter().any(|step| step.dump.is_some());
         let is_unasked = is_log && options.stdin.is_empty() && options.expected.is_none();
@@ -179,6 +181,17 @@ impl Checker {
     /// Has the steps of this function checked before all others.
     pub fn prefer(&mut self, function: &str) {
         self.jobs.make_contiguous().sort_by_key(|(job, name)| (name != function, job.step));
+    }
+
+    /// Keeps the jobs that `is_wanted` picks by their step and the function that they run. They
+    /// try as hard as they would among all.
+    pub fn retain(&mut self, is_wanted: impl Fn(usize, Symbol) -> bool) {
+        self.jobs.retain(|(job, _)| is_wanted(job.step, job.function));
+    }
+
+    /// The step of each job that is left, and the function that it runs or reports.
+    pub fn entries(&self) -> impl Iterator<Item = (usize, Symbol)> + '_ {
+        self.jobs.iter().map(|(job, _)| (job.step, job.function))
     }
 
     /// How many jobs are left. Each gives at most one verdict.
@@ -211,12 +224,18 @@ impl Checker {
                     let reason = "this is its first dump, so there is nothing to compare it with";
                     Some((function, Verdict::Unchecked { reason: reason.into() }))
                 }
+                Task::ReportCut => {
+                    Some((function, Verdict::Unchecked { reason: why_cut(trace, step) }))
+                }
                 Task::RunInput => input_program::judge(trace.module_at(0), function, &self.options)
                     .map(|verdict| (function, verdict)),
                 Task::RunProgram if self.program_fuel == 0 => None,
                 Task::Search | Task::RunProgram => self.compare(trace, step, function, task),
             };
-            if let Some((blamed, verdict)) = judged {
+            let stands = |(blamed, _): &(Symbol, Verdict)| {
+                task == Task::ReportCut || !trace.steps()[step].unchecked.contains(blamed)
+            };
+            if let Some((blamed, verdict)) = judged.filter(stands) {
                 return Some(Checked {
                     step,
                     function: trace.pool().unquoted(blamed).into(),
@@ -265,5 +284,15 @@ impl Checker {
             _ => {}
         }
         Some((blamed, verdict))
+    }
+}
+
+/// Why a function of [`Step::unchecked`](crate::trace::Step::unchecked) has no verdict.
+fn why_cut(trace: &Trace, step: usize) -> String {
+    let module = trace.declarations_at(step);
+    let reason = "this link holds only a part of the trace, which is too little to judge it";
+    match module.decls.left_out.first() {
+        Some(&name) => format!("{reason}; for one, it leaves out `@{}`", &module[name]),
+        None => reason.into(),
     }
 }

@@ -38,7 +38,7 @@ pub struct TrialReport {
     pub entered: Vec<Symbol>,
     pub cost: u64,
     pub is_out_of_fuel: bool,
-    /// It is unsure because of something that a log lacks.
+    /// It is unsure because of something that a log or a slice lacks.
     pub has_gap: bool,
 }
 
@@ -222,7 +222,9 @@ impl<'a> Trial<'a> {
         let minds_calls = self.do_calls_matter || !both_return;
         let gap = self.machines.iter().find_map(|machine| machine.gap(minds_calls));
         let is_partial = self.machines[BEFORE].program.gaps.is_some();
-        self.has_gap = is_partial && gap.is_some() && matches!(outcome, TrialOutcome::Differs(..));
+        self.has_gap =
+            (is_partial && gap.is_some() && matches!(outcome, TrialOutcome::Differs(..)))
+                || self.machines.iter().any(Machine::has_met_left_out);
         match (outcome, gap.or(doubt)) {
             (TrialOutcome::Differs(..), Some(doubt)) => TrialOutcome::Unsure(doubt.into()),
             (TrialOutcome::Agrees, _) if self.is_unsure => {

@@ -139,8 +139,11 @@ impl Loader {
 
     fn work(&mut self, document: &Document) -> Result<Option<Loading>, LoadError> {
         let text = &document.input;
+        let has_stored_input = document.frozen.as_ref().is_some_and(|it| it.has_input());
         let loading = match (std::mem::replace(&mut self.stage, Stage::Done), &mut self.trace) {
-            (Stage::Start, _) if text.len() <= MAX_INPUT_BYTES && is_log(text) => {
+            (Stage::Start, _)
+                if !has_stored_input && text.len() <= MAX_INPUT_BYTES && is_log(text) =>
+            {
                 self.stage = Stage::Indexing(Box::default());
                 ("Indexing the log", 0, text.len())
             }
@@ -189,7 +192,14 @@ impl Loader {
                 let loading = ("Reading the log", trace.last(), reader.last());
                 match is_unfinished {
                     true => self.stage = Stage::Reading(reader),
-                    false => self.diagnostics.extend(reader.warnings),
+                    false => {
+                        self.diagnostics.extend(reader.warnings);
+                        if let Some(frozen) = document.frozen.as_ref().filter(|it| it.follows_log())
+                        {
+                            let thaw = Thaw::new(frozen, trace).map_err(LoadError::Damaged)?;
+                            self.stage = Stage::Thawing(thaw);
+                        }
+                    }
                 }
                 loading
             }
@@ -234,11 +244,17 @@ impl Loader {
         Ok(true)
     }
 
-    /// Goes on from step 0. Stored steps are all that follow it, so they include those of a log.
-    fn begin(&mut self, document: &Document, trace: Trace, next: Stage) -> Result<(), LoadError> {
+    /// Goes on from step 0: with the stored steps, unless the steps of a log come first.
+    fn begin(
+        &mut self,
+        document: &Document,
+        mut trace: Trace,
+        next: Stage,
+    ) -> Result<(), LoadError> {
         // A log's steps are stored in its text, so its frozen link has no others.
         let frozen = document.frozen.as_deref().filter(|&frozen| *frozen != FrozenSteps::default());
-        let thaw = frozen.map(|frozen| Thaw::new(frozen, &trace));
+        let is_log_first = |it: &FrozenSteps| it.follows_log() && matches!(next, Stage::Reading(_));
+        let thaw = frozen.filter(|it| !is_log_first(it)).map(|it| Thaw::new(it, &mut trace));
         self.stage = thaw.transpose().map_err(LoadError::Damaged)?.map_or(next, Stage::Thawing);
         self.trace = Some(trace);
         Ok(())

@@ -60,7 +60,8 @@ pub struct Call {
 
 impl Program {
     pub(super) fn callee(&self, name: Symbol) -> Callee {
-        match self.origin_of(name).filter(|_| !self.module.functions[&name].is_declaration()) {
+        let is_defined = !self.module.functions[&name].is_declaration() || self.is_left_out(name);
+        match self.origin_of(name).filter(|_| is_defined) {
             Some(origin) => Callee::Defined(origin),
             None if self.module[name].starts_with("llvm.") => Callee::Intrinsic(name),
             None if let Some(routine) = RuntimeCall::named(&self.module, name) => {

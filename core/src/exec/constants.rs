@@ -112,6 +112,9 @@ impl Machine {
         else {
             return Ok(());
         };
+        if program.module.decls.globals.contains_key(&name) {
+            self.refuse_left_out(name)?;
+        }
         self.memory.install_static(program.statics[origin.slot()])?;
         let spot = Spot { origin, offset: 0 };
         let Some(global) = program.module.decls.globals.get(&name) else { return Ok(()) };

@@ -2,9 +2,9 @@
 //!
 //! An optimiser saw what is missing, so a run that depends on it shows no difference.
 
-use super::Machine;
 use super::calls::Callee;
 use super::code::{CallPlan, Plan};
+use super::{Machine, Step, unsupported};
 use crate::ir::{Attachments, Attribute, Detail, Metadata, Module, Symbol};
 use rustc_hash::FxHashSet;
 
@@ -38,6 +38,24 @@ impl Machine {
         if let Some(audit) = &mut self.audit {
             audit.gap.get_or_insert(reason);
         }
+    }
+
+    /// Stops a run that needs a definition which a slice has left out.
+    pub(super) fn refuse_left_out(&mut self, name: Symbol) -> Step<()> {
+        if !self.program.is_left_out(name) {
+            return Ok(());
+        }
+        if let Some(audit) = &mut self.audit {
+            audit.has_met_left_out = true;
+        }
+        unsupported(format!(
+            "this link leaves out the definition of `@{}`",
+            &self.program.module[name]
+        ))
+    }
+
+    pub fn has_met_left_out(&self) -> bool {
+        self.audit.as_ref().is_some_and(|audit| audit.has_met_left_out)
     }
 
     /// What the run has lacked. `minds_calls` is whether the attributes of calls of unknown

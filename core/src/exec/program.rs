@@ -116,6 +116,14 @@ impl Program {
         if pointer_bits == 64 { 0x7f00_0000_0000 } else { 0x7000_0000 }
     }
 
+    /// Whether a slice has left out the definition of `name`, and no edit has given it another.
+    pub(super) fn is_left_out(&self, name: Symbol) -> bool {
+        let module = &self.module;
+        module.decls.left_out.contains(&name)
+            && module.functions.get(&name).is_none_or(|function| function.is_declaration())
+            && module.decls.globals.get(&name).is_none_or(|global| global.value.is_none())
+    }
+
     pub fn origin_of(&self, name: Symbol) -> Option<Origin> {
         self.origins.get(&name).copied()
     }

@@ -8,6 +8,10 @@ super::id! {
     AttrSet
 }
 
+/// The linkages that a definition may have and a declaration may not.
+pub(crate) const DEFINING_LINKAGES: [&str; 7] =
+    ["private", "internal", "available_externally", "linkonce", "linkonce_odr", "weak", "weak_odr"];
+
 impl AttrSet {
     pub const EMPTY: AttrSet = AttrSet(0);
 }

@@ -27,6 +27,7 @@ mod pool;
 mod types;
 mod typing;
 
+pub(crate) use attribute::DEFINING_LINKAGES;
 pub use attribute::{AttrArg, AttrSet, Attribute};
 pub use builder::{Builder, Lineage, Position};
 pub use constant::{Const, ConstData, ConstExpr, ConstKind};

@@ -39,6 +39,9 @@ pub struct Declarations {
     pub missing_metadata: MissingMetadata,
     /// The entries of a ThinLTO summary, as written.
     pub summary: Vec<Symbol>,
+    /// The functions and globals that have a definition, which a slice has left out. They look
+    /// external, but an optimiser saw into them, so no stand-in may take their place.
+    pub left_out: Vec<Symbol>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

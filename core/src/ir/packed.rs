@@ -169,6 +169,28 @@ impl PackedFunction {
         result
     }
 
+    /// The function under `header`, with each instruction and its operands as `rewrite` leaves
+    /// them. One for which it gives false is dropped, so that must have no users.
+    pub(crate) fn rewritten(
+        &self,
+        header: Header,
+        mut rewrite: impl FnMut(&mut InstData, &mut [Value]) -> bool,
+    ) -> PackedFunction {
+        let rewrite_block = |block: &Arc<PackedBlock>| {
+            let (mut insts, mut all_operands) = (Vec::new(), Vec::new());
+            for (id, data, operands) in block.insts() {
+                let (mut data, mut operands) = (*data, operands.to_vec());
+                if rewrite(&mut data, &mut operands) {
+                    insts.push(PackedInst { id, data, operand_count: operands.len() as u32 });
+                    all_operands.append(&mut operands);
+                }
+            }
+            Arc::new(PackedBlock { insts: insts.into(), operands: all_operands.into(), ..**block })
+        };
+        let blocks = self.blocks.iter().map(rewrite_block).collect();
+        PackedFunction { header: Arc::new(header), blocks, ..self.without_gists() }
+    }
+
     /// Makes sure that nothing new takes an id or a number that `earlier` could have used.
     pub fn continue_from(&mut self, earlier: &PackedFunction) {
         self.inst_bound = self.inst_bound.max(earlier.inst_bound);

@@ -14,10 +14,8 @@ pub use parse::{
     MAX_INPUT_BYTES, MAX_NESTING, Parsed, SourceMap, parse, parse_function, parse_into, parse_over,
 };
 pub(crate) use parse::{parse_dump, parse_loose_over};
-pub(crate) use print::DEFINING_LINKAGES;
 pub use print::{
-    FunctionPrinter, Numbering, Printer, print_function_module, print_module,
-    print_module_in_pieces,
+    FunctionPrinter, Numbering, Printer, print_declarations, print_module, print_module_in_pieces,
 };
 pub(crate) use skim::skim;
 

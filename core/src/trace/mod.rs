@@ -209,6 +209,14 @@ impl Trace {
         });
     }
 
+    /// Adds `function` to [`Step::unchecked`].
+    pub(crate) fn leave_unchecked(&mut self, step: usize, function: Symbol) {
+        let unchecked = &mut Arc::make_mut(&mut self.steps)[step].unchecked;
+        if !unchecked.contains(&function) {
+            unchecked.push(function);
+        }
+    }
+
     /// Marks the last step as the end of its `fixpoint`. A reached cap is never overwritten.
     pub fn end_fixpoint(&mut self, end: FixpointEnd) {
         let round = Arc::make_mut(&mut self.steps).last_mut().and_then(|step| step.round.as_mut());

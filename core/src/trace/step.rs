@@ -38,6 +38,13 @@ pub struct Step {
     pub metadata_only: Vec<Symbol>,
     #[doc(hidden)]
     pub silent: Option<Box<Silent>>,
+    /// No input text gives this step again, so a frozen document must store it, even if it is
+    /// step 0 or a dump.
+    #[doc(hidden)]
+    pub is_stored: bool,
+    /// In a slice of a trace: the functions whose verdict rests on something that was cut away.
+    #[doc(hidden)]
+    pub unchecked: Vec<Symbol>,
 }
 
 /// New states that are no change: a text numbers `#N` and `!N` anew, or tells what was only inferred.

@@ -10,5 +10,5 @@ mod report;
 mod workers;
 
 pub use protocol::*;
-pub use report::{Excerpt, alive_pair, excerpt, reproducer};
+pub use report::{alive_pair, reproducer, step_document};
 pub use workers::{Session, Tester};

@@ -4,7 +4,8 @@
 
 use crate::{messages, test_dir, tools};
 use irstep::passes::PASSES;
-use irstep::text::{parse, print_function_module, print_module};
+use irstep::slice::print_function_module;
+use irstep::text::{parse, print_module};
 use irstep::trace::Trace;
 
 const DIVIDER: &str = "; ---- expected ----\n";

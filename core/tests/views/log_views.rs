@@ -1,7 +1,7 @@
 //! What is shown and searched of a compiler's log.
 
 use crate::programs;
-use crate::reports::assert_shows_the_same;
+use crate::step_links::assert_shows_the_same;
 use crate::tools::attempt;
 use irstep::Trace;
 use irstep::document::{Cursor, Hidden, find_function};

@@ -27,6 +27,7 @@ mod python;
 mod reports;
 mod session;
 mod sources;
+mod step_links;
 mod testing;
 #[allow(dead_code, reason = "the tests of the engine use the rest")]
 #[path = "../support/tools.rs"]

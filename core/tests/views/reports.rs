@@ -1,85 +1,14 @@
-//! A step as something to send on: an excerpt, a reproducer, or a pair for Alive2.
+//! A step as something to send on: a reproducer, or a pair for Alive2.
 
-use crate::log_views::{
-    C, PARTS, WHOLE, at, changed_rows, changing, clang, edited, first, log, read,
-};
+use crate::log_views::{C, PARTS, WHOLE, at, changing, clang, edited, first, log, read};
 use crate::programs;
+use crate::step_links::{DOCUMENTED, assert_shows_the_same};
 use crate::tools::{attempt, normalized, pipe};
 use irstep::check::{Checker, Options};
-use irstep::document::{Cursor, Place};
-use irstep::trace::ListingKind;
-use irstep::view::{self, Side, StepView, render};
+use irstep::document::Cursor;
+use irstep::trace::{ListingKind, Unit};
+use irstep::view;
 use irstep::{Trace, parse};
-
-fn is_faulted(trace: &Trace) -> bool {
-    Checker::all(trace, Options::default()).any(|checked| checked.verdict.is_bad())
-}
-
-#[test]
-fn an_excerpt_keeps_the_callee_that_shows_a_fault() {
-    let ir = "define internal i32 @one() {\n  ret i32 1\n}
-define i32 @f() {\n  %a = call i32 @one()\n  ret i32 %a\n}\n";
-    for (result, is_wrong) in [("1", false), ("2", true)] {
-        let after = ir.replace("ret i32 %a", &format!("ret i32 {result}"));
-        let trace = read(&format!("{ir}; *** IR Dump After 01-fold ***\n{after}"));
-        let excerpt = view::excerpt(&trace, at(&trace, "f", 1)).unwrap();
-        let small = read(&excerpt.log);
-        assert_eq!((excerpt.step.find(&small), is_faulted(&small)), (Some(1), is_wrong));
-    }
-}
-
-/// Gives the size of the excerpt.
-pub fn assert_shows_the_same(trace: &Trace, cursor: Cursor) -> usize {
-    let excerpt = view::excerpt(trace, cursor).unwrap();
-    let small = read(&excerpt.log);
-    let place =
-        Place { step: Some(excerpt.step.clone()), from: excerpt.from, ..cursor.place(trace) };
-    let (theirs, own) =
-        (render::step(&small, Cursor::find(&place, &small)), render::step(trace, cursor));
-    let context = format!("step {}:\n{}", cursor.step, excerpt.log);
-    assert_eq!(theirs.place.step, Some(excerpt.step), "{context}");
-    let side = |view: &StepView, other: Side| -> Vec<String> {
-        let rows = view.rows.iter().filter(|row| row.side != other);
-        rows.map(|row| row.text.replace(|c: char| c.is_ascii_digit(), "")).collect()
-    };
-    for other in [Side::Before, Side::After] {
-        assert_eq!(side(&theirs, other), side(&own, other), "{context}");
-    }
-    if trace.steps()[0].dump.is_some() {
-        assert_eq!(
-            theirs.counts,
-            own.counts,
-            "{:#?} {:#?} {context}",
-            changed_rows(&theirs),
-            changed_rows(&own)
-        );
-    }
-    let said = |view: &StepView| -> Vec<_> {
-        view.remarks.iter().map(|it| (it.kind, it.text.clone())).collect()
-    };
-    assert_eq!(said(&theirs), said(&own), "{context}");
-    irstep::Document::new(excerpt.log, String::new()).to_link().unwrap().len()
-}
-
-#[test]
-fn an_excerpt_shows_the_same_step_in_a_few_kilobytes() {
-    let remarks = "-Rpass=.* -Rpass-missed=.*";
-    for flags in [&format!("-g {remarks} {WHOLE}"), PARTS, "-g -emit-llvm -mllvm -print-changed"] {
-        let trace = clang(flags);
-        for function in ["sum", "sq"] {
-            for cursor in changing(&trace, function) {
-                let size = assert_shows_the_same(&trace, cursor);
-                assert!(size < 6 << 10, "{size}");
-            }
-        }
-    }
-    let trace = programs::trace(crate::SUM, "basic");
-    let cursor = Cursor::find(&Place::default(), &trace);
-    for step in 0..=trace.last() {
-        assert_shows_the_same(&trace, Cursor { step, ..cursor });
-    }
-    assert_shows_the_same(&trace, Cursor { step: trace.last(), from: Some(0), ..cursor });
-}
 
 fn fenced<'a>(markdown: &'a str, language: &str) -> &'a str {
     markdown.split_once(&format!("```{language}\n")).unwrap().1.split_once("\n```").unwrap().0
@@ -127,6 +56,55 @@ fn a_reproducer_reproduces_its_step() {
 }
 
 #[test]
+fn a_reproducer_of_an_inliner_has_the_callees_and_their_other_uses() {
+    let mix = include_str!("fixtures/large-callee.c");
+    // With a second caller, `mix` is too large to inline, and only `one` is inlined.
+    let shared = format!(
+        "{mix} static unsigned one(unsigned x) {{ return x * 3; }}
+        static unsigned inner(unsigned x) {{ return mix(x) + one(x); }}
+        unsigned outer(unsigned x) {{ return inner(x) ^ one(x); }}"
+    );
+    let mut count = 0;
+    for (source, functions) in [(mix, &["api"][..]), (&shared, &["inner", "outer"])] {
+        let trace = log(DOCUMENTED, source);
+        for function in functions {
+            let cursor = first(&trace, function, "InlinerPass");
+            let report = view::reproducer(&trace, cursor, "").unwrap();
+            let command = fenced(&report, "sh").replace("opt ", "opt-22 ").replace('\'', "");
+            let result = pipe(&command.replace("before.ll", "-"), fenced(&report, "llvm"));
+            let expected = irstep::print_module(&trace.module_at(cursor.step));
+            assert_eq!(body(&result, function), body(&expected, function), "{report}");
+            count += body(&result, function).len();
+        }
+    }
+    assert!(count > 100);
+}
+
+#[test]
+fn a_pair_has_the_verdict_of_its_step_or_is_refused() {
+    let pair = |trace: &Trace, function: &str, step: usize| {
+        let text = view::alive_pair(trace, at(trace, function, step))?;
+        let mut pair = Trace::new(parse(&text).module.unwrap());
+        assert!(irstep::import::append_pair(&mut pair));
+        Ok::<_, String>(Checker::all(&pair, Options::default()).any(|it| it.verdict.is_bad()))
+    };
+    let trace = log(DOCUMENTED, include_str!("fixtures/large-callee.c"));
+    assert_eq!(pair(&trace, "api", first(&trace, "api", "InlinerPass").step), Ok(false));
+
+    let trace = read(include_str!("fixtures/changed-global.log"));
+    assert!(pair(&trace, "get", 1).unwrap_err().contains("`@k`"));
+
+    let ir = "define internal i32 @f(i32 %x) {\n  ret i32 %x\n}
+define i32 @g() {\n  %a = call i32 @f(i32 1)\n  ret i32 %a\n}\n";
+    let step = |result: &str| {
+        let after = ir.replace("ret i32 %x", &format!("ret i32 {result}"));
+        read(&format!("{ir}; *** IR Dump After IPSCCPPass on [module] ***\n{after}"))
+    };
+    assert!(pair(&step("1"), "f", 1).unwrap_err().contains("callers"));
+    assert_eq!(pair(&step("2"), "f", 1), Ok(true));
+}
+
+#[test]
 fn a_reproducer_says_what_it_lacks_and_keeps_text_as_text() {
     let trace = clang(PARTS);
     let report = view::reproducer(&trace, first(&trace, "grid", "LICMPass"), "").unwrap();
@@ -158,20 +136,28 @@ fn the_table_of_passes_is_that_of_llvm() {
     }
 }
 
+/// Only a pass over the whole module may be more than a pair can express.
+fn expressible_pair(trace: &Trace, cursor: Cursor) -> Option<String> {
+    let step = &trace.steps()[cursor.step];
+    let is_on_module = step.dump.as_ref().is_some_and(|dump| dump.unit == Unit::Module);
+    let check = |reason: &String| {
+        assert!(is_on_module && reason.contains("cannot express"), "{}: {reason}", step.pass())
+    };
+    view::alive_pair(trace, cursor).inspect_err(check).ok()
+}
+
 #[test]
 fn a_pair_is_accepted_by_llvm_and_by_us() {
     for flags in [&format!("-g {WHOLE}"), PARTS] {
         let trace = clang(flags);
         for cursor in changing(&trace, "sum") {
             let listing = trace.steps()[cursor.step].listings.values().next();
-            let Ok(pair) = view::alive_pair(&trace, cursor) else {
-                let is_new = trace.packed_at(cursor.before(), cursor.function.unwrap()).is_none();
-                assert!(
-                    is_new || listing.is_some_and(|it| it.kind == ListingKind::Fragment),
-                    "{cursor:?}"
-                );
+            let is_new = trace.packed_at(cursor.before(), cursor.function.unwrap()).is_none();
+            if is_new || listing.is_some_and(|it| it.kind == ListingKind::Fragment) {
+                view::alive_pair(&trace, cursor).unwrap_err();
                 continue;
-            };
+            }
+            let Some(pair) = expressible_pair(&trace, cursor) else { continue };
             let judged = attempt("opt-22 -disable-output", pair.as_bytes());
             assert_eq!(String::from_utf8_lossy(&judged.stderr), "", "{pair}");
             assert!(irstep::import::append_pair(&mut Trace::new(parse(&pair).module.unwrap())));
@@ -206,8 +192,9 @@ fn steps_of_rust_and_cpp_can_be_sent_on() {
             assert!(size < 12 << 10, "{size}");
             let report = view::reproducer(&trace, cursor, "").unwrap();
             normalized(fenced(&report, "llvm").as_bytes()).expect(&report);
-            if trace.steps()[cursor.step].listings.is_empty() {
-                let pair = view::alive_pair(&trace, cursor).unwrap();
+            if trace.steps()[cursor.step].listings.is_empty()
+                && let Some(pair) = expressible_pair(&trace, cursor)
+            {
                 normalized(pair.as_bytes()).expect(&pair);
             }
         }

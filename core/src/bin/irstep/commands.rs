@@ -5,10 +5,11 @@ use crate::load::{Need, listed, load, load_for};
 use crate::report::{output, output_in_pieces, refuse};
 use crate::{Conclusion, Refused};
 use irstep::diff::Summary;
-use irstep::document::{Cursor, Document, Place};
-use irstep::text::{print_function_module, print_module_in_pieces};
+use irstep::document::{Cursor, Place};
+use irstep::slice::print_function_module;
+use irstep::text::print_module_in_pieces;
 use irstep::trace::{FixpointEnd, ListingKind, Step, Unit};
-use irstep::view::{excerpt, render};
+use irstep::view::{render, step_document};
 use serde::Serialize;
 
 /// A link to a log that is longer than this holds only the step that it shows.
@@ -146,8 +147,10 @@ pub fn cfg(args: CfgArgs) -> Result<Conclusion, Refused> {
 }
 
 pub fn link(args: LinkArgs) -> Result<Conclusion, Refused> {
-    let loaded =
-        load_for(&args.source, Need::Function(args.function.as_deref().unwrap_or_default()))?;
+    // The verdict on one step may rest on any function.
+    let is_one_step = args.function.is_some() && args.step.is_some();
+    let shown = Need::Function(args.function.as_deref().unwrap_or_default());
+    let loaded = load_for(&args.source, if is_one_step { Need::Everything } else { shown })?;
     let mut cursor = Cursor::find(&loaded.document.place, &loaded.trace);
     if let Some(wanted) = &args.function {
         cursor.function = Some(loaded.function(wanted)?);
@@ -162,13 +165,9 @@ pub fn link(args: LinkArgs) -> Result<Conclusion, Refused> {
     let is_log = loaded.trace.steps()[0].dump.is_some();
     let link = match document.to_link() {
         Ok(link) if link.len() <= MAX_LOG_LINK_BYTES => link,
-        _ if is_log && args.function.is_some() && args.step.is_some() => {
-            let part = excerpt(&loaded.trace, cursor).map_err(refuse)?;
-            let place =
-                Place { step: Some(part.step), from: part.from, branch: None, ..document.place };
-            Document { place, frozen: Some(Box::default()), ..Document::new(part.log, "") }
-                .to_link()
-                .map_err(refuse)?
+        _ if is_log && is_one_step => {
+            let step = step_document(&loaded.trace, cursor, &document, None).map_err(refuse)?;
+            step.to_link().map_err(refuse)?
         }
         Err(error) if is_log => {
             return Err(refuse(format!(

@@ -3,16 +3,18 @@
 //! A function's new state is an edit script over the lines of its old one. Lines keep their ids, so
 //! the diffs of a thawed trace are those of the original.
 
+mod dump;
 mod script;
 mod thaw;
 mod whole;
 
 pub(crate) use thaw::Thaw;
 
-use super::{LinkError, is_default};
+use super::{LinkError, StepName, is_default};
 use crate::Map;
 use crate::ir::{Block, Inst, Lineage, Module, Place, Symbol};
 use crate::trace::{Change, FixpointEnd, Step, Trace};
+use dump::{FrozenDump, FrozenListing};
 use script::Listing;
 use serde::{Deserialize, Serialize};
 
@@ -22,9 +24,12 @@ pub struct FrozenSteps {
     /// What made them, for the reader. It is never run.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pipeline: String,
-    /// What a front end made of the input, as one step from an empty module.
+    /// Step 0, where the input does not give it again, as one step from an empty module.
     #[serde(default, skip_serializing_if = "is_default")]
     compiled: Option<Box<FrozenSteps>>,
+    /// The step of the input's log that the steps follow. Without it, they follow step 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    after: Option<StepName>,
     steps: Vec<FrozenStep>,
     /// Each list is stored once, since a pass says what it missed again in every round.
     remarks: Vec<Vec<FrozenRemark>>,
@@ -40,7 +45,7 @@ struct FrozenStep {
     end: Option<FrozenEnd>,
     #[serde(skip_serializing_if = "is_default")]
     module_wide: bool,
-    /// The whole module, if the step changed more than functions.
+    /// The module's declarations, if they are new. Functions in this text are ignored.
     #[serde(skip_serializing_if = "is_default")]
     module: Option<String>,
     /// `module` is no change, but has other numbers or tells more.
@@ -49,6 +54,22 @@ struct FrozenStep {
     /// The `%types` and `@globals` of `module` that the reader made up.
     #[serde(skip_serializing_if = "is_default")]
     inferred: Vec<String>,
+    /// The numbers of metadata that `module` does not define, or that lead to such.
+    #[serde(skip_serializing_if = "is_default")]
+    missing: Vec<u32>,
+    /// The functions and globals whose definitions a slice has left out of `module`.
+    #[serde(skip_serializing_if = "is_default")]
+    left_out: Vec<String>,
+    /// The functions that get no verdict, since the slice would give another than the whole did.
+    #[serde(skip_serializing_if = "is_default")]
+    unchecked: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    dump: Option<FrozenDump>,
+    #[serde(skip_serializing_if = "is_default")]
+    listings: Vec<FrozenListing>,
+    /// Why the step's text did not parse.
+    #[serde(skip_serializing_if = "is_default")]
+    unreadable: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     changes: Vec<FrozenChange>,
     /// New states that are no change.
@@ -82,6 +103,12 @@ struct FrozenChange {
     by_content: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     metadata_only: bool,
+    /// The reader made up this declaration.
+    #[serde(default, skip_serializing_if = "is_default")]
+    inferred: bool,
+    /// The blocks whose address is taken.
+    #[serde(default, skip_serializing_if = "is_default")]
+    addressed: Vec<u32>,
 }
 
 /// A kind, a sentence, and the ids of the lines that it is about.
@@ -93,7 +120,7 @@ impl FrozenSteps {
         let pool = trace.declarations_at(0).pool;
         let mut making = Trace::new(Module { pool, ..Module::default() });
         making.push(trace.steps()[0].clone());
-        FrozenSteps { compiled: Some(Box::new(FrozenSteps::of(&making, ""))), ..self }
+        FrozenSteps { compiled: Some(Box::new(FrozenSteps::following(&making, 0))), ..self }
     }
 
     /// Step 0, if it is stored.
@@ -101,15 +128,45 @@ impl FrozenSteps {
         let Some(compiled) = &self.compiled else { return Ok(None) };
         let mut making = Trace::new(Module::default());
         compiled.thaw(&mut making)?;
-        let remarks = making.steps()[making.last()].remarks.clone();
-        Ok(Some(Trace::compiled(making.module_at(making.last()), remarks)))
+        let (module, made) = (making.module_at(making.last()), &making.steps()[making.last()]);
+        let mut step = Trace::new(module.clone()).steps()[0].clone();
+        step.remarks = made.remarks.clone();
+        step.dump = made.dump.clone();
+        step.listings = made.listings.clone();
+        step.unchecked = made.unchecked.clone();
+        step.is_stored = true;
+        let mut trace = Trace::without_steps();
+        trace.adopt_pool(module.pool);
+        trace.push(step);
+        Ok(Some(trace))
     }
 
-    /// Stores all steps of `trace`, which `pipeline` made.
+    /// Whether step 0 is stored, so that the input is only shown.
+    pub(crate) fn has_input(&self) -> bool {
+        self.compiled.is_some()
+    }
+
+    /// Whether the steps of the input's log are read before these.
+    pub(crate) fn follows_log(&self) -> bool {
+        self.after.is_some()
+    }
+
+    /// Stores the steps of `trace` that its input does not hold, which `pipeline` made.
     pub fn of(trace: &Trace, pipeline: &str) -> FrozenSteps {
+        let logged = trace.steps().iter().rposition(|step| step.dump.is_some() && !step.is_stored);
+        let steps = FrozenSteps {
+            pipeline: pipeline.to_owned(),
+            after: logged.map(|step| StepName::of(trace, step)),
+            ..FrozenSteps::following(trace, logged.unwrap_or(0))
+        };
+        if trace.steps()[0].is_stored { steps.with_input(trace) } else { steps }
+    }
+
+    /// Stores the steps after `start`.
+    fn following(trace: &Trace, start: usize) -> FrozenSteps {
+        let spelled = |names: &[Symbol]| names.iter().map(|&it| trace.pool()[it].into()).collect();
         let mut listings = Map::<Symbol, Listing>::default();
         let mut lists = Map::<Vec<FrozenRemark>, ()>::default();
-        let start = trace.steps().iter().rposition(|step| step.dump.is_some()).unwrap_or(0);
         let freeze = |(index, step): (usize, &Step)| {
             let freeze_change = |(&name, change): (&Symbol, &Change)| {
                 let after = Listing::at(trace, index, name);
@@ -121,7 +178,11 @@ impl FrozenSteps {
                     Lineage::MergedInto { block, into } => Some((block.as_u32(), into.as_u32())),
                     _ => None,
                 });
+                let blocks = change.function().map_or(&[][..], |state| state.blocks());
+                let addressed = blocks.iter().filter(|block| block.address_taken);
                 FrozenChange {
+                    inferred: change.function().is_some_and(|state| state.header().inferred),
+                    addressed: addressed.map(|block| block.id.as_u32()).collect(),
                     function: trace.pool()[name].into(),
                     script,
                     merged: merged.collect(),
@@ -138,7 +199,18 @@ impl FrozenSteps {
             let mut changes: Vec<_> = step.states().map(freeze_change).collect();
             let module = step.new_decls().map(|_| trace.module_at(index));
             let order = step.new_order().into_iter().flat_map(|order| order.iter());
+            let decls = module.as_ref().map(|module| &module.decls);
+            let missing = decls.into_iter().flat_map(|decls| &decls.missing_metadata);
+            let mut missing: Vec<_> = missing.copied().collect();
+            missing.sort_unstable();
+            let freeze_listing = |(&name, listing)| FrozenListing::of(&trace.pool()[name], listing);
             FrozenStep {
+                missing,
+                left_out: spelled(decls.map_or(&[], |decls| &decls.left_out)),
+                unreadable: step.unreadable.clone(),
+                unchecked: spelled(&step.unchecked),
+                dump: step.dump.as_ref().map(|dump| FrozenDump::of(dump, trace.pool())),
+                listings: step.listings.iter().map(freeze_listing).collect(),
                 pass: step.pass().to_owned(),
                 round: step.round.map(|round| round.number),
                 end: step.round.and_then(|round| round.end).map(|end| match end {
@@ -146,7 +218,7 @@ impl FrozenSteps {
                     FixpointEnd::Capped(cap) => FrozenEnd::Capped(cap),
                 }),
                 module_wide: step.is_module_wide,
-                module: module.as_ref().map(crate::text::print_module),
+                module: module.as_ref().map(crate::text::print_declarations),
                 same_module: module.is_some() && step.decls.is_none(),
                 inferred: module.as_ref().map(inferred_names).unwrap_or_default(),
                 silent: changes.split_off(step.changes.len()),
@@ -156,15 +228,10 @@ impl FrozenSteps {
             }
         };
         let steps = trace.steps().iter().enumerate().skip(start + 1).map(freeze).collect();
-        FrozenSteps {
-            pipeline: pipeline.to_owned(),
-            compiled: None,
-            steps,
-            remarks: lists.into_keys().collect(),
-        }
+        FrozenSteps { steps, remarks: lists.into_keys().collect(), ..FrozenSteps::default() }
     }
 
-    /// Adds the steps to `trace`, which so far holds only the document's input.
+    /// Adds the steps to `trace`, which so far holds only the document's input or its log.
     pub fn thaw(&self, trace: &mut Trace) -> Result<(), LinkError> {
         let mut thaw = Thaw::new(self, trace)?;
         while thaw.advance(self, trace)?.is_some() {}

@@ -3,8 +3,8 @@
 use super::script::Listing;
 use super::{FrozenChange, FrozenEnd, FrozenRemark, FrozenStep, FrozenSteps, block_id, parse_id};
 use crate::Map;
-use crate::document::LinkError;
-use crate::ir::{Lineage, Module, Pool, Symbol};
+use crate::document::{LinkError, StepName};
+use crate::ir::{Lineage, Module, PackedFunction, Pool, Symbol};
 use crate::text::parse_into;
 use crate::trace::{Change, FixpointEnd, Remark, RemarkKind, Round, State, Step, Trace};
 use std::sync::Arc;
@@ -25,8 +25,29 @@ impl FrozenStep {
     }
 }
 
+impl FrozenChange {
+    /// `function` with the marks that its text does not show.
+    fn marked(&self, packed: PackedFunction) -> Option<PackedFunction> {
+        if !self.inferred && self.addressed.is_empty() {
+            return Some(packed);
+        }
+        let mut function = packed.unpack();
+        function.header_mut().inferred = self.inferred;
+        for &number in &self.addressed {
+            let block = packed.blocks().iter().find(|block| block.id.as_u32() == number)?;
+            function.mark_address_taken(block.id);
+        }
+        Some(function.pack(Some(&packed)))
+    }
+}
+
 impl Thaw {
-    pub fn new(frozen: &FrozenSteps, trace: &Trace) -> Result<Thaw, LinkError> {
+    /// Drops the steps of a log that come after the one which the stored steps follow.
+    pub fn new(frozen: &FrozenSteps, trace: &mut Trace) -> Result<Thaw, LinkError> {
+        if let Some(after) = &frozen.after {
+            let step = after.find(trace).filter(|&step| StepName::of(trace, step) == *after);
+            trace.truncate(step.ok_or(LinkError::Damaged)?);
+        }
         let thaw_remark = |(word, text, ids): &FrozenRemark| {
             let kinds =
                 [RemarkKind::Applied, RemarkKind::Missed, RemarkKind::Warning, RemarkKind::Error];
@@ -67,7 +88,12 @@ impl Thaw {
 
     fn step(&mut self, stored: &FrozenStep, module: &mut Module) -> Option<Step> {
         let mut step = Step::new(&stored.pass);
+        step.is_stored = true;
+        step.unreadable = stored.unreadable.clone();
         step.is_module_wide = stored.module_wide;
+        step.dump = stored.dump.as_ref().map(|dump| dump.thaw(module));
+        step.listings = stored.listings.iter().map(|listing| listing.thaw(module)).collect();
+        step.unchecked = stored.unchecked.iter().map(|name| module.symbol(name)).collect();
         let end = stored.end.map(|end| match end {
             FrozenEnd::Settled => FixpointEnd::Settled,
             FrozenEnd::Capped(cap) => FixpointEnd::Capped(cap),
@@ -77,6 +103,10 @@ impl Thaw {
             let parsed = parse_into(Pool::clone(module), text).module?;
             (module.pool, module.decls) = (parsed.pool, parsed.decls);
             mark_inferred(module, &stored.inferred)?;
+            let left_out = stored.left_out.iter().map(|name| module.symbol(name)).collect();
+            let decls = Arc::make_mut(&mut module.decls);
+            decls.left_out = left_out;
+            decls.missing_metadata.numbers.extend(&stored.missing);
             let slot =
                 if stored.same_module { &mut step.silent_mut().decls } else { &mut step.decls };
             *slot = Some(module.decls.clone());
@@ -89,7 +119,7 @@ impl Thaw {
             match change.script.is_empty() {
                 true => _ = module.functions.shift_remove(&name),
                 false => {
-                    let function = listing.parse(module, name)?;
+                    let function = change.marked(listing.parse(module, name)?)?;
                     module.functions.insert(name, Arc::new(function));
                 }
             }
@@ -117,7 +147,7 @@ impl Thaw {
             step.silent_mut().order = Some(order.collect::<Option<_>>()?);
         }
         for (function, list) in &stored.remarks {
-            step.remarks.insert(module.find_symbol(function)?, self.remarks.get(*list)?.clone());
+            step.remarks.insert(module.symbol(function), self.remarks.get(*list)?.clone());
         }
         Some(step)
     }

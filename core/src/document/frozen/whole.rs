@@ -15,8 +15,9 @@ impl Document {
     pub fn from_trace(trace: &Trace) -> Result<Document, LinkError> {
         let input = print_module(&trace.module_at(0));
         let read = parse(&input).module.map(Trace::new).filter(|read| starts_alike(read, trace));
-        let mut steps = FrozenSteps::of(trace, "");
-        if read.is_none() {
+        let mut steps = FrozenSteps::following(trace, 0);
+        let first = &trace.steps()[0];
+        if read.is_none() || first.is_stored || first.dump.is_some() {
             steps = steps.with_input(trace);
         }
         steps.thaw(&mut steps.input()?.or(read).ok_or(LinkError::Damaged)?)?;

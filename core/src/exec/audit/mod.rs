@@ -25,6 +25,8 @@ pub struct Audit {
     pub(super) gap: Option<&'static str>,
     /// A call of an unknown function has a `#N` that the text does not define.
     pub(super) lacks_attributes: bool,
+    /// The run has stopped at a definition that a slice has left out.
+    pub(super) has_met_left_out: bool,
     /// Whether the run makes each free choice for good, from this seed on, as any one run of the
     /// code after a step may. The run before it keeps them open.
     pub commits: bool,

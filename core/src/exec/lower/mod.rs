@@ -17,6 +17,7 @@ impl Machine {
             return Ok(code.clone());
         }
         let program = self.program.clone();
+        program.name_of(origin).map_or(Ok(()), |name| self.refuse_left_out(name))?;
         let lower = || {
             let func = program
                 .name_of(origin)

@@ -1,7 +1,7 @@
 //! Cuts one function, and what it refers to, out of the text of a module without parsing it.
 
 use super::body::{DumpBody, lines, name_at};
-use crate::text::DEFINING_LINKAGES;
+use crate::ir::DEFINING_LINKAGES;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 

@@ -4,15 +4,12 @@
 //! is renumbered, and leaves out metadata that the input did not define, so that LLVM accepts it.
 
 mod atoms;
-mod excerpt;
 mod function;
 mod instruction;
 mod module;
 
-pub(crate) use excerpt::DEFINING_LINKAGES;
-pub use excerpt::print_function_module;
 pub use function::{FunctionPrinter, Numbering};
-pub use module::{print_module, print_module_in_pieces};
+pub use module::{print_declarations, print_module, print_module_in_pieces};
 
 use crate::ir::{Declarations, Module, Name, Pool, Symbol};
 use rustc_hash::FxHashMap;

@@ -1,10 +1,12 @@
 //! A whole module, as text that LLVM accepts.
 
 use super::{Export, Numbering, Printer, commas, put};
+use crate::analysis::Mentions;
 use crate::ir::{
     Global, GlobalKind, Header, Metadata, Module, Name, PackedFunction, StructDef, Symbol,
 };
 use crate::spread;
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 const PIECE_BYTES: usize = 64 << 10;
@@ -22,16 +24,8 @@ pub fn print_module(module: &Module) -> String {
 pub fn print_module_in_pieces(module: &Module, write: &mut dyn FnMut(&str)) {
     let export = Export::of(module);
     let printer = Printer { export: Some(&export), ..Printer::new(module) };
-    let decls = &module.decls;
     let out = &mut String::new();
-    section(out, &decls.preamble, |&line, out| put!(out; (&module[line])));
-    section(out, &decls.structs, |(&name, def), out| printer.struct_definition(name, def, out));
-    section(
-        out,
-        &decls.comdats,
-        |(&name, &kind), out| put!(out; "$" (&module[name]) " = comdat " (&module[kind])),
-    );
-    section(out, &decls.globals, |(&name, global), out| printer.global(name, global, out));
+    before_functions(module, printer, out);
     // LLVM declares an intrinsic itself, with the right attributes, for each way it is called.
     let is_implied = |header: &Header| header.inferred && module[header.name].starts_with("llvm.");
     let functions: Vec<_> =
@@ -49,6 +43,60 @@ pub fn print_module_in_pieces(module: &Module, write: &mut dyn FnMut(&str)) {
         }
         out.push_str(&text);
     }
+    after_functions(module, printer, out);
+    write(out);
+}
+
+/// A text from which the parser reads the module's declarations back as they are: with the same
+/// numbers, and with the metadata that is incomplete. Functions are there only to be referred to.
+pub fn print_declarations(module: &Module) -> String {
+    let (printer, mut out) = (Printer::new(module), String::new());
+    before_functions(module, printer, &mut out);
+    let mut mentions = Mentions::new(module);
+    for global in module.decls.globals.values() {
+        mentions.names.extend(Mentions::of_global(module, global));
+    }
+    module.decls.metadata.values().for_each(|&node| mentions.metadata(Metadata::Node(node)));
+    let mentioned: FxHashSet<_> = mentions.names.into_iter().collect();
+    for (&name, function) in module.functions.iter().filter(|(name, _)| mentioned.contains(*name)) {
+        let header = function.header();
+        let space = [header.linkage, header.attrs].map(|it| module.attribute_text(it, "addrspace"));
+        let addressed: Vec<_> = function.blocks().iter().filter(|it| it.address_taken).collect();
+        put!(out; (if addressed.is_empty() { "declare" } else { "define" }) " void ");
+        printer.global_name(name, &mut out);
+        put!(out; "()");
+        if let Some(space) = space.into_iter().flatten().next() {
+            put!(out; " addrspace(" (space) ")");
+        }
+        // A `blockaddress` needs its block.
+        if !addressed.is_empty() {
+            put!(out; " {\n\"the entry\":\n  unreachable\n");
+            for block in addressed {
+                printer.name(block.name, &mut out);
+                put!(out; ":\n  unreachable\n");
+            }
+            put!(out; "}");
+        }
+        put!(out; "\n");
+    }
+    after_functions(module, printer, &mut out);
+    out
+}
+
+fn before_functions(module: &Module, printer: Printer, out: &mut String) {
+    let decls = &module.decls;
+    section(out, &decls.preamble, |&line, out| put!(out; (&module[line])));
+    section(out, &decls.structs, |(&name, def), out| printer.struct_definition(name, def, out));
+    section(
+        out,
+        &decls.comdats,
+        |(&name, &kind), out| put!(out; "$" (&module[name]) " = comdat " (&module[kind])),
+    );
+    section(out, &decls.globals, |(&name, global), out| printer.global(name, global, out));
+}
+
+fn after_functions(module: &Module, printer: Printer, out: &mut String) {
+    let decls = &module.decls;
     section(out, &decls.attribute_groups, |(number, &set), out| {
         put!(out; "attributes #" [number] " = {");
         printer.attributes(set, " ", out);
@@ -62,13 +110,12 @@ pub fn print_module_in_pieces(module: &Module, write: &mut dyn FnMut(&str)) {
         put!(out; "}");
     });
     let complete =
-        decls.metadata.iter().filter(|(number, _)| !decls.missing_metadata.contains(number));
+        decls.metadata.iter().filter(|(number, _)| !printer.omits(Metadata::Ref(**number)));
     section(out, complete, |(number, &node), out| {
         put!(out; "!" {*number} " = ");
         printer.metadata(Metadata::Node(node), out);
     });
     section(out, &decls.summary, |&line, out| put!(out; (&module[line])));
-    write(out);
 }
 
 /// A line for each item, after a blank one.

@@ -3,7 +3,7 @@
 use super::LensView;
 use crate::check::{Checked, Options, Replay, Replayed};
 use crate::document::{Document, RunSetup};
-use crate::exec::Ending;
+use crate::exec::{Ending, Limits};
 use serde::{Deserialize, Serialize};
 
 /// How many instructions a run in the page may take, unless its setup says otherwise.
@@ -99,6 +99,24 @@ pub fn flaw(setup: &RunSetup) -> Option<&'static str> {
     Options { expected: expected(setup), ..Options::default() }.flaw()
 }
 
-pub(crate) fn expected(setup: &RunSetup) -> Option<String> {
+/// How the checker runs a document with this setup.
+pub fn check_options(setup: &RunSetup) -> Options {
+    Options {
+        stdin: setup.stdin.clone().into_bytes(),
+        expected: expected(setup),
+        limits: limits(setup, Options::default().limits),
+    }
+}
+
+/// `defaults`, but for what `setup` sets.
+pub(crate) fn limits(setup: &RunSetup, defaults: Limits) -> Limits {
+    Limits {
+        fuel: setup.fuel.or(defaults.fuel),
+        memory: setup.memory.unwrap_or(defaults.memory),
+        depth: setup.depth.unwrap_or(defaults.depth),
+    }
+}
+
+fn expected(setup: &RunSetup) -> Option<String> {
     Some(setup.expected.clone()).filter(|expected| !expected.trim().is_empty())
 }

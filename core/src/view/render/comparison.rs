@@ -3,9 +3,28 @@
 use super::{ViewPart, course, step_in_part};
 use crate::document::{Comparison, Cursor, Hidden, find_function, has_body};
 use crate::import::append_counterpart;
-use crate::text::print_function_module;
+use crate::ir::Symbol;
+use crate::slice::print_function_module;
 use crate::trace::Trace;
 use crate::view::{ComparisonView, StepView};
+
+/// The function and the step of `other` that `cursor` is set against.
+pub(crate) fn other_side(
+    trace: &Trace,
+    cursor: Cursor,
+    other: &Trace,
+    wanted: &Comparison,
+) -> Result<(Symbol, usize), String> {
+    let name = cursor.function.ok_or("the input defines no function")?;
+    let named = |name: &str| find_function(other, name).filter(|&name| has_body(other, name));
+    let counterpart = (wanted.function.as_deref().and_then(named))
+        .or_else(|| named(&trace.pool()[name]))
+        .or_else(|| other.function_names().find(|&name| has_body(other, name)))
+        .ok_or("the other input defines no function")?;
+    let step = wanted.step.as_ref().and_then(|step| step.find(other));
+    let step = step.unwrap_or(cursor.step.min(other.last()));
+    Ok((counterpart, step))
+}
 
 /// The diff from the other side to `cursor`, with the shown side's ids, place and remarks.
 pub(crate) fn compare(
@@ -17,13 +36,7 @@ pub(crate) fn compare(
 ) -> Result<(StepView, ComparisonView), String> {
     let name = cursor.function.ok_or("the input defines no function")?;
     let defined = || other.function_names().filter(|&name| has_body(other, name));
-    let named = |name: &str| find_function(other, name).filter(|&name| has_body(other, name));
-    let counterpart = (wanted.function.as_deref().and_then(named))
-        .or_else(|| named(&trace.pool()[name]))
-        .or_else(|| defined().next())
-        .ok_or("the other input defines no function")?;
-    let step = wanted.step.as_ref().and_then(|step| step.find(other));
-    let step = step.unwrap_or(cursor.step.min(other.last()));
+    let (counterpart, step) = other_side(trace, cursor, other, wanted)?;
 
     let text = match other.packed_at(step, counterpart) {
         Some(_) => print_function_module(&other.module_at(step), counterpart),

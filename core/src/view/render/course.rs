@@ -1,6 +1,6 @@
 //! Finds where two traces of one function part.
 
-use super::{is_debug_line, masked};
+use super::mask::{is_debug_line, masked};
 use crate::Map;
 use crate::document::Hidden;
 use crate::ir::{Metadata, Module, Symbol};

@@ -17,10 +17,9 @@ mod rows;
 mod search;
 mod svg;
 
-pub(super) use comparison::compare;
+pub(super) use comparison::{compare, other_side};
 pub use course::course;
 pub(super) use listing::{first_unseen, last_change, listing_at, listings};
-pub(super) use mask::{is_debug_line, masked};
 pub(super) use names::{demangled, readable};
 pub(super) use origin::line_of;
 pub use origin::origin;

@@ -1,13 +1,15 @@
-//! One step as something to send to others: a small log, a bug report, or a pair for Alive2.
+//! One step as something to send to others: a frozen document, a bug report, or a pair for Alive2.
 
-mod cut;
-mod excerpt;
+mod callers;
 mod pair;
 mod reproducer;
+mod sliced;
+mod step;
+mod verdicts;
 
-pub use excerpt::{Excerpt, excerpt};
 pub use pair::alive_pair;
 pub use reproducer::reproducer;
+pub use step::step_document;
 
 use crate::document::Cursor;
 use crate::ir::Symbol;

@@ -1,78 +1,141 @@
 //! A step as the `@src` and `@tgt` that Alive2 compares.
 
-use super::cut::{self, Cut};
-use crate::document::{Cursor, Hidden};
-use crate::ir::Module;
-use crate::text::{Token, parse, print_module, tokens};
+use super::callers::Callers;
+use super::verdicts::Verdicts;
+use crate::check::{Options, Verdict};
+use crate::document::Cursor;
+use crate::import::append_pair;
+use crate::ir::{Attribute, Declarations, Header, LOOSE, Module, Symbol};
+use crate::slice::{ModuleSlice, SliceBudget, shift_numbers, strip_debug_info};
+use crate::text::{parse, print_module};
 use crate::trace::Trace;
-use crate::view::render::{is_debug_line, listing_at, masked};
-use rustc_hash::FxHashSet;
+use crate::view::render::listing_at;
+use std::sync::Arc;
+
+/// What a pair keeps besides the function, so that the checker can run its calls.
+const BUDGET: SliceBudget = SliceBudget { code: 2_000, data: 20_000 };
 
 /// The function before and after, as `@src` and `@tgt`. Debug information is left out.
+///
+/// Both share one module, in which all else is as it was before the step. A step that cannot be
+/// judged in that way is refused.
 pub fn alive_pair(trace: &Trace, cursor: Cursor) -> Result<String, String> {
     let name = super::shown_function(trace, cursor)?;
     if listing_at(trace, name, cursor.step).is_some() {
         return Err("The log has no whole IR for this step; for a loop pass, `-print-module-scope` gives it.".into());
     }
-    let mut known = FxHashSet::default();
-    let mut text = cut::target(&trace.declarations_at(cursor.step));
-    let mut first_number = 0;
-    for (step, role, when) in [(cursor.before(), "@src", "before"), (cursor.step, "@tgt", "after")]
-    {
-        let module = trace.module_at(step);
-        let function = module.function(name).filter(|function| !function.is_declaration());
-        let function = function.ok_or(format!("The function has no body {when} this step."))?;
-        let own_name = format!("@{}", &module[name]);
-        let body = without_debug_info(&cut::whole(&module, &function), &own_name, role);
-        let has_numbers =
-            !(trace.steps()[0].dump.is_some() && cut::lacks_definitions(&module, &function));
-        known.retain(|name: &String| !name.starts_with(['#', '!']));
-        known.insert(role.to_owned());
-        let cut = Cut { module: &module, bodies: &[], has_numbers };
-        let part = cut.needs(&body, &mut known) + &body;
-        text += &renumbered(&part, &mut first_number, &module);
-    }
-    let module = parse(&text).module;
-    let clash = "The function refers to a `@src` or a `@tgt`, so it cannot take these names.";
-    Ok(print_module(&module.ok_or(clash)?))
-}
-
-/// Also gives the function the name `role`. A call of itself still calls `name`.
-fn without_debug_info(function: &str, name: &str, role: &str) -> String {
-    let hidden = Hidden { debug_info: true, ..Hidden::default() };
-    let lines = function.lines().filter(|line| !is_debug_line(line));
-    let text: String = lines.map(|line| masked(line.to_owned(), hidden) + "\n").collect();
-    text.replacen(&format!("{name}("), &format!("{role}("), 1)
-}
-
-/// Numbers `#N` and `!N` from `next` on, and drops the source locations in loops' metadata.
-fn renumbered(text: &str, next: &mut usize, module: &Module) -> String {
-    let is_debug_info = |word: &str| {
-        let node =
-            word.strip_prefix('!').and_then(|n| module.decls.metadata.get(&n.parse::<u32>().ok()?));
-        node.is_some_and(|&node| module[node].kind.is_some())
-    };
-    let (mut numbers, mut out) =
-        (indexmap::IndexSet::<&str, rustc_hash::FxBuildHasher>::default(), String::new());
-    let defines_debug_info =
-        |line: &str| line.split_once(" = ").is_some_and(|(name, _)| is_debug_info(name));
-    for line in text.lines().filter(|line| !defines_debug_info(line)) {
-        let mut done = 0;
-        for (token, span) in
-            tokens(line).filter(|it| matches!(it.0, Token::AttributeGroup | Token::MetadataRef))
-        {
-            let word = &line[span.clone()];
-            let before = &line[std::mem::replace(&mut done, span.end)..span.start];
-            if token == Token::MetadataRef && line.starts_with('!') && is_debug_info(word) {
-                out += &before
-                    .strip_suffix(", ")
-                    .map_or_else(|| format!("{before}null"), str::to_owned);
-            } else {
-                out += &format!("{before}{}{}", &word[..1], *next + numbers.insert_full(word).0);
-            }
+    let states = [cursor.before(), cursor.step].map(|step| trace.module_at(step));
+    for (state, when) in states.iter().zip(["before", "after"]) {
+        if state.functions.get(&name).is_none_or(|function| function.is_declaration()) {
+            return Err(format!("The function has no body {when} this step."));
         }
-        out.extend([&line[done..], "\n"]);
     }
-    *next += numbers.len();
-    out
+    let mut cuts = ModuleSlice::new(&states, &[name], BUDGET).cut(&states);
+    let (mut after, mut before) = (cuts.remove(1), cuts.remove(0));
+    strip_debug_info(&mut before);
+    let source = add_copy(&mut before, name, "src")?;
+    after.pool = before.pool.clone();
+    strip_debug_info(&mut after);
+    let target = add_copy(&mut after, name, "tgt")?;
+    let both = joined(before, after)?;
+    let text = print_module(&ModuleSlice::module(&both, &[source, target], BUDGET));
+
+    let module = parse(&text).module.ok_or("The two states do not fit in one module.")?;
+    let text = print_module(&module);
+    refuse_contrary_verdict(trace, cursor, name, Trace::new(module))?;
+    Ok(text)
+}
+
+/// Adds a copy of the function under the name `role`. A call of itself still calls `name`.
+fn add_copy(module: &mut Module, name: Symbol, role: &str) -> Result<Symbol, String> {
+    let function = module.functions[&name].clone();
+    let is_taken = |other: Symbol| {
+        module.functions.contains_key(&other) || module.decls.globals.contains_key(&other)
+    };
+    let roles = ["src", "tgt"].into_iter().filter_map(|role| module.find_symbol(role));
+    if { roles }.any(|other| other != name && is_taken(other)) {
+        return Err(
+            "The function refers to a `@src` or a `@tgt`, so it cannot take these names.".into()
+        );
+    }
+    // A comdat is named after its function.
+    let mut attrs = module[function.header().attrs].to_vec();
+    attrs.retain(|it| !matches!(*it, Attribute::Named(word, _) if &module[word] == "comdat"));
+    let (copy, attrs) = (module.symbol(role), module.attr_set(&attrs));
+    let header = Header { name: copy, attrs, ..function.header().clone() };
+    module.functions.insert(copy, Arc::new(function.rewritten(header, |_, _| true)));
+    Ok(copy)
+}
+
+/// `before`, with all that only `after` has. The pool of `after` has grown from that of `before`.
+fn joined(before: Module, mut after: Module) -> Result<Module, String> {
+    let decls = &before.decls;
+    let numbers = decls.attribute_groups.keys().chain(decls.metadata.keys());
+    let highest = numbers.chain(&decls.missing_metadata).filter(|&&number| number < LOOSE).max();
+    shift_numbers(&mut after, highest.map_or(0, |highest| highest + 1));
+
+    let mut decls = Declarations::clone(decls);
+    let refusal = |sigil: char, name: Symbol| {
+        format!("The step also changes `{sigil}{}`, which a pair cannot express.", &after[name])
+    };
+    for (&name, new) in &after.decls.structs {
+        let old = decls.structs.entry(name).or_insert(*new);
+        if old.inferred {
+            *old = *new;
+        } else if old.body != new.body && !new.inferred {
+            return Err(refusal('%', name));
+        }
+    }
+    for (&name, new) in &after.decls.globals {
+        let old = decls.globals.entry(name).or_insert(*new);
+        if old.inferred {
+            *old = *new;
+        } else if (old.ty, old.value) != (new.ty, new.value) {
+            return Err(refusal('@', name));
+        }
+        // The code after a step may rely on an alignment that the step has raised.
+        old.properties = new.properties;
+    }
+    // A front end's module names no target.
+    if decls.preamble.is_empty() {
+        decls.preamble = after.decls.preamble.clone();
+    }
+    decls.comdats.extend(&after.decls.comdats);
+    decls.attribute_groups.extend(&after.decls.attribute_groups);
+    decls.metadata.extend(&after.decls.metadata);
+    decls.missing_metadata.numbers.extend(&after.decls.missing_metadata);
+    let mut functions = before.functions;
+    for (name, function) in after.functions {
+        functions.entry(name).or_insert(function);
+    }
+    Ok(Module { pool: after.pool, decls: Arc::new(decls), functions })
+}
+
+/// A step may rely on the function's callers, or be wrong only for them, and a pair has none.
+fn refuse_contrary_verdict(
+    trace: &Trace,
+    cursor: Cursor,
+    name: Symbol,
+    mut pair: Trace,
+) -> Result<(), String> {
+    append_pair(&mut pair);
+    let options = Options::default();
+    let of_pair = Verdicts::of(&pair, &options, |step, _| step > 0);
+    let callers = Callers::of(&trace.module_at(cursor.before()), [name]);
+    let steps = cursor.before() + 1..=cursor.step;
+    let of_steps = Verdicts::of(trace, &options, |step, entry| {
+        steps.contains(&step) && callers.contains(entry)
+    });
+    let is_step_bad =
+        steps.clone().any(|step| of_steps.on(step, name).is_some_and(Verdict::is_bad));
+    let is_pair_bad = of_pair.0.values().any(Verdict::is_bad);
+    let is_pair_fine = of_pair.0.values().all(|it| matches!(it, Verdict::NoDifference { .. }));
+    // A later step may have undone the fault, and a diff that goes backwards has no verdict.
+    if is_step_bad && is_pair_fine && cursor.before() + 1 == cursor.step {
+        Err("The step's fault shows only with the rest of the module, which a pair cannot express. Share the step instead.".into())
+    } else if is_pair_bad && !is_step_bad && !steps.is_empty() {
+        Err("The two states would differ as a pair, though the step is not known to be wrong: it may rely on callers, or on something else that a pair cannot express. Share the step instead.".into())
+    } else {
+        Ok(())
+    }
 }

@@ -1,18 +1,25 @@
 //! A step as Markdown for a bug report.
 
-use super::cut::lacks_definitions;
 use crate::document::Cursor;
-use crate::ir::{Metadata, Module, Symbol, unescape};
+use crate::ir::{
+    Attachments, AttrSet, ConstKind, Detail, Function, Global, GlobalKind, Metadata, Module,
+    Symbol, Type, TypeData, unescape,
+};
 use crate::pipeline::Pipeline;
-use crate::text::{parse, print_function_module, print_module};
+use crate::slice::{ModuleSlice, SliceBudget, mentions, print_function_module};
+use crate::text::{parse, print_module};
 use crate::trace::{ListingKind, Step, Trace};
 use crate::view::render::{first_unseen, listing_at};
+use std::sync::Arc;
 
 /// On each line the class that a log names, the name that `opt` takes, and the pass's manager.
 const LLVM_PASSES: &str = include_str!("llvm-passes.txt");
 
 /// A larger module does not fit in a bug report.
 const MAX_MODULE_BYTES: usize = 48 << 10;
+
+/// An inliner does nothing without the callees, so they are quoted even if the report gets long.
+const CALLEES: SliceBudget = SliceBudget { code: 50_000, data: usize::MAX };
 
 /// Markdown for a bug report.
 pub fn reproducer(trace: &Trace, cursor: Cursor, link: &str) -> Result<String, String> {
@@ -39,15 +46,7 @@ pub fn reproducer(trace: &Trace, cursor: Cursor, link: &str) -> Result<String, S
              otherwise. A log made with `-print-module-scope` has them.",
         );
     }
-    let needs_module = steps.iter().any(|step| match llvm_pass(step) {
-        Some((_, manager)) => ["module", "cgscc"].contains(&manager),
-        None => step.is_module_wide && step.dump.is_none(),
-    });
-    let mut ir = needs_module.then(|| print_module(&module));
-    if ir.take_if(|ir| ir.len() > MAX_MODULE_BYTES).is_some() {
-        warnings.push("The pass reads other functions too, but the module is too large to quote.");
-    }
-    let ir = ir.unwrap_or_else(|| print_function_module(&module, name));
+    let ir = quoted_module(&module, name, &steps, &mut warnings);
     // Reading it declares what the log has not shown.
     let ir = parse(&ir).module.map_or(ir, |module| print_module(&module));
 
@@ -71,6 +70,91 @@ pub fn reproducer(trace: &Trace, cursor: Cursor, link: &str) -> Result<String, S
         parts.push(format!("[Step through it in irstep](<{link}>)"));
     }
     Ok(parts.join("\n\n") + "\n")
+}
+
+/// As little of `module` as `steps` need to do the same to the function `name`.
+fn quoted_module(
+    module: &Module,
+    name: Symbol,
+    steps: &[&Step],
+    warnings: &mut Vec<&'static str>,
+) -> String {
+    let reads_others = |step: &Step| match llvm_pass(step) {
+        Some((_, manager)) => ["module", "cgscc"].contains(&manager),
+        None => step.is_module_wide && step.dump.is_none(),
+    };
+    let readers: Vec<_> = steps.iter().filter(|step| reads_others(step)).collect();
+    if readers.is_empty() {
+        return print_function_module(module, name);
+    }
+    // Given the callers too, LLVM's inliner would go on to them, and may delete the function.
+    let is_inliner = |step: &Step| llvm_pass(step).map_or(step.pass(), |it| it.0) == "inline";
+    let only_inlines = readers.iter().all(|step| is_inliner(step));
+    let wants_whole = !only_inlines || readers.iter().all(|step| step.dump.is_none());
+    let whole = wants_whole.then(|| print_module(module)).filter(|it| it.len() <= MAX_MODULE_BYTES);
+    let mut slice = ModuleSlice::module(module, &[name], CALLEES);
+    if !slice.decls.left_out.is_empty() {
+        warnings.push("The pass reads other functions too, and the IR leaves some of them out.");
+    } else if whole.is_none() && !only_inlines {
+        warnings.push(
+            "The pass reads other functions too, but the module is too large to quote. Below is \
+             the function with all that it calls.",
+        );
+    }
+    whole.unwrap_or_else(|| {
+        keep_other_uses(&mut slice, module);
+        print_module(&slice)
+    })
+}
+
+/// Lists in a global the functions of `slice` that the rest of `whole` uses. An inliner is far more
+/// willing to inline the only use of a function, and deletes one that has none.
+fn keep_other_uses(slice: &mut Module, whole: &Module) {
+    let is_kept = |name: &Symbol| {
+        slice.functions.get(name).is_some_and(|function| !function.is_declaration())
+            || slice.decls.globals.get(name).is_some_and(|global| global.value.is_some())
+    };
+    let others = whole.functions.keys().chain(whole.decls.globals.keys());
+    let uses = others.filter(|name| !is_kept(name)).flat_map(|&user| mentions(whole, user));
+    let uses: Vec<_> = uses.collect();
+    let used: Vec<_> = slice.definitions().filter(|name| uses.contains(name)).collect();
+    if used.is_empty() {
+        return;
+    }
+    let address = |name| slice.constant(Type::PTR, ConstKind::Global(name));
+    let addresses: Vec<_> = used.into_iter().map(address).collect();
+    let ty = slice.intern_type(TypeData::Array { len: addresses.len() as u64, element: Type::PTR });
+    let list = Global {
+        kind: GlobalKind::Constant,
+        linkage: AttrSet::EMPTY,
+        ty,
+        value: Some(slice.aggregate(ty, addresses)),
+        properties: AttrSet::EMPTY,
+        attachments: Attachments::EMPTY,
+        attrs: AttrSet::EMPTY,
+        inferred: false,
+    };
+    let name = slice.symbol("used.elsewhere");
+    Arc::make_mut(&mut slice.decls).globals.entry(name).or_insert(list);
+}
+
+/// Whether it has a `#N` or a `!N` that its text does not define, as in a dump of one function.
+fn lacks_definitions(module: &Module, function: &Function) -> bool {
+    let is_missing = |node: Metadata| module.node(node).is_none();
+    let lacks_node =
+        |attachments: Attachments| module[attachments].iter().any(|it| is_missing(it.1));
+    let lacks_group = |detail| match detail {
+        Detail::Call(site) => module.has_undefined_group(module[site].attrs),
+        _ => false,
+    };
+    let header = function.header();
+    module.has_undefined_group(header.attrs)
+        || lacks_node(header.attachments)
+        || function.all_code().map(|inst| &function[inst]).any(|data| {
+            data.location.is_some_and(is_missing)
+                || lacks_node(data.attachments)
+                || lacks_group(data.detail)
+        })
 }
 
 /// Why the last whole state may not be what the pass was given.

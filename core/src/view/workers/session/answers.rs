@@ -3,7 +3,8 @@
 use super::engine::Extent;
 use super::{Session, sentence};
 use crate::document::Cursor;
-use crate::text::{print_function_module, print_module};
+use crate::slice::print_function_module;
+use crate::text::print_module;
 use crate::trace::Trace;
 use crate::view::render::{input_diagnostics, locate};
 use crate::view::{

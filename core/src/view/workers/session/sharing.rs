@@ -1,8 +1,8 @@
 //! The links and the saved files that a session makes.
 
 use super::Session;
-use crate::document::{Cursor, Document, FrozenSteps, LinkError, LinkPart, Place, Selected, View};
-use crate::view::{Export, Exported, excerpt};
+use crate::document::{Cursor, Document, FrozenSteps, LinkError, LinkPart, Place, Selected};
+use crate::view::{Export, Exported, step_document};
 
 impl Session {
     /// What is shown, without the texts that may be large. With `freeze`, it stores all steps.
@@ -83,13 +83,7 @@ impl Session {
         let trace =
             self.current_trace().ok_or("the input has errors, so there is no step to share")?;
         let cursor = Cursor::find(&self.document.place, trace);
-        let cut = excerpt(trace, cursor)?;
-        let document = Document {
-            place: Place { step: Some(cut.step), from: cut.from, ..cursor.place(trace) },
-            view: View { camera: None, hide_source: true, ..self.document.view.clone() },
-            frozen: Some(Box::default()),
-            ..Document::new(cut.log, "")
-        };
+        let document = step_document(trace, cursor, &self.document, None)?;
         document.to_link().map_err(|error| error.to_string())
     }
 }

@@ -11,8 +11,8 @@ use crate::import::log::{Log, Part};
 use crate::pipeline::Pipeline;
 use crate::trace::Trace;
 use crate::view::LensView;
-use crate::view::testing::{RunView, TestReply, TestRequest, WatchRequest, expected};
-use run::{Job, limits};
+use crate::view::testing::{RunView, TestReply, TestRequest, WatchRequest, check_options};
+use run::Job;
 use std::sync::Arc;
 use tally::Tally;
 use watcher::Watcher;
@@ -159,10 +159,6 @@ impl Subject {
     }
 
     fn options(&self) -> Options {
-        Options {
-            stdin: self.setup.stdin.clone().into_bytes(),
-            expected: expected(&self.setup),
-            limits: limits(&self.setup, Options::default().limits),
-        }
+        check_options(&self.setup)
     }
 }

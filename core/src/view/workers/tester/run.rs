@@ -3,7 +3,7 @@
 use crate::document::{RunSetup, find_function};
 use crate::exec::{Ending, Limits, Run, obstacle};
 use crate::trace::Trace;
-use crate::view::testing::{DEFAULT_FUEL, MAX_OUTPUT_BYTES, RunRequest, RunView};
+use crate::view::testing::{DEFAULT_FUEL, MAX_OUTPUT_BYTES, RunRequest, RunView, limits};
 
 pub(super) const SLICE_INSTRUCTIONS: u64 = 200_000;
 /// A view holds all output so far, so not every slice makes one.
@@ -15,15 +15,6 @@ pub(super) struct Job {
     output: [Vec<u8>; 2],
     is_cut: bool,
     slices: u64,
-}
-
-/// `defaults`, but for what `setup` sets.
-pub(super) fn limits(setup: &RunSetup, defaults: Limits) -> Limits {
-    Limits {
-        fuel: setup.fuel.or(defaults.fuel),
-        memory: setup.memory.unwrap_or(defaults.memory),
-        depth: setup.depth.unwrap_or(defaults.depth),
-    }
 }
 
 /// Why a run of `function` would not execute the code of `step`.

@@ -2,7 +2,7 @@
 //!
 //! It first makes the whole run, to count its moves. Going back is going forward from a copy.
 
-use super::run::{self, SLICE_INSTRUCTIONS, prepare};
+use super::run::{SLICE_INSTRUCTIONS, prepare};
 use super::scene::{Scene, Survey};
 use crate::document::RunSetup;
 use crate::exec::{Limits, Snapshot, Watched};
@@ -19,7 +19,10 @@ const MOVES_A_CHECKPOINT: u32 = 256;
 
 /// A watched run is made many times, so by default it has the fuel of a checked one.
 pub(super) fn limits(setup: &RunSetup) -> Limits {
-    run::limits(setup, Limits { fuel: Some(crate::check::DEFAULT_FUEL), ..Limits::default() })
+    crate::view::testing::limits(
+        setup,
+        Limits { fuel: Some(crate::check::DEFAULT_FUEL), ..Limits::default() },
+    )
 }
 
 pub(super) struct Watcher {
