@@ -22,7 +22,7 @@ test("an edit is a step that is diffed, checked, linked and kept as a draft", as
   await expect(app.stepEditor).toContainText("ret i32 42");
   await app.click("Remove step");
   await expect(app.steps).not.toContainText("edit");
-  await app.click("Restore draft");
+  await page.goBack();
   await expect(app.steps).toContainText("edit");
 });
 

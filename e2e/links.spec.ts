@@ -35,7 +35,7 @@ test("a frozen link brings its steps along", async ({ app, elsewhere }) => {
   await expect(other.details.getByRole("listitem")).toHaveText(await app.details.getByRole("listitem").allTextContents());
 });
 
-for (const [kind, notices] of [["Live link", 0], ["Frozen link", 1], ["Share this step", 0]] as const) {
+for (const [kind, notices] of [["Live link", 0], ["Frozen link", 1], ["Share this step", 1]] as const) {
   test(`a saved file opens as its link does: ${kind}`, async ({ app, page, elsewhere }) => {
     await app.goTo("mem2reg");
     await app.click("Share");

@@ -5,13 +5,7 @@ test("a dead worker is reported and replaced, and the text and the place are kep
   await app.paste(TWO_FUNCTIONS);
   await app.chooseFunction("second");
   await app.goTo("constfold");
-  const successor = page.waitForEvent("worker");
-  await page.workers()[0].evaluate(() => {
-    setTimeout(() => {
-      throw new Error("staged crash");
-    });
-  });
-  await successor;
+  await app.crash();
   await expect(page.getByRole("alert")).toContainText(/crashed.*staged crash.*restarted/);
   await app.settled();
   await expect(app.editor).toContainText("@second");

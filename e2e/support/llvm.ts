@@ -18,6 +18,17 @@ export function clangLog(source: string, flags: string): string {
   return clang.stderr;
 }
 
+/** The log that the manual's command for clang writes. */
+export function manualLog(source: string): string {
+  const remarks = "-Rpass=.* -Rpass-missed=.* -Rpass-analysis=loop-vectorize";
+  return clangLog(source, `-S -emit-llvm -fno-discard-value-names -gline-tables-only ${remarks} -mllvm -print-changed -mllvm -print-module-scope`);
+}
+
+/** What `opt` makes of a module with these passes. */
+export function llvmPasses(ir: string, passes: string): string {
+  return execFileSync("opt-22", ["-S", `-passes=${passes}`], { ...OUTPUT, input: ir });
+}
+
 /** Lua 5.4's interpreter loop, as clang emits it at -O0. */
 export function luaVm(): string {
   return execFileSync("clang-22", ["-O0", "-S", "-emit-llvm", "-o", "-", luaFile("lvm.c")], OUTPUT);

@@ -132,7 +132,7 @@ export class Playground {
     await this.settled();
   }
 
-  async share(kind: "Live link" | "Frozen link"): Promise<string> {
+  async share(kind: "Live link" | "Frozen link" | "Share this step"): Promise<string> {
     await this.click("Share");
     await this.page.getByRole("radio", { name: kind }).check();
     await this.settled();
@@ -140,6 +140,23 @@ export class Playground {
     await expect(this.page.getByText("Copied the link")).toBeVisible();
     await this.page.keyboard.press("Escape");
     return this.clipboard();
+  }
+
+  /** Makes the engine's worker die, and waits until its successor has caught up. */
+  async crash(): Promise<void> {
+    const successor = this.page.waitForEvent("worker");
+    for (const worker of this.page.workers()) {
+      await worker.evaluate(() => {
+        if (self.name === "engine") setTimeout(() => reportError(new Error("staged crash")));
+      });
+    }
+    await successor;
+    await this.settled();
+  }
+
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await this.settled();
   }
 
   async clipboard(): Promise<string> {

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
 
 /** constfold changes only `@second`, and dce only `@first`. */
 export const TWO_FUNCTIONS = `define i32 @first(i32 %x) {
@@ -33,6 +34,11 @@ entry:
   ret i8 %r
 }
 `;
+
+/** A file that the Rust tests use too. */
+export function fixture(name: string): string {
+  return readFileSync(`core/tests/views/fixtures/${name}`, "utf8");
+}
 
 /** Lines of comment that do not compress. */
 export function noise(lines: number): string {

@@ -2,7 +2,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { type Diagnostic, diagnosticCount, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState } from "@codemirror/state";
-import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
 import { LANGUAGES } from "./language";
 
 /** The engine's `Problem`, as JSON. */
@@ -11,6 +11,9 @@ interface Problem {
   message: string;
   range: { start: number; end: number };
 }
+
+/** Takes the whole text after a change, and whether that took all of the earlier text away at once. */
+export type OnEdit = (text: string, replacesAll: boolean) => void;
 
 const SEVERITIES = { Error: "error", Warning: "warning", Note: "info" } as const;
 
@@ -25,7 +28,7 @@ export class CodeMirror {
   constructor(
     parent: HTMLElement,
     private readonly label: string,
-    private readonly onEdit: (text: string) => void,
+    private readonly onEdit: OnEdit,
     private readonly onPick: (line: number) => void,
   ) {
     this.view = new EditorView({ parent });
@@ -45,9 +48,12 @@ export class CodeMirror {
       EditorState.readOnly.of(readOnly),
       EditorView.contentAttributes.of({ "aria-label": this.label, tabindex: "0" }),
       // The page opens a dropped file; the editor would insert it.
-      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      EditorView.domEventHandlers({
+        drop: (event) => Boolean(event.dataTransfer?.files.length),
+        paste: (event) => readOnly && this.pasteOver(event),
+      }),
       EditorView.updateListener.of((update) => {
-        if (update.docChanged) this.onEdit(update.state.doc.toString());
+        if (update.docChanged) this.onEdit(update.state.doc.toString(), replacesAll(update));
         else if (update.transactions.some((change) => change.isUserEvent("select"))) {
           this.onPick(update.state.doc.lineAt(update.state.selection.main.head).number);
         }
@@ -95,8 +101,25 @@ export class CodeMirror {
     this.view.destroy();
   }
 
+  /** An excerpt cannot be changed, but another text can take the place of the whole. */
+  private pasteOver(event: ClipboardEvent): boolean {
+    const text = event.clipboardData?.getData("text/plain");
+    if (text) this.onEdit(text, true);
+    return true;
+  }
+
   /** A problem may lie beyond an excerpt, or in text that has been deleted since. */
   private clamp(offset: number): number {
     return Math.min(offset, this.view.state.doc.length);
   }
+}
+
+/** White space around the text may stay. Deleting the last character of a text is an ordinary edit. */
+function replacesAll({ changes, startState: { doc } }: ViewUpdate): boolean {
+  const isBlank = (from: number, to?: number) => !/\S/.test(doc.sliceString(from, to));
+  let isAll = false;
+  changes.iterChangedRanges((from, to) => {
+    isAll ||= (to - from > 1 || doc.length === 0) && isBlank(0, from) && isBlank(to);
+  });
+  return isAll;
 }

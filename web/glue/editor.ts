@@ -1,26 +1,56 @@
 // The editor as the page holds it. CodeMirror is a download of its own, which waits until the first
-// step shows; until then, what the page asks of an editor is queued.
+// step shows, and a long text has to be read first. Until then, what the page asks of it is queued.
 
-import type { CodeMirror } from "./code-mirror";
+import type { CodeMirror, OnEdit } from "./code-mirror";
 import { firstStepPainted } from "./first-step";
+import { blobsOf } from "./texts";
+
+/** How much is shown of a text that is too large to edit. */
+const EXCERPT_BYTES = 32 << 10;
 
 export class Editor {
-  private readonly editor: Promise<CodeMirror | undefined>;
+  private editor: Promise<CodeMirror | undefined>;
+  /** How many texts are still to be opened. What is typed before that would be of an earlier one. */
+  private opening = 0;
 
-  constructor(...parameters: ConstructorParameters<typeof CodeMirror>) {
-    const [parent] = parameters;
+  constructor(parent: HTMLElement, label: string, onEdit: OnEdit, onPick: (line: number) => void) {
+    const edit: OnEdit = (text, replacesAll) => this.opening === 0 && onEdit(text, replacesAll);
     this.editor = firstStepPainted.then(() => import("./code-mirror")).then(
-      ({ CodeMirror }) => new CodeMirror(...parameters),
+      ({ CodeMirror }) => new CodeMirror(parent, label, edit, onPick),
       () => void (parent.textContent = "The editor could not be loaded. Reload the page to try again."),
     );
   }
 
-  readonly open = this.queued("open");
+  open(text: string): void {
+    this.show(Promise.resolve({ text, readOnly: false }));
+  }
+
+  /** Opens the text of a handle. */
+  openKept(id: string, isExcerpt: boolean): void {
+    const read = async () => {
+      const blob = blobsOf([id]).get(id);
+      if (!blob) throw new Error("the text is gone");
+      const text = await (isExcerpt ? blob.slice(0, EXCERPT_BYTES) : blob).text();
+      return { text: isExcerpt ? text.slice(0, text.lastIndexOf("\n") + 1 || undefined) : text, readOnly: isExcerpt };
+    };
+    // The engine fails to read it too, and says so.
+    this.show(read().catch(() => ({ text: "", readOnly: true })));
+  }
+
   readonly markProblems = this.queued("markProblems");
   readonly colourAs = this.queued("colourAs");
   readonly markLines = this.queued("markLines");
   readonly select = this.queued("select");
   readonly destroy = this.queued("destroy");
+
+  private show(content: Promise<{ text: string; readOnly: boolean }>): void {
+    this.opening++;
+    this.editor = Promise.all([this.editor, content]).then(([editor, { text, readOnly }]) => {
+      editor?.open(text, readOnly);
+      this.opening--;
+      return editor;
+    });
+  }
 
   private queued<Name extends keyof CodeMirror>(name: Name) {
     return (...values: Parameters<CodeMirror[Name]>): void => {

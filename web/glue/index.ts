@@ -2,10 +2,11 @@
 
 import "./tabs";
 
-export { pushAddress, writeAddress } from "./address";
 export { toggleDialog } from "./dialog";
-export { deleteDraft, readDrafts, writeDraft } from "./drafts";
 export { Editor } from "./editor";
 export { fullPage, isEmbed } from "./embed";
 export { firstStepShows } from "./first-step";
-export { copyText, download } from "./output";
+export { pushEntry, writeAddress } from "./history";
+export { beginCopy, copyText, download, finishCopy } from "./output";
+export { arrive, deleteDraft, readDrafts, writeRecord } from "./store";
+export { blobsOf, keepBlobs, keepFiles, keepText } from "./texts";

@@ -1,15 +1,16 @@
 //! Hosts a part of the engine in a Web Worker, and works in slices so that new requests are heard.
 
 use crate::Batch;
+use crate::texts::BlobStore;
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use irstep::view::wire;
+use irstep::view::{TextStore, wire};
 use js_sys::{Array, Date, Uint8Array};
 use serde::{Serialize, de::DeserializeOwned};
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 use wasm_bindgen::prelude::*;
-use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync, MessageChannel, MessageEvent};
+use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
 
 const SLICE_MILLISECONDS: f64 = 10.0;
 /// Work that nobody waits for rests this long, so that it leaves the processor to the page's frame.
@@ -21,8 +22,8 @@ pub trait Service: 'static {
     type Reply: Serialize;
 
     fn handle(&mut self, request: Self::Request) -> Vec<Self::Reply>;
-    /// Takes one text, or the two of a pair, or the reason why a file cannot be read.
-    fn open(&mut self, texts: Result<(String, Option<String>), String>) -> Vec<Self::Reply>;
+    /// Whether the reply only tells how far the work is, so that a later one makes it useless.
+    fn is_progress(reply: &Self::Reply) -> bool;
     /// Whether a reply is still owed.
     fn is_busy(&self) -> bool;
     /// Does one slice of the work.
@@ -33,18 +34,30 @@ pub trait Service: 'static {
     }
 }
 
-/// Makes this worker answer the page with `service`.
-pub fn serve(service: impl Service) {
+/// Makes this worker answer the page with the service that `start` makes.
+pub fn serve<S: Service>(start: impl FnOnce(Box<dyn TextStore>) -> S) {
     // The page hears an uncaught error, shows its message and starts another worker.
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
 
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
     let wake_up = MessageChannel::new().unwrap_throw();
     let alarm = wake_up.port1();
+    let texts = BlobStore::default();
+    let service = start(Box::new(texts.clone()));
     let host = Rc::new_cyclic(|this| {
         let (this, scope) = (this.clone(), scope.clone());
         let (rest, is_making_way, received, awake) = Default::default();
-        RefCell::new(Host { this, service, scope, wake_up, rest, is_making_way, received, awake })
+        RefCell::new(Host {
+            this,
+            service,
+            texts,
+            scope,
+            wake_up,
+            rest,
+            is_making_way,
+            received,
+            awake,
+        })
     });
 
     let (reader, worker) = (host.clone(), host.clone());
@@ -60,6 +73,7 @@ pub fn serve(service: impl Service) {
 struct Host<S> {
     this: Weak<RefCell<Host<S>>>,
     service: S,
+    texts: BlobStore,
     scope: DedicatedWorkerGlobalScope,
     /// Schedules the next slice. Browsers delay a chain of timers, but not one of messages.
     wake_up: MessageChannel,
@@ -76,10 +90,10 @@ impl<S: Service> Host<S> {
             return self.make_way();
         }
         self.received += 1;
-        let replies = match message.as_string() {
-            Some(json) => self.service.handle(serde_json::from_str(&json).unwrap_throw()),
-            None => self.service.open(texts(message.unchecked_ref())),
-        };
+        let message: Array = message.unchecked_into();
+        self.texts.receive(message.get(1).unchecked_into());
+        let json = message.get(0).as_string().unwrap_throw();
+        let replies = self.service.handle(serde_json::from_str(&json).unwrap_throw());
         self.answer(replies);
     }
 
@@ -99,7 +113,8 @@ impl<S: Service> Host<S> {
         }
         let deadline = Date::now() + SLICE_MILLISECONDS;
         let mut replies = Vec::new();
-        while self.service.is_busy() && replies.is_empty() && Date::now() < deadline {
+        while self.service.is_busy() && replies.iter().all(S::is_progress) && Date::now() < deadline
+        {
             replies = self.service.advance();
         }
         self.answer(replies);
@@ -108,7 +123,8 @@ impl<S: Service> Host<S> {
     fn answer(&mut self, replies: Vec<S::Reply>) {
         let batch = Batch { replies, received: self.received, busy: self.service.is_busy() };
         let bytes = Uint8Array::from(&wire::encode(&batch)[..]).buffer();
-        self.scope.post_message_with_transfer(&bytes, &Array::of1(&bytes)).unwrap_throw();
+        let message = Array::of2(&bytes, &self.texts.take_made());
+        self.scope.post_message_with_transfer(&message, &Array::of1(&bytes)).unwrap_throw();
         self.is_making_way = false;
         self.rest = (!batch.busy).then(|| self.prepare_after(REST_MILLISECONDS));
         if batch.busy && !self.awake {
@@ -124,21 +140,4 @@ impl<S: Service> Host<S> {
             host.rest = host.service.prepare().then(|| host.prepare_after(0));
         })
     }
-}
-
-/// More than two files are the steps of one log.
-fn texts(files: &Array) -> Result<(String, Option<String>), String> {
-    let reader = FileReaderSync::new().unwrap_throw();
-    let mut texts = files.iter().map(File::unchecked_from_js).map(|file| {
-        reader.read_as_text(&file).map_err(|error| {
-            let cause = String::from(error.unchecked_into::<js_sys::Error>().message());
-            format!("`{}` cannot be read: {}", file.name(), cause.trim_end_matches('.'))
-        })
-    });
-    if files.length() <= 2 {
-        return Ok((texts.next().unwrap_throw()?, texts.next().transpose()?));
-    }
-    let texts: Vec<String> = texts.collect::<Result<_, _>>()?;
-    let names = files.iter().map(|file| File::unchecked_from_js(file).name());
-    Ok((irstep::import::log::join(&names.zip(texts).collect::<Vec<_>>()), None))
 }

@@ -5,7 +5,7 @@ use super::subject;
 use crate::ir::Symbol;
 use crate::trace::Trace;
 
-pub struct Job {
+pub struct CheckJob {
     pub step: usize,
     pub function: Symbol,
     pub task: Task,
@@ -31,10 +31,10 @@ pub enum Task {
 }
 
 /// The jobs of the step at `index`, in the order in which they are done.
-pub fn of_step(trace: &Trace, index: usize) -> Vec<Job> {
+pub fn of_step(trace: &Trace, index: usize) -> Vec<CheckJob> {
     let (step, mut jobs) = (&trace.steps()[index], Vec::new());
     let mut add = |task, functions: &mut dyn Iterator<Item = Symbol>| {
-        jobs.extend(functions.map(|function| Job { step: index, function, task }))
+        jobs.extend(functions.map(|function| CheckJob { step: index, function, task }))
     };
     add(Task::ReportListing, &mut step.listings.keys().copied());
     add(Task::ReportCut, &mut step.unchecked.iter().copied());

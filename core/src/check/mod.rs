@@ -24,7 +24,7 @@ pub use input_program::mismatch;
 use crate::exec::{Ending, Limits};
 use crate::ir::Symbol;
 use crate::trace::Trace;
-use jobs::{Job, Task};
+use jobs::{CheckJob, Task};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use subject::StepPair;
@@ -50,7 +50,7 @@ impl Options {
     }
 }
 
-pub const DEFAULT_FUEL: u64 = 20_000_000;
+pub const DEFAULT_FUEL: u64 = 100_000_000;
 /// What `@main` may use up over all steps of a log, unless the user has said how to run it.
 const LOG_FUEL: u64 = 20_000_000;
 
@@ -139,7 +139,7 @@ pub fn replay(
 pub struct Checker {
     options: Options,
     /// Each with the name of its function.
-    jobs: VecDeque<(Job, String)>,
+    jobs: VecDeque<(CheckJob, String)>,
     /// How hard each job tries: the fewer there are, the harder.
     effort: search::Effort,
     /// The modules around the step that was last worked on.
@@ -163,7 +163,7 @@ impl Checker {
                 (job, name)
             })
             .collect();
-        let is_work = |job: &Job| {
+        let is_work = |job: &CheckJob| {
             !matches!(job.task, Task::ReportListing | Task::ReportFirst | Task::ReportCut)
         };
         let work = jobs.iter().filter(|(job, _)| is_work(job)).count();
@@ -202,7 +202,7 @@ impl Checker {
     /// The next verdict; none when all is checked.
     pub fn advance(&mut self, trace: &Trace) -> Option<Checked> {
         loop {
-            let (Job { step, function, task }, _) = self.jobs.pop_front()?;
+            let (CheckJob { step, function, task }, _) = self.jobs.pop_front()?;
             let judged = match task {
                 Task::ReportInvalid => Some((
                     function,

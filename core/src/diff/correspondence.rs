@@ -4,7 +4,7 @@
 
 use super::{ChangeKind, LineCounts, Side};
 use crate::ir::{
-    Block, DifferenceLevel, Inst, InstData, Likeness, Name, Opcode, PackedFunction, Place, Value,
+    Block, DifferenceLevel, Inst, InstData, Likeness, LineId, Name, Opcode, PackedFunction, Value,
 };
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -39,11 +39,11 @@ pub enum Content<'a> {
 }
 
 impl Line<'_> {
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> LineId {
         match self.content {
-            Content::Label(_) => Place::Block(self.block),
+            Content::Label(_) => LineId::Block(self.block),
             Content::Inst(inst, ..) | Content::Case(inst, _) | Content::End(inst, _) => {
-                Place::Inst(inst)
+                LineId::Inst(inst)
             }
         }
     }

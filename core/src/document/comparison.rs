@@ -1,6 +1,6 @@
 //! The other side of a comparison: another step, function, pipeline or input.
 
-use super::{Document, StepName, is_default};
+use super::{Document, StepName, View, is_default};
 use serde::{Deserialize, Serialize};
 
 /// What is not set is the same as on the shown side.
@@ -26,16 +26,18 @@ impl Comparison {
         self.source.trim().is_empty() && self.pipeline.is_none()
     }
 
-    /// What makes the other trace, given the input and the pipeline of the shown one.
-    pub(crate) fn document(&self, input: &str, pipeline: &str) -> Result<Document, String> {
-        let other = match Document::read(&self.source) {
-            Some(document) => document?,
-            None if self.source.trim().is_empty() => Document::new(input, pipeline),
-            None => Document::new(&self.source, pipeline),
+    /// What makes the other trace, given the shown document and all the passes that made its steps.
+    pub(crate) fn document(&self, shown: &Document, pipeline: &str) -> Result<Document, String> {
+        let with_input_of = |document: &Document, pipeline: &str| Document {
+            view: View { kind: document.view.kind, ..View::default() },
+            ..Document::new(&document.input, pipeline)
         };
-        Ok(match &self.pipeline {
-            Some(pipeline) => Document::new(other.input, pipeline),
-            None => other,
+        let pipeline = self.pipeline.as_deref().unwrap_or(pipeline);
+        Ok(match Document::read(&self.source).transpose()? {
+            Some(linked) if self.pipeline.is_none() => linked,
+            Some(linked) => with_input_of(&linked, pipeline),
+            None if self.source.trim().is_empty() => with_input_of(shown, pipeline),
+            None => Document::new(&self.source, pipeline),
         })
     }
 }

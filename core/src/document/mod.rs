@@ -5,6 +5,7 @@
 mod comparison;
 mod edit;
 mod frozen;
+mod job;
 mod link;
 mod loader;
 mod place;
@@ -17,18 +18,21 @@ pub use comparison::Comparison;
 pub use edit::Edit;
 pub use frozen::FrozenSteps;
 pub(crate) use frozen::Thaw;
+#[doc(hidden)]
+pub use job::{Job, SLICE, Scope, Traced};
 pub(crate) use link::LinkPart;
 pub use link::{LinkError, MAX_LINK_BYTES, is_link};
 #[doc(hidden)]
-pub use loader::{LoadError, Loader, Loading, Program};
+pub use loader::{LoadError, Loader, Progress};
 #[doc(hidden)]
 pub use place::{Cursor, find_function, has_body};
 pub use saved::is_document;
 pub use selected::Selected;
 #[doc(hidden)]
-pub use tracer::{Applied, Tracer};
+pub use tracer::Applied;
 pub use view::{Algorithm, Camera, Filter, Hidden, Lens, TextMode, Theme, View, Watch};
 
+use crate::import::InputKind;
 use serde::{Deserialize, Serialize};
 
 /// The version of the format that this release writes. It reads every version up to this one.
@@ -78,6 +82,19 @@ impl Document {
             run: RunSetup::default(),
         }
     }
+
+    /// How the input is read: as recorded, or else as its text tells.
+    #[doc(hidden)]
+    pub fn kind(&self) -> InputKind {
+        self.view.kind.unwrap_or_else(|| InputKind::of(&self.input))
+    }
+
+    /// What is left out of the shown IR. A compiled input shows its lines in the editor, so their
+    /// `!dbg` would only be clutter.
+    pub(crate) fn hidden(&self) -> Hidden {
+        let hidden = self.view.hidden;
+        Hidden { debug_info: hidden.debug_info || self.kind().language().is_some(), ..hidden }
+    }
 }
 
 /// Where in a trace the reader is.
@@ -98,6 +115,9 @@ pub struct Place {
     pub branch: Option<StepName>,
     #[serde(skip_serializing_if = "is_default")]
     pub selected: Option<Selected>,
+    /// The line of a compiled input, from 1, whose instructions are selected at every step.
+    #[serde(skip_serializing_if = "is_default")]
+    pub source_line: Option<u32>,
     /// What the shown step is set against, instead of `from`.
     #[serde(skip_serializing_if = "is_default")]
     pub comparison: Option<Comparison>,
@@ -140,6 +160,12 @@ pub struct Note {
     /// What the reader is offered a look at.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lens: Lens,
+    /// The function that it speaks of, without `@`. By default, any.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub function: Option<String>,
+    /// What its lens speaks about.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub selected: Option<Selected>,
 }
 
 /// Leaves a field that has its usual value out of the JSON.

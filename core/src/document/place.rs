@@ -76,6 +76,11 @@ impl StepName {
         let runs = trace.steps().iter().enumerate().filter(|(_, step)| step.pass() == self.pass);
         runs.take(self.occurrence as usize).last().map(|(index, _)| index)
     }
+
+    /// The index of this very step.
+    pub fn find_exactly(&self, trace: &Trace) -> Option<usize> {
+        self.find(trace).filter(|&step| StepName::of(trace, step) == *self)
+    }
 }
 
 /// The function called `name`, which is written without `@` and may be without its quotes.

@@ -1,7 +1,7 @@
 //! Names a selected line by its position, since ids differ between a trace and its frozen copy.
 
 use super::{Cursor, StepName, is_default};
-use crate::ir::{Place, Symbol};
+use crate::ir::{LineId, Symbol};
 use crate::trace::Trace;
 use serde::{Deserialize, Serialize};
 
@@ -19,16 +19,17 @@ pub struct Selected {
 
 impl Selected {
     /// None if no step has `place`.
-    pub(crate) fn of(trace: &Trace, cursor: Cursor, place: Place) -> Option<Selected> {
+    pub(crate) fn of(trace: &Trace, cursor: Cursor, place: LineId) -> Option<Selected> {
         let function = cursor.function?;
         let changing = trace.changing_steps(function).iter().copied();
-        [cursor.step, cursor.before()].into_iter().chain(changing).find_map(|step| {
+        // The earliest step is the least likely to change with the pipeline.
+        changing.chain([cursor.step]).find_map(|step| {
             let (_, block, line) = lines(trace, step, function).find(|line| line.0 == place)?;
             Some(Selected { step: StepName::of(trace, step), block, line })
         })
     }
 
-    pub(crate) fn find(&self, trace: &Trace, function: Symbol) -> Option<Place> {
+    pub(crate) fn find(&self, trace: &Trace, function: Symbol) -> Option<LineId> {
         let mut lines = lines(trace, self.step.find(trace)?, function);
         lines.find(|&(_, block, line)| (block, line) == (self.block, self.line)).map(|line| line.0)
     }
@@ -38,13 +39,13 @@ fn lines(
     trace: &Trace,
     step: usize,
     function: Symbol,
-) -> impl Iterator<Item = (Place, Option<usize>, Option<usize>)> {
+) -> impl Iterator<Item = (LineId, Option<usize>, Option<usize>)> {
     let blocks = trace.packed_at(step, function).map_or(&[][..], |function| function.blocks());
     let body = blocks.iter().enumerate().flat_map(|(index, block)| {
         let insts = block.insts().enumerate();
-        [(Place::Block(block.id), Some(index), None)].into_iter().chain(
-            insts.map(move |(line, (inst, ..))| (Place::Inst(inst), Some(index), Some(line))),
+        [(LineId::Block(block.id), Some(index), None)].into_iter().chain(
+            insts.map(move |(line, (inst, ..))| (LineId::Inst(inst), Some(index), Some(line))),
         )
     });
-    [(Place::Header, None, None)].into_iter().chain(body)
+    [(LineId::Header, None, None)].into_iter().chain(body)
 }

@@ -3,13 +3,15 @@
 use super::{Document, Edit, StepName};
 use crate::import::{self, Reading};
 use crate::ir::Symbol;
-use crate::pipeline::{Pipeline, Progress, Runner};
+use crate::pipeline::{PassProgress, Pipeline, Runner};
 use crate::trace::Trace;
 
 /// Works a slice at a time, like the [`Runner`] within it.
-pub struct Tracer {
+pub(super) struct Tracer {
     runner: Runner,
     is_pair_due: bool,
+    /// How many stored or imported steps an edit has displaced.
+    pub set_aside: usize,
     /// For each of the document's edits, once it is a step.
     applied: Vec<Option<Applied>>,
 }
@@ -24,36 +26,35 @@ pub struct Applied {
 impl Tracer {
     /// `trace` holds the input and the stored steps. Those after the document's branch are
     /// dropped, and so are those after an edit, which no longer follow from the step before them.
-    pub fn new(document: &Document, pipeline: &Pipeline, trace: &mut Trace) -> Tracer {
+    /// With `only`, the passes leave all other functions alone.
+    pub fn new(
+        document: &Document,
+        pipeline: &Pipeline,
+        trace: &mut Trace,
+        only: Option<Symbol>,
+    ) -> Tracer {
         if let Some(branch) = document.place.branch.as_ref().and_then(|name| name.find(trace)) {
             trace.truncate(branch);
         }
-        let found = |edit: &Edit| {
-            edit.after.find(trace).filter(|&step| StepName::of(trace, step) == edit.after)
-        };
-        if let Some(first) = document.edits.iter().filter_map(found).min() {
-            trace.truncate(first);
+        let found = |edit: &Edit| edit.after.find_exactly(trace);
+        let last = document.edits.iter().filter_map(found).min().unwrap_or(trace.last());
+        let set_aside = trace.last() - last;
+        if set_aside > 0 {
+            trace.truncate(last);
         }
+        let runner = Runner::new(pipeline, trace);
         Tracer {
-            runner: Runner::new(pipeline, trace),
+            runner: match only {
+                Some(function) => runner.only(function),
+                None => runner,
+            },
+            set_aside,
             is_pair_due: pipeline.items.is_empty()
                 && document.frozen.is_none()
                 && trace.steps()[0].dump.is_none()
                 && !document.edits.iter().any(Edit::is_file),
             applied: vec![None; document.edits.len()],
         }
-    }
-
-    /// Adds all steps at once.
-    pub fn run(document: &Document, pipeline: &Pipeline, trace: &mut Trace) -> Tracer {
-        let mut tracer = Tracer::new(document, pipeline, trace);
-        while tracer.advance(document, trace, usize::MAX).is_some() {}
-        tracer
-    }
-
-    /// The passes leave all other functions alone.
-    pub fn only(self, function: Symbol) -> Tracer {
-        Tracer { runner: self.runner.only(function), ..self }
     }
 
     /// In the order of the document's edits.
@@ -67,7 +68,7 @@ impl Tracer {
         document: &Document,
         trace: &mut Trace,
         budget: usize,
-    ) -> Option<Progress> {
+    ) -> Option<PassProgress> {
         let edits = &document.edits;
         let index = match due(edits, &self.applied, trace) {
             Some(index) => index,
@@ -92,9 +93,9 @@ impl Tracer {
         Some(self.added(pass, trace))
     }
 
-    fn added(&mut self, pass: &'static str, trace: &Trace) -> Progress {
+    fn added(&mut self, pass: &'static str, trace: &Trace) -> PassProgress {
         self.runner.catch_up(trace);
-        Progress { pass, step: trace.last(), functions_done: 1, functions: 1 }
+        PassProgress { pass, step: trace.last(), functions_done: 1, functions: 1 }
     }
 }
 

@@ -1,12 +1,23 @@
 //! The part of a document that says how its place is shown.
 
 use super::is_default;
+use crate::import::InputKind;
 use serde::{Deserialize, Serialize};
 
-/// How the step is shown.
+/// How the texts are taken, and how the step is shown.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct View {
+    /// How the input is read. Until it is recorded, the text tells.
+    #[serde(skip_serializing_if = "is_default")]
+    pub kind: Option<InputKind>,
+    /// The user has set `kind`, so typing does not change it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_kind_chosen: bool,
+    /// The pipeline as it was typed, if that is not the one that runs: it has an error, or presets
+    /// that a link expands.
+    #[serde(skip_serializing_if = "is_default")]
+    pub typed_pipeline: Option<String>,
     /// Of a lesson, as plain text.
     #[serde(skip_serializing_if = "is_default")]
     pub title: String,

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 /// How much of the module a dump holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
+pub enum DumpScope {
     /// All of it. What it lacks has been deleted.
     Module,
     /// Some functions, with the attribute groups, metadata and declarations that they need.
@@ -25,16 +25,17 @@ pub fn read_dump(
     trace: &mut Trace,
     step: &mut Step,
     text: &str,
-    scope: Scope,
+    scope: DumpScope,
 ) -> Result<(), ParseError> {
     let known = trace.declarations_at(NOW).decls;
-    let mut module = parse(trace, text, Some(&*known).filter(|_| scope == Scope::Functions))?;
-    if scope == Scope::Module {
+    let mut module = parse(trace, text, Some(&*known).filter(|_| scope == DumpScope::Functions))?;
+    if scope == DumpScope::Module {
         *step = step_to(&module, trace, std::mem::take(step), TextSource::Module);
         return Ok(());
     }
     let mut decls = known.clone();
-    let fits = scope == Scope::Functions || merge_numbers(Arc::make_mut(&mut decls), &module.decls);
+    let fits =
+        scope == DumpScope::Functions || merge_numbers(Arc::make_mut(&mut decls), &module.decls);
     let exists = |name| trace.packed_at(NOW, name).is_some() || trace.is_unread(NOW, name);
     merge_names(&mut decls, &module, exists);
     module.decls = decls;
@@ -50,7 +51,7 @@ pub fn read_dump(
         }
     }
     if !Arc::ptr_eq(&known, &module.decls) && !same_text(&known, &module.decls) {
-        let is_real = scope == Scope::Excerpt && differ(&trace.declarations_at(NOW), &module);
+        let is_real = scope == DumpScope::Excerpt && differ(&trace.declarations_at(NOW), &module);
         let slot = if is_real { &mut step.decls } else { &mut step.silent_mut().decls };
         *slot = Some(module.decls.clone());
         step.is_module_wide |= is_real;

@@ -6,16 +6,18 @@
 mod declarations;
 mod dump;
 mod identity;
+mod kind;
 pub mod log;
 mod matching;
 mod pair;
 mod record;
 
-pub use dump::{Scope, read_dump};
+pub use dump::{DumpScope, read_dump};
 pub use identity::succeed;
-pub use pair::{PAIR_PASS, append_pair, looks_like_pair};
+pub use kind::InputKind;
+pub use pair::{PAIR_PASS, append_pair};
 
-use crate::frontend::{Compiled, Language};
+use crate::frontend::Compiled;
 use crate::ir::{Describer, Symbol};
 use crate::text::{
     Diagnostic, Parsed, Severity, parse_into, parse_loose_over, parse_over, print_module,
@@ -38,7 +40,7 @@ pub struct Reading {
 pub fn append_module(trace: &mut Trace, pass: &str, text: &str) -> Reading {
     let mut step = Step::new(pass);
     step.is_module_wide = true;
-    let parsed = match Language::of(text).map(|language| language.compile(text)) {
+    let parsed = match InputKind::of(text).language().map(|language| language.compile(text)) {
         None => parse_into(trace.pool().clone(), text),
         // It comes by way of its text, as it must be in the trace's pool.
         Some(Compiled { module, diagnostics, .. }) => {

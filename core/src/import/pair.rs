@@ -1,6 +1,6 @@
 //! A text that defines `@src` and `@tgt`, as LLVM's bug reports do: a step from one to the other.
 
-use crate::ir::{Module, Place, Symbol};
+use crate::ir::{LineId, Module, Symbol};
 use crate::trace::{Remark, RemarkKind, Step, Trace};
 
 pub const PAIR_PASS: &str = "tgt";
@@ -18,7 +18,7 @@ pub fn append_pair(trace: &mut Trace) -> bool {
     // The two are compared with each other, whatever their headers say.
     step.is_module_wide = false;
     let text = "`@src` takes the header and the body of `@tgt`.".to_owned();
-    let remark = Remark::from_text(RemarkKind::Applied, text, [Place::Header]);
+    let remark = Remark::from_text(RemarkKind::Applied, text, [LineId::Header]);
     step.remarks.insert(source, [remark].into());
     trace.push(step);
     true
@@ -29,7 +29,7 @@ fn defined(module: &Module, name: &str) -> Option<Symbol> {
 }
 
 /// Whether `text` is meant as a pair. It need not parse.
-pub fn looks_like_pair(text: &str) -> bool {
+pub(super) fn looks_like_pair(text: &str) -> bool {
     let defines = |name: &str| {
         text.match_indices(name).any(|(at, _)| {
             let line = text[..at].rsplit('\n').next().unwrap_or_default();

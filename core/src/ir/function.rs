@@ -54,9 +54,9 @@ macro_rules! value_of {
 }
 value_of!(Inst as_inst, Const as_const, Block as_block);
 
-/// What a remark or a finding points at.
+/// A line of a function, which a remark or a finding may point at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Place {
+pub enum LineId {
     Header,
     Block(Block),
     Inst(Inst),

@@ -34,7 +34,7 @@ pub use constant::{Const, ConstData, ConstExpr, ConstKind};
 pub use data_layout::{DataLayout, TypeLayout};
 pub(crate) use draft::Draft;
 pub use effects::Effects;
-pub use function::{Block, Function, Header, Inst, Param, Place, Use, Value};
+pub use function::{Block, Function, Header, Inst, LineId, Param, Use, Value};
 pub use gc::{GcCall, HEAP_SPACE};
 pub use gist::{Describer, Gist, Gists};
 pub use instruction::{

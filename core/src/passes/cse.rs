@@ -6,7 +6,7 @@
 
 use super::{PassContext, args};
 use crate::ir::{
-    Block, Detail, Effects, Flags, Function, Inst, Module, Opcode, Place, Type, Value,
+    Block, Detail, Effects, Flags, Function, Inst, LineId, Module, Opcode, Type, Value,
 };
 use crate::trace::Arg;
 use cranelift_entity::SecondaryMap;
@@ -28,7 +28,7 @@ struct Available {
     inst: Inst,
     block: Block,
     /// What last changed memory, if the value depends on that.
-    memory: Option<Place>,
+    memory: Option<LineId>,
 }
 
 pub fn run(func: &mut Function, cx: &mut PassContext) {
@@ -37,19 +37,19 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
     let mut table = FxHashMap::<Expression, SmallVec<[Available; 1]>>::default();
     table.reserve(func.blocks().map(|block| func.insts(block).count()).sum());
     // Memory is named after the instruction that last wrote it, or the block where paths joined.
-    let mut memory_after = SecondaryMap::<Block, _>::with_default(Place::Header);
+    let mut memory_after = SecondaryMap::<Block, _>::with_default(LineId::Header);
     memory_after.resize(func.block_bound());
     let mut code = Vec::with_capacity(32);
     for &block in tree.preorder() {
         let mut memory = match &cfg.predecessors[block] {
             [first, rest @ ..] if rest.iter().all(|other| other == first) => memory_after[*first],
-            _ => Place::Block(block),
+            _ => LineId::Block(block),
         };
         code.extend(func.code(block));
         for inst in code.drain(..) {
             let effects = cx.module.effects(func, inst);
             if effects.contains(Effects::WRITES) {
-                memory = Place::Inst(inst);
+                memory = LineId::Inst(inst);
             }
             let Some(expression) = expression(func, cx.module, inst, block, effects) else {
                 continue;
@@ -177,16 +177,16 @@ pub(super) fn keep_shared_promises(
     }
 }
 
-fn explain_clobber(cx: &mut PassContext, inst: Inst, earlier: Inst, memory: Place) {
+fn explain_clobber(cx: &mut PassContext, inst: Inst, earlier: Inst, memory: LineId) {
     match memory {
-        Place::Inst(write) => cx.missed(
+        LineId::Inst(write) => cx.missed(
             "{} reads the same place as {}, but {} may have changed it.",
             args![inst, earlier, write],
         ),
-        Place::Block(join) => cx.missed(
+        LineId::Block(join) => cx.missed(
             "{} reads the same place as {}, but paths join at {}, and one of them may change it.",
             args![inst, earlier, join],
         ),
-        Place::Header => {}
+        LineId::Header => {}
     }
 }

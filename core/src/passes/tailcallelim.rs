@@ -8,7 +8,7 @@ use super::frame::{has_signature, is_static_slot, tie_to_frame};
 use super::{PassContext, args};
 use crate::analysis::{Address, escape, step_back};
 use crate::ir::{
-    Builder, Class, Detail, Flags, Function, Inst, InstData, Module, Opcode, Place, Position, Use,
+    Builder, Class, Detail, Flags, Function, Inst, InstData, LineId, Module, Opcode, Position, Use,
     Value,
 };
 use crate::trace::Arg;
@@ -35,7 +35,7 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
     let refusal = check_function(func, cx.module);
     let (mut found, mut accumulates) = (Vec::new(), None);
     for call in calls {
-        let at = Arg::At(Place::Inst(call));
+        let at = Arg::At(LineId::Inst(call));
         let tail = refusal.and_then(|()| tail_call(func, cx.module, call)).and_then(|tail| {
             let opcode = tail.operation.map(|operation| func[operation].opcode);
             accumulates = accumulates.or(opcode);

@@ -6,7 +6,7 @@ mod outcome;
 mod runner;
 mod syntax;
 
-pub use runner::{Progress, Runner};
+pub use runner::{PassProgress, Runner};
 pub use syntax::PipelineError;
 
 use crate::passes::{PASSES, Pass, PassBody};

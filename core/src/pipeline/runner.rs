@@ -39,7 +39,7 @@ struct Running {
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Progress {
+pub struct PassProgress {
     pub pass: &'static str,
     /// The index that the step will have.
     pub step: usize,
@@ -75,7 +75,7 @@ impl Runner {
 
     /// Works through about `budget` instructions, and at least one function. Gives none once the
     /// pipeline has ended. `trace` gains whole steps only.
-    pub fn advance(&mut self, trace: &mut Trace, budget: usize) -> Option<Progress> {
+    pub fn advance(&mut self, trace: &mut Trace, budget: usize) -> Option<PassProgress> {
         self.advance_until(trace, budget, &|_| false)
     }
 
@@ -85,7 +85,7 @@ impl Runner {
         trace: &mut Trace,
         budget: usize,
         must_wait: &dyn Fn(&Trace) -> bool,
-    ) -> Option<Progress> {
+    ) -> Option<PassProgress> {
         let mut module = std::mem::take(&mut self.module);
         let progress = trace
             .with_pool(&mut module, |trace, module| self.slice(trace, module, budget, must_wait));
@@ -117,7 +117,7 @@ impl Runner {
         module: &mut Module,
         budget: usize,
         must_wait: &dyn Fn(&Trace) -> bool,
-    ) -> Option<Progress> {
+    ) -> Option<PassProgress> {
         // Looking ahead makes the whole run faster but its first steps late, and a caller that
         // sets a budget shows each step as it comes.
         let (mut spent, may_look_ahead) = (0usize, budget == usize::MAX);
@@ -126,7 +126,7 @@ impl Runner {
             while let Some(&name) = running.functions.get(running.done) {
                 if spent > budget || (running.done == 0 && must_wait(trace)) {
                     let (pass, functions) = (running.pass.name, running.functions.len());
-                    let progress = Progress {
+                    let progress = PassProgress {
                         pass,
                         step: trace.steps().len(),
                         functions_done: running.done,

@@ -6,7 +6,6 @@ mod lexer;
 mod markdown;
 mod parse;
 mod print;
-mod skim;
 
 pub use diagnostic::{Cause, Diagnostic, LineIndex, ParseError, Severity};
 pub use lexer::{Token, tokens};
@@ -17,7 +16,6 @@ pub(crate) use parse::{parse_dump, parse_loose_over};
 pub use print::{
     FunctionPrinter, Numbering, Printer, print_declarations, print_module, print_module_in_pieces,
 };
-pub(crate) use skim::skim;
 
 /// The text of a file: UTF-8, or UTF-16 if a byte-order mark says so.
 pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {

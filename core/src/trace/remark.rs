@@ -1,6 +1,6 @@
 //! What a pass says about its work. A remark is data until it is shown.
 
-use crate::ir::{Block, Const, Function, Inst, Module, Place, Symbol, Type, Value};
+use crate::ir::{Block, Const, Function, Inst, LineId, Module, Symbol, Type, Value};
 use crate::text::{Numbering, Printer};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -36,7 +36,7 @@ pub enum Arg {
     /// A whole instruction. The remark is anchored to it.
     Code(Inst),
     /// An anchor that fills no `{}`.
-    At(Place),
+    At(LineId),
     Global(Symbol),
     Type(Type),
     Count(u64),
@@ -84,16 +84,16 @@ impl Remark {
     pub fn from_text(
         kind: RemarkKind,
         text: String,
-        places: impl IntoIterator<Item = Place>,
+        places: impl IntoIterator<Item = LineId>,
     ) -> Remark {
         Remark { kind, template: text.into(), args: places.into_iter().map(Arg::At).collect() }
     }
 
     /// The instructions and blocks that it is about, the main one first.
-    pub fn places(&self) -> impl Iterator<Item = Place> + '_ {
+    pub fn places(&self) -> impl Iterator<Item = LineId> + '_ {
         self.args.iter().filter_map(|arg| match *arg {
-            Arg::Value(Value::Inst(inst)) | Arg::Code(inst) => Some(Place::Inst(inst)),
-            Arg::Value(Value::Block(block)) => Some(Place::Block(block)),
+            Arg::Value(Value::Inst(inst)) | Arg::Code(inst) => Some(LineId::Inst(inst)),
+            Arg::Value(Value::Block(block)) => Some(LineId::Block(block)),
             Arg::At(place) => Some(place),
             _ => None,
         })

@@ -1,7 +1,7 @@
 //! What only an intrinsic may be, and what it may not.
 
 use super::Verifier;
-use crate::ir::{Detail, Inst, Place, Type, TypeData};
+use crate::ir::{Detail, Inst, LineId, Type, TypeData};
 
 impl Verifier<'_> {
     pub(super) fn header(&mut self) {
@@ -17,7 +17,7 @@ impl Verifier<'_> {
             }
             _ => return,
         };
-        self.add(Place::Header, message, false);
+        self.add(LineId::Header, message, false);
     }
 
     fn is_for_intrinsics(&self, ty: Type) -> bool {

@@ -8,7 +8,7 @@ mod ssa;
 
 use crate::analysis::{Cfg, DomTree, Dominance, Flow, FlowCache};
 use crate::ir::{
-    Block, ConstKind, Detail, Flags, Function, Inst, Module, Opcode, Place, Type, Typing, Value,
+    Block, ConstKind, Detail, Flags, Function, Inst, LineId, Module, Opcode, Type, Typing, Value,
 };
 use crate::text::{FunctionPrinter, Numbering, Printer};
 use cranelift_entity::EntityRef;
@@ -19,7 +19,7 @@ const MAX_FINDINGS: usize = 100;
 /// A rule that a function breaks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
-    pub place: Place,
+    pub place: LineId,
     /// Code stands between backticks.
     pub message: String,
     /// A phi's entries do not match its block's edges, in a way that `sanitize-phis` repairs.
@@ -77,7 +77,7 @@ struct OperandSurvey {
 
 impl Verifier<'_> {
     #[cold]
-    fn add(&mut self, place: Place, message: String, is_phi_mismatch: bool) {
+    fn add(&mut self, place: LineId, message: String, is_phi_mismatch: bool) {
         let count = &mut self.counts[usize::from(is_phi_mismatch)];
         *count += 1;
         if *count <= MAX_FINDINGS {
@@ -87,7 +87,7 @@ impl Verifier<'_> {
 
     #[cold]
     fn report(&mut self, inst: Inst, message: impl Into<String>) {
-        self.add(Place::Inst(inst), message.into(), false);
+        self.add(LineId::Inst(inst), message.into(), false);
     }
 
     #[cold]
@@ -145,7 +145,7 @@ impl Verifier<'_> {
                 self.name(block)
             );
             self.add(
-                func.last_inst(block).map_or(Place::Block(block), Place::Inst),
+                func.last_inst(block).map_or(LineId::Block(block), LineId::Inst),
                 message,
                 false,
             );

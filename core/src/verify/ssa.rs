@@ -1,7 +1,7 @@
 //! Phis against the edges of their block, and uses against the definitions that must dominate them.
 
 use super::Verifier;
-use crate::ir::{Block, Inst, Opcode, Place, Use};
+use crate::ir::{Block, Inst, LineId, Opcode, Use};
 use smallvec::SmallVec;
 
 impl Verifier<'_> {
@@ -39,7 +39,7 @@ impl Verifier<'_> {
                 ),
             };
             self.add(
-                Place::Inst(phi),
+                LineId::Inst(phi),
                 format!("the phi {} {message}", self.name(phi)),
                 is_repairable,
             );
@@ -55,7 +55,7 @@ impl Verifier<'_> {
                 self.name(from),
                 self.name(block)
             );
-            self.add(Place::Inst(phi), message, true);
+            self.add(LineId::Inst(phi), message, true);
         }
     }
 

@@ -2,9 +2,9 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use irstep::document::Loader;
+use irstep::document::{Job, Loader, Scope, Traced};
 use irstep::frontend::Language;
-use irstep::import::log::Part;
+use irstep::import::log::{Part, Reader};
 use irstep::{Document, Pipeline, Trace, parse, print_module};
 
 /// Messages point into the text, and valid IR stays valid through `basic` and a round trip.
@@ -65,18 +65,23 @@ pub fn link(text: &str) {
 /// Messages point into a log, and each way of reading it gives steps that can be printed.
 pub fn log(text: &str) {
     let document = Document::new(text, "");
-    let read = |loader: &mut Loader| {
-        let trace = loader.finish(&document, |_| Part::All).ok();
-        assert!(loader.diagnostics.iter().all(|found| text.get(found.span.clone()).is_some()));
-        assert!(trace.is_some() || !loader.diagnostics.is_empty(), "no reason for:\n{text}");
-        let trace = trace?;
-        (0..=trace.last()).for_each(|step| _ = print_module(&trace.module_at(step)));
-        Some(trace.last())
+    let print_all = |trace: &Trace| {
+        (0..=trace.last()).for_each(|step| _ = print_module(&trace.module_at(step)))
     };
     let mut loader = Loader::default();
-    let (Some(last), Some(log)) = (read(&mut loader), loader.log()) else { return };
-    for part in log.function(None).map(Part::Function).into_iter().chain([Part::State(last)]) {
-        assert!(read(&mut Loader::of(log.clone(), part)).is_none_or(|steps| steps == last));
+    let traced = Job::run(&mut loader, &document, &Pipeline::default(), Scope::Everything);
+    assert!(loader.diagnostics.iter().all(|found| text.get(found.span.clone()).is_some()));
+    assert!(traced.is_ok() || !loader.diagnostics.is_empty(), "no reason for:\n{text}");
+    let Ok(Traced { trace, .. }) = traced else { return };
+    print_all(&trace);
+    let Some(log) = loader.log() else { return };
+    for part in
+        log.function(None).map(Part::Function).into_iter().chain([Part::State(trace.last())])
+    {
+        let Ok((mut reader, mut read)) = Reader::new(log.clone(), text, part) else { continue };
+        reader.advance(text, &mut read, usize::MAX);
+        print_all(&read);
+        assert_eq!(read.last(), trace.last());
     }
 }
 

@@ -1,17 +1,12 @@
 //! Where two traces part, and the order of a step's remarks.
 
-use irstep::Pipeline;
-use irstep::document::{Cursor, Document, Loader};
-use irstep::import::log::Part;
+use irstep::document::{Cursor, Document};
 use irstep::trace::{RemarkKind, Trace};
 use irstep::view::Course;
 use irstep::view::render::{self, course};
 
 fn traced(input: &str, pipeline: &str) -> Trace {
-    let mut trace =
-        Loader::default().finish(&Document::new(input, ""), |_| Part::All).ok().unwrap();
-    Pipeline::parse(pipeline).unwrap().run(&mut trace);
-    trace
+    crate::programs::steps_of(&Document::new(input, pipeline)).0.unwrap()
 }
 
 fn course_of_f(inputs: [&str; 2]) -> Option<Course> {

@@ -7,14 +7,14 @@ use irstep::diff::LineCounts;
 use irstep::document::{Document, Edit, RunSetup};
 use irstep::import::append_patch;
 use irstep::text::print_module;
-use irstep::view::{ProblemSeverity, Request};
+use irstep::view::{LinkKind, ProblemSeverity, Text};
 
 /// Edits the shown step, as the only edit.
-fn edit(page: &mut Page, change: impl FnOnce(&str) -> String) -> Edit {
-    let mut edit = page.ask(Request::ProposeEdit).proposed.take().expect("an edit");
-    edit.text = change(&edit.text);
-    page.ask(Request::SetEdits { edits: vec![edit.clone()], show: Some(0) });
-    edit
+fn edit(page: &mut Page, change: impl FnOnce(&str) -> String) -> Edit<Text> {
+    page.tell(|revision| revision.wishes.edit_step = true).settle();
+    let Text::Short(text) = &page.document().edits[0].text else { panic!("the edit is short") };
+    let text = Text::Short(change(text));
+    page.change(|document| document.edits[0].text = text).document().edits[0].clone()
 }
 
 fn passes(page: &Page) -> Vec<&str> {
@@ -26,7 +26,7 @@ fn an_untouched_edit_of_any_step_changes_nothing() {
     let steps = Page::on(SUM, "basic").outline.steps.len();
     for step in 0..steps {
         let mut page = Page::on(SUM, "basic");
-        edit(page.ask(Request::ShowStep(step)), str::to_owned);
+        edit(page.show_step(step), str::to_owned);
         assert_eq!((page.step.step, page.pass()), (step + 1, "edit"));
         assert_eq!(
             (page.outline.steps.len(), page.step.counts),
@@ -52,13 +52,13 @@ fn every_construct_survives_an_untouched_edit() {
 #[test]
 fn later_passes_go_on_from_an_edit_and_links_keep_it() {
     let mut page = Page::on(SUM, "mem2reg,constfold");
-    edit(page.ask(Request::ShowStep(1)), |text| text.replace("i32 0, 0", "i32 1, 0"));
+    edit(page.show_step(1), |text| text.replace("i32 0, 0", "i32 1, 0"));
     assert_eq!(passes(&page), ["input", "mem2reg", "edit", "constfold"]);
     assert_eq!(page.step.counts, LineCounts { added: 1, removed: 1 });
     for link in [page.address.clone().unwrap(), page.freeze()] {
         let mut other = Page::at(&link);
         assert_eq!(other.step, page.step);
-        assert!(diff_text(&other.ask(Request::ShowStep(3)).step).contains("«true»"));
+        assert!(diff_text(&other.show_step(3).step).contains("«true»"));
         assert_eq!(passes(&other), passes(&page));
     }
 }
@@ -66,17 +66,18 @@ fn later_passes_go_on_from_an_edit_and_links_keep_it() {
 #[test]
 fn an_edit_outlives_its_step() {
     let mut page = Page::on(SUM, "mem2reg,dce");
-    edit(page.ask(Request::ShowStep(1)), str::to_owned);
-    page.ask(Request::SetPipeline("cse,dce".into()));
+    edit(page.show_step(1), str::to_owned);
+    page.set_pipeline("cse,dce");
     assert_eq!(passes(&page), ["input", "cse", "dce", "edit"]);
 }
 
 #[test]
 fn an_edit_of_a_stored_step_replaces_those_after_it() {
     let mut page = Page::at(&Page::on(SUM, "mem2reg,dce").freeze());
-    edit(page.ask(Request::ShowStep(1)), str::to_owned);
+    edit(page.show_step(1), str::to_owned);
     assert_eq!(passes(&Page::at(page.address.as_ref().unwrap())), ["input", "mem2reg", "edit"]);
-    page.ask(Request::SetEdits { edits: Vec::new(), show: None });
+    assert_eq!(page.problems.set_aside, 1);
+    page.change(|document| document.edits.clear());
     assert_eq!(passes(&page), ["input", "mem2reg", "dce"]);
 }
 
@@ -94,8 +95,8 @@ fn a_faulty_edit_has_errors_at_its_lines_and_is_kept() {
             (broken, ProblemSeverity::Error, 2)
         );
         assert!(page.outline.steps[2].has_error && !page.problems.broken);
-        assert_eq!(Page::at(page.address.as_ref().unwrap()).opened.unwrap().edits, [edit]);
-        assert_eq!(page.ask(Request::Share { frozen: true }).failure.is_some(), broken);
+        assert_eq!(Page::at(page.address.as_ref().unwrap()).document().edits, [edit]);
+        assert_eq!(page.share(LinkKind::Frozen).is_err(), broken);
     }
 }
 
@@ -124,7 +125,7 @@ fn both_kinds_of_link_keep_the_setup_of_runs() {
         ..Default::default()
     };
     let mut page = Page::on(SUM, "dce");
-    page.ask(Request::SetRun(run.clone()));
+    page.change(|document| document.run = run.clone());
     for link in [page.address.clone().unwrap(), page.freeze()] {
         let document = Document::from_link(&link).unwrap();
         assert_eq!(document.run, run);

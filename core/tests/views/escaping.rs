@@ -5,7 +5,7 @@ use crate::page::Page;
 use crate::python::{VERSIONS, python};
 use crate::tools::{normalized, pipe};
 use irstep::ir::{escape, spell};
-use irstep::view::{ChangeKind, Export, Graph, Request};
+use irstep::view::{ChangeKind, Export, Graph};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::Value;
 
@@ -74,8 +74,8 @@ fn pages(word: &str) -> [Page; 2] {
     pages
 }
 
-fn export(page: &mut Page, request: Request) -> String {
-    page.ask(request).exported.take().unwrap_or_else(|| panic!("{:?}", page.failure)).text
+fn export(page: &mut Page, export: Export) -> String {
+    page.export(export).unwrap().text
 }
 
 /// Neither format can hold a control character.
@@ -113,8 +113,7 @@ for file in json.loads(files):
 #[test]
 fn words_stay_text_in_svg() {
     let mut pages: Vec<_> = WORDS.into_iter().flat_map(pages).collect();
-    let files: Vec<_> =
-        pages.iter_mut().map(|page| export(page, Request::Export(Export::Svg))).collect();
+    let files: Vec<_> = pages.iter_mut().map(|page| export(page, Export::Svg)).collect();
     let literal = Value::from(Value::from(files).to_string());
     let read = python(VERSIONS[0], &[], &format!("files = {literal}{READ_SVG}"));
     assert!(read.status.success(), "{}", String::from_utf8_lossy(&read.stderr));
@@ -133,7 +132,7 @@ fn words_stay_text_in_dot() {
     // Graphviz limits the length of a quoted string.
     let long = "x".repeat(20_000);
     for mut page in WORDS.into_iter().chain([&*long]).flat_map(pages) {
-        let dot = export(&mut page, Request::Export(Export::Dot));
+        let dot = export(&mut page, Export::Dot);
         let drawn: Value = serde_json::from_str(&pipe("dot -Tjson", &dot)).unwrap();
         let (nodes, graph) = (drawn["objects"].as_array().unwrap(), &page.step.graph);
         assert_eq!(nodes.len(), graph.blocks.len());
@@ -159,7 +158,7 @@ struct Report {
 }
 
 fn report(page: &mut Page) -> Report {
-    let markdown = export(page, Request::Reproducer("http://localhost/a>\\".into()));
+    let markdown = export(page, Export::Reproducer { page: "http://localhost/a>\\".into() });
     let (mut report, mut is_in_block) = (Report::default(), false);
     for event in Parser::new_ext(&markdown, Options::all()) {
         match event {

@@ -4,12 +4,11 @@
 //! is the saved file of the `.link` beside it, and a `.txt` is what that release showed of it.
 
 use crate::SUM;
-use crate::page::{Page, diff_text, graph_text};
+use crate::page::{Page, diff_text, graph_text, named, tester_on};
 use irstep::document::{Document, MAX_LINK_BYTES, StepName, TextMode};
-use irstep::view::Tester;
 use irstep::view::testing::{RunRequest, TestReply, TestRequest};
-use irstep::view::{Export, Request};
-use serde_json::Value;
+use irstep::view::{Export, LinkKind};
+use serde_json::{Value, json};
 
 /// Between them, these have every field. Each comes with the function and the pass that it opens at.
 const SAVED: [(&str, &str, &str); 6] = [
@@ -27,27 +26,29 @@ pub fn fixture(name: &str) -> String {
 }
 
 fn opened(file: String) -> Page {
-    let mut page = Page::default();
-    let replies = page.session.open_file(file);
-    page.receive(replies).wait_until(|page| !page.session.is_busy());
-    page
+    Page::of_files(&[&file])
 }
 
 fn save(page: &mut Page, frozen: bool) -> String {
-    page.ask(Request::Export(Export::Saved { frozen })).exported.take().expect("a file").text
+    page.export(Export::Saved(if frozen { LinkKind::Frozen } else { LinkKind::Live })).unwrap().text
 }
 
-/// A saved file without its hash, which follows what this release's passes make.
+/// A saved file without its hash, which follows what this release's passes make, and without
+/// the kind of its input, which the first release did not record.
 fn fields(saved: &str) -> Value {
     let mut fields: Value = serde_json::from_str(saved).unwrap();
     fields.as_object_mut().unwrap().remove("shown");
+    if let Some(view) = fields["view"].as_object_mut() {
+        view.remove("kind");
+    }
+    fields.as_object_mut().unwrap().retain(|_, field| !field.is_null() && *field != json!({}));
     fields
 }
 
 fn every_step(mut page: Page) -> String {
     let mut shown = format!("opens at step {}\n", page.step.step);
     for index in 0..page.outline.steps.len() {
-        page.ask(Request::ShowStep(index));
+        page.show_step(index);
         shown += &format!("== {index} {}\n", page.pass());
         shown.extend(page.step.remarks.iter().map(|r| format!("{}: {}\n", r.kind.word(), r.text)));
         if page.outline.steps[index].changed {
@@ -65,7 +66,7 @@ fn a_live_link_opens_at_its_place() {
     assert_eq!((document.input.as_str(), document.place.step), (SUM, Some(step)));
     let page = Page::at(&link);
     assert_eq!((page.step.function.as_deref(), page.pass()), (Some("sum"), "simplifycfg"));
-    assert_eq!(page.opened.unwrap().view.text, TextMode::SideBySide);
+    assert_eq!(page.document().view.text, TextMode::SideBySide);
 }
 
 #[test]
@@ -133,12 +134,15 @@ fn a_file_that_cannot_be_opened_says_why() {
 
 #[test]
 fn the_tester_runs_the_program_of_a_saved_file() {
-    let (saved, mut tester) = (fixture("v1-c-frozen.json"), Tester::default());
-    let run = Document::read(&saved).unwrap().unwrap().run;
-    tester.handle(TestRequest::Origin(saved));
-    tester.handle(TestRequest::Open(Document { run, ..Document::new("", "") }.into()));
-    let request = RunRequest { step: 2, function: "main".into(), arguments: String::new() };
+    let document = Document::read(&fixture("v1-c-frozen.json")).unwrap().unwrap();
+    let mut tester = tester_on(document);
+    let request =
+        RunRequest { step: named("inline"), function: "main".into(), arguments: String::new() };
     tester.handle(TestRequest::Run(request));
-    let Some(TestReply::Run(view)) = tester.advance() else { panic!("a short run is one slice") };
-    assert_eq!(view.stdout, "49");
+    let mut replies = std::iter::from_fn(|| tester.is_busy().then(|| tester.advance())).flatten();
+    let output = replies.find_map(|reply| match reply {
+        TestReply::Run(view) => Some(view.stdout),
+        _ => None,
+    });
+    assert_eq!(output.unwrap(), "49");
 }

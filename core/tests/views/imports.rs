@@ -10,7 +10,6 @@ use irstep::document::Document;
 use irstep::import::append_module;
 use irstep::text::print_module;
 use irstep::trace::Trace;
-use irstep::view::Request;
 use proptest::prelude::*;
 
 const PAIR: &str = "
@@ -160,10 +159,9 @@ fn a_second_file_changes_adds_and_deletes() {
 }
 
 #[test]
-fn a_pasted_pair_takes_the_place_of_the_default_pipeline_while_it_is_there() {
-    let mut page = Page::on(SUM, "basic");
-    page.ask(Request::SetInput(PAIR.into()));
-    assert_eq!((page.pipeline.text.as_str(), page.pass()), ("", "tgt"));
+fn a_pair_is_one_step_that_links_keep() {
+    let mut page = Page::on(PAIR, "");
+    assert_eq!(page.pass(), "tgt");
     expect![[r#"
           define i8 @src(i8 %x) {
           0:
@@ -177,25 +175,20 @@ fn a_pasted_pair_takes_the_place_of_the_default_pipeline_while_it_is_there() {
     assert_eq!(Page::at(page.address.as_ref().unwrap()).step, page.step);
     let frozen = Page::at(&page.freeze());
     assert_eq!((frozen.outline.steps.len(), &frozen.step), (2, &page.step));
-
-    page.ask(Request::SetInput(SUM.into()));
-    assert_eq!((page.pipeline.text.as_str(), page.pass()), ("basic", "mem2reg"));
 }
 
 #[test]
 fn a_pipeline_that_the_user_chose_runs_on_a_pair() {
     let mut page = Page::on(SUM, "");
-    page.ask(Request::SetPipeline("basic".into())).ask(Request::SetInput(PAIR.into()));
+    page.set_pipeline("basic").set_input(PAIR);
     assert_eq!(page.outline.steps[1].pass, "sanitize-phis");
     assert!(page.problems.notices[0].contains("Empty the pipeline"));
 }
 
 #[test]
 fn two_files_open_as_one_step_that_links_keep() {
-    let mut page = Page::on(SUM, "mem2reg");
-    let after = SUM.replace("slt", "sle");
-    let replies = page.session.open_two_files(SUM.into(), after);
-    let link = page.receive(replies).freeze();
+    let mut page = Page::of_files(&[SUM, &SUM.replace("slt", "sle")]);
+    let link = page.freeze();
     assert_eq!((page.outline.steps.len(), page.pass()), (2, "after"));
     assert_eq!(page.step.counts, LineCounts { added: 1, removed: 1 });
     assert_eq!(Page::at(page.address.as_ref().unwrap()).step, page.step);

@@ -1,14 +1,14 @@
 //! Holds what each lesson says to what the engine does. `docs/lessons.md` lists the claims.
 
 use crate::lenses::{at, view, words};
+use crate::page::tester_on;
+use crate::programs::steps_of;
 use crate::tools;
+use irstep::Pipeline;
 use irstep::check::{Checker, Options, Verdict};
-use irstep::document::{Cursor, Document, Lens, Loader, Note, StepName, Tracer};
-use irstep::import::log::Part;
-use irstep::pipeline::Pipeline;
+use irstep::document::{Cursor, Document, Lens, Note, StepName};
 use irstep::text::print_module;
 use irstep::trace::{RemarkKind, Trace};
-use irstep::view::Tester;
 use irstep::view::testing::{RunRequest, TestReply, TestRequest};
 use irstep::view::{ChangeKind, Side, render};
 use serde::Deserialize;
@@ -76,11 +76,9 @@ fn lessons() -> impl Iterator<Item = Lesson> {
         let (json, input) = (read(&format!("{name}.json")), read(&format!("{name}.ll")));
         let document = Document { input, ..serde_json::from_str(&json).expect(&name) };
         let claims = serde_json::from_str::<Claimed>(&json).expect(&name).notes;
-        let mut loader = Loader::default();
-        let loaded = loader.finish(&document, |_| Part::All);
+        let (trace, loader) = steps_of(&document);
         assert!(loader.diagnostics.is_empty(), "{name}: {:?}", loader.diagnostics);
-        let mut trace = loaded.unwrap();
-        Tracer::run(&document, &Pipeline::parse(&document.pipeline).unwrap(), &mut trace);
+        let trace = trace.unwrap();
         Lesson { name, document, claims, trace }
     })
 }
@@ -138,12 +136,13 @@ impl Lesson {
     }
 
     fn run(&self, step: usize, function: String, arguments: &str) -> String {
-        let mut tester = Tester::default();
-        tester.handle(TestRequest::Open(self.document.clone().into()));
+        let mut tester = tester_on(self.document.clone());
+        let step = StepName::of(&self.trace, step);
         let request = RunRequest { step, function, arguments: arguments.into() };
-        let refusal = tester.handle(TestRequest::Run(request));
-        let replies = std::iter::from_fn(|| tester.is_busy().then(|| tester.advance())).flatten();
-        let end = refusal.into_iter().chain(replies).find_map(|reply| match reply {
+        tester.handle(TestRequest::Run(request));
+        let mut replies =
+            std::iter::from_fn(|| tester.is_busy().then(|| tester.advance())).flatten();
+        let end = replies.find_map(|reply| match reply {
             TestReply::Run(view) => view.end,
             _ => None,
         });

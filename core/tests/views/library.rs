@@ -7,9 +7,6 @@ mod own_pass;
 use crate::diffs::between;
 use crate::page::{Page, diff_text};
 use crate::programs::{programs, seeded, trace};
-use irstep::document::Loader;
-use irstep::import::log::Part;
-use irstep::view::Request;
 use irstep::{Document, Function, LinkError, Opcode, Pass, PassContext, Pipeline, Position, Trace};
 use irstep::{Type, Value, print_module};
 use proptest::prelude::*;
@@ -18,7 +15,7 @@ use proptest::prelude::*;
 fn the_example_shows_its_own_pass_with_its_remark() {
     let mut page = Page::at(&own_pass::permalink().unwrap());
     assert_eq!((page.pass(), page.problems.problems.len()), ("constfold", 0));
-    assert_eq!(page.ask(Request::ShowStep(2)).pass(), "shift");
+    assert_eq!(page.show_step(2).pass(), "shift");
     assert_eq!(page.step.remarks[0].text, "`%3` doubles `%0`, so it is a shift.");
     assert!(diff_text(&page.step).replace(['«', '»'], "").contains("+   %4 = shl i32 %0, 1"));
 }
@@ -62,7 +59,7 @@ proptest! {
         let link = Document::from_trace(&original).unwrap().to_link().unwrap();
         let document = Document::from_link(&link).unwrap();
         prop_assert!(is_built || !document.to_saved().contains("\"compiled\""));
-        let read = Loader::default().finish(&document, |_| Part::All).unwrap();
+        let read = crate::programs::steps_of(&document).0.unwrap();
         let last = original.last();
         prop_assert_eq!(read.last(), last);
         for step in 1..=last {

@@ -7,27 +7,38 @@ use crate::page::Page;
 use crate::programs::{programs, seeded, trace};
 use irstep::document::{Camera, Document, FrozenSteps, TextMode, View};
 use irstep::text::print_module;
-use irstep::view::Request;
+use irstep::view::{Opening, Request};
 use proptest::prelude::*;
 
 #[test]
 fn the_address_opens_the_same_view_with_presets_expanded() {
     let mut page = Page::on(SUM, "basic");
-    page.send(Request::ShowStep(7)).send(Request::CompareFrom(Some(2)));
+    page.show_step(7).compare_from(2);
     let camera = Some(Camera { x: 120, y: 340, zoom: 750 });
-    page.ask(Request::SetView(View {
-        text: TextMode::After,
-        hide_source: true,
-        camera,
-        ..View::default()
-    }));
+    page.set_view(View { text: TextMode::After, hide_source: true, camera, ..View::default() });
     let other = Page::at(page.address.as_ref().unwrap());
     assert_eq!((other.step.from, other.step.step), (2, 7));
     assert_eq!(
         (&other.step, &other.outline, &other.address),
         (&page.step, &page.outline, &page.address)
     );
-    assert!(other.pipeline.text.contains("mem2reg") && other.problems.notices.is_empty());
+    assert_eq!((other.document().typed_pipeline(), &other.problems.notices), ("basic", &vec![]));
+    assert!(Document::from_link(&page.address.unwrap()).unwrap().pipeline.contains("mem2reg"));
+}
+
+#[test]
+fn a_link_keeps_a_pipeline_with_an_error_as_it_was_typed() {
+    let mut page = Page::on(SUM, "mem2reg");
+    let other = Page::at(page.set_pipeline("mem2reg,licmm,dse").address.as_ref().unwrap());
+    assert_eq!(other.document().typed_pipeline(), "mem2reg,licmm,dse");
+    assert_eq!((&other.outline, &other.pipeline_error), (&page.outline, &page.pipeline_error));
+}
+
+#[test]
+fn a_preset_that_has_changed_since_the_link_was_made_gives_way_to_its_passes() {
+    let mut document = Document::new(SUM, "mem2reg,dce");
+    document.view.typed_pipeline = Some("basic".into());
+    assert_eq!(Page::at(&document.to_link().unwrap()).document().typed_pipeline(), "mem2reg,dce");
 }
 
 #[test]
@@ -36,7 +47,7 @@ fn a_live_link_that_showed_other_ir_says_so() {
     document.input = document.input.replace("add i32 %0, 1", "add i32 %0, 2");
     let mut page = Page::at(&document.to_link().unwrap());
     assert!(page.problems.notices[0].contains("other IR"));
-    assert!(page.ask(Request::SetInput(SUM.into())).problems.notices.is_empty());
+    assert!(page.set_input(SUM).problems.notices.is_empty());
 }
 
 #[test]
@@ -44,12 +55,12 @@ fn passes_follow_frozen_steps_and_an_edit_thaws_them() {
     let mut page = Page::at(&Page::on(SUM, "mem2reg").freeze());
     let passes =
         |page: &Page| page.outline.steps.iter().map(|s| s.pass.clone()).collect::<Vec<_>>();
-    page.ask(Request::SetPipeline("constfold".into()));
+    page.set_pipeline("constfold");
     assert_eq!(passes(&page), ["input", "mem2reg", "constfold"]);
     assert_eq!(page.outline, Page::on(SUM, "mem2reg,constfold").outline);
     assert_eq!(Page::at(page.address.as_ref().unwrap()).outline, page.outline);
-    page.ask(Request::SetInput(SUM.replace("%n", "%count")));
-    assert_eq!((page.pipeline.text.as_str(), page.pipeline.rewritten), ("mem2reg,constfold", true));
+    page.set_input(SUM.replace("%n", "%count"));
+    assert_eq!(page.document().typed_pipeline(), "mem2reg,constfold");
     assert!(page.address.unwrap().ends_with(".live"));
 }
 
@@ -57,7 +68,7 @@ fn passes_follow_frozen_steps_and_an_edit_thaws_them() {
 fn a_cut_link_is_refused_and_changes_nothing() {
     let mut page = Page::on(SUM, "dce");
     let address = page.address.clone();
-    page.ask(Request::OpenLink(fixture("v1-live.link")[..200].into())).ask(Request::ShowStep(0));
+    page.ask(Request::Open(Opening::Link(fixture("v1-live.link")[..200].into()))).show_step(0);
     assert!(page.failure.unwrap().starts_with("This link is cut short"));
     assert_eq!(page.address, address);
 }
@@ -97,11 +108,13 @@ proptest! {
         let at = places[at % places.len()];
         json.replace_range(at..=at, digits);
         let frozen = serde_json::from_str(&json).map_err(|e| TestCaseError::reject(e.to_string()))?;
-        let mut page = Page::default();
-        page.ask(Request::Open(Document { frozen, pipeline: "basic".into(), ..document }.into()));
-        for step in [2, 3, 7] {
-            prop_assert!(!page.ask(Request::ShowStep(step)).step.rows.is_empty());
+        let mut page = Page::of(Document { frozen, pipeline: "basic".into(), ..document });
+        if page.problems.broken {
+            prop_assert!(page.problems.problems[0].message.contains("damaged"));
+            return Ok(());
         }
-        prop_assert!(page.failure.is_none_or(|failure| failure.contains("damaged")));
+        for step in [2, 3, 7] {
+            prop_assert!(!page.show_step(step).step.rows.is_empty());
+        }
     }
 }

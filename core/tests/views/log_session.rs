@@ -1,11 +1,10 @@
 //! What the session does with a log: its pipeline, its links, and going on from a step.
 
 use crate::SUM;
-use crate::page::{Page, diff_text};
+use crate::page::{Page, diff_text, named};
 use irstep::check::{Checker, Options, Verdict};
-use irstep::document::{Document, Loader, View};
-use irstep::import::log::Part;
-use irstep::view::{Export, Request};
+use irstep::document::{Document, View};
+use irstep::view::{Export, LinkKind};
 
 /// A log of `@f` and `@g`, in which each step changes a constant of one of them.
 fn log(steps: usize, padding: usize) -> String {
@@ -24,42 +23,39 @@ fn log(steps: usize, padding: usize) -> String {
 }
 
 fn open(text: String) -> Page {
-    let mut page = Page::on(SUM, "licm");
-    let replies = page.session.open_file(text);
-    page.receive(replies).wait_until(|page| !page.session.is_busy());
-    page
+    Page::of_files(&[&text])
 }
 
 #[test]
 fn our_passes_go_on_from_a_chosen_step_and_a_link_keeps_it() {
     let mut page = open(log(4, 0));
-    assert_eq!((page.pipeline.text.as_str(), page.outline.imported), ("", 4));
-    page.ask(Request::ShowFunction("f".into())).ask(Request::BranchAt(Some(2)));
-    page.ask(Request::SetPipeline("constfold".into())).ask(Request::ShowStep(3));
+    assert_eq!((page.document().typed_pipeline(), page.outline.imported), ("", 4));
+    page.show_function("f").change(|document| document.place.branch = Some(named("P2")));
+    page.set_pipeline("constfold").show_step(3);
     assert_eq!(page.pass(), "constfold");
     assert!(diff_text(&page.step).contains("+   %b = add i32 «%x», 2"));
     assert_eq!(diff_text(&Page::at(page.address.as_ref().unwrap()).step), diff_text(&page.step));
 
-    page.ask(Request::Share { frozen: true });
-    assert!(page.failure.take().unwrap().contains("sharing this step"));
-    let link = page.ask(Request::ShareStep).shared.take().unwrap();
-    assert_eq!(diff_text(&Page::at(&link).step), diff_text(&page.step));
-    assert_eq!(page.ask(Request::BranchAt(None)).outline.steps.len(), 5);
+    for kind in [LinkKind::Frozen, LinkKind::Step] {
+        assert_eq!(diff_text(&Page::at(&page.share(kind).unwrap()).step), diff_text(&page.step));
+    }
+    assert_eq!(Page::at(&page.freeze()).outline, page.outline);
+    assert_eq!(page.change(|document| document.place.branch = None).outline.steps.len(), 6);
 }
 
 #[test]
 fn a_large_log_shows_any_function_and_gives_a_small_link() {
     let mut page = open(log(20, 1 << 20));
     for (function, step) in [("f", 10), ("g", 11)] {
-        page.ask(Request::ShowFunction(function.into())).ask(Request::ShowStep(step));
+        page.show_function(function).show_step(step);
         assert!(diff_text(&page.step).contains(&format!("+   %b = add i32 %a, «{step}»")));
     }
-    let module = page.ask(Request::Export(Export::Module { before: false })).exported.take();
+    let module = page.export(Export::Module { before: false }).ok();
     assert!(
         module
             .is_some_and(|module| module.text.contains("%a, 10") && module.text.contains("%a, 11"))
     );
-    let link = page.ask(Request::ShareStep).shared.take().unwrap();
+    let link = page.share(LinkKind::Step).unwrap();
     assert!(link.len() < 1000 && Document::from_link(&link).unwrap().frozen.is_some());
     assert_eq!(diff_text(&Page::at(&link).step), diff_text(&page.step));
 }
@@ -67,9 +63,9 @@ fn a_large_log_shows_any_function_and_gives_a_small_link() {
 #[test]
 fn a_search_tells_where_its_count_changes() {
     let mut page = Page::on(SUM, "dce,mem2reg");
-    page.ask(Request::SetView(View { search: "LOAD".into(), ..View::default() }));
+    page.set_view(View { search: "LOAD".into(), ..View::default() });
     assert_eq!(page.matches, [(0, 3), (2, 0)]);
-    assert_eq!(page.ask(Request::SetView(View::default())).matches, []);
+    assert_eq!(page.set_view(View::default()).matches, []);
 }
 
 #[test]
@@ -81,7 +77,7 @@ fn a_dump_that_does_not_parse_is_invalid_unless_it_may_be_newer_syntax() {
             function("%a = add i32 %x, 1"),
             function(line)
         );
-        let trace = Loader::default().finish(&Document::new(text, ""), |_| Part::All).unwrap();
+        let trace = crate::programs::steps_of(&Document::new(text, "")).0.unwrap();
         Checker::new(&trace, Options::default()).advance(&trace).unwrap().verdict
     };
     let (llvm, own) = ("*** IR Dump After P on f ***", "; *** IR Dump After p ***");

@@ -5,13 +5,13 @@
 mod properties;
 
 use crate::page::Page;
-use irstep::document::{Document, Loader, StepName, Tracer, has_body};
-use irstep::import::log::{Part, UNLOGGED_PASS, is_log, join};
+use crate::programs::steps_of;
+use irstep::document::{Document, StepName, has_body};
+use irstep::import::log::{Part, Reader, UNLOGGED_PASS, is_log, join};
 use irstep::slice::print_function_module;
 use irstep::text::{Diagnostic, Severity};
 use irstep::trace::{RemarkKind, Step, Trace};
-use irstep::view::Request;
-use irstep::{Pipeline, parse, print_module};
+use irstep::{parse, print_module};
 use proptest::prelude::*;
 use std::process::Command;
 
@@ -57,8 +57,8 @@ pub fn compile(compiler: &str, options: &str) -> (String, String) {
 }
 
 pub fn load(log: &str) -> (Option<Trace>, Vec<Diagnostic>) {
-    let mut loader = Loader::default();
-    (loader.finish(&Document::new(log, ""), |_| Part::All).ok(), loader.diagnostics)
+    let (trace, loader) = steps_of(&Document::new(log, ""));
+    (trace, loader.diagnostics)
 }
 
 /// The trace of a log of which there is nothing worse to say than notes.
@@ -241,10 +241,13 @@ fn a_part_of_a_log_agrees_with_the_whole() {
         cases.into_iter().flat_map(|it| [(it, ""), (it, " -print-module-scope")])
     {
         let document = Document::new(compile(compiler, &format!("-print-changed{scope}")).0, "");
-        let mut loader = Loader::default();
-        let whole = loader.finish(&document, |_| Part::All).unwrap();
-        let log = loader.log().unwrap();
-        let part = |part| Loader::of(log.clone(), part).finish(&document, |_| part).unwrap();
+        let (whole, loader) = steps_of(&document);
+        let (whole, log) = (whole.unwrap(), loader.log().unwrap());
+        let part = |part| {
+            let (mut reader, mut trace) = Reader::new(log.clone(), &document.input, part).unwrap();
+            reader.advance(&document.input, &mut trace, usize::MAX);
+            trace
+        };
         let name = log.function(Some(name)).unwrap();
         let one = part(Part::Function(name));
         assert_eq!(one.changing_steps(name), whole.changing_steps(name), "{compiler}{scope}");
@@ -272,7 +275,7 @@ fn a_part_of_a_log_agrees_with_the_whole() {
 }
 
 #[test]
-fn of_a_large_log_the_page_gets_one_function() {
+fn of_a_large_log_the_page_gets_one_function_first() {
     let function =
         |name, n| format!("define i32 @{name}() {{\n  %x = add i32 1, {n}\n  ret i32 %x\n}}\n");
     let padding = format!("; {}\n", "-".repeat(3 << 20));
@@ -281,17 +284,22 @@ fn of_a_large_log_the_page_gets_one_function() {
         Document::new(join(&[0, 1, 2].map(|n| (format!("p{n}.ll"), module(n)))), "constfold");
     for (wanted, pass) in [(None, "p1"), (Some("same"), "constfold")] {
         document.place.function = wanted.map(str::to_owned);
-        let mut page = Page::default();
-        page.ask(Request::Open(document.clone().into()));
-        assert_eq!((page.pass(), page.outline.steps.len()), (pass, 4));
+        let mut page = Page::starting(document.clone());
+        let first = page.wait_until(|page| page.step.function.is_some()).step.clone();
+        assert_eq!(
+            (page.pass(), page.outline.steps.len(), page.outline.complete),
+            (pass, 4, false)
+        );
+        page.settle();
+        assert_eq!((&page.step, page.outline.complete), (&first, true));
     }
 }
 
 #[test]
 fn our_passes_go_on_from_any_step() {
-    let (mut document, mut trace) = (Document::new(GENERIC, "constfold"), read(GENERIC));
-    document.place.branch = Some(StepName::of(&trace, 1));
-    Tracer::run(&document, &Pipeline::parse("constfold").unwrap(), &mut trace);
+    let mut document = Document::new(GENERIC, "constfold");
+    document.place.branch = Some(StepName::of(&read(GENERIC), 1));
+    let trace = steps_of(&document).0.unwrap();
     assert_eq!(outline(&trace), ["input f", "fold on constants f", "constfold"]);
     assert!(parse(&print_module(&trace.module_at(2))).module.is_some());
 }

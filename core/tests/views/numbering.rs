@@ -3,7 +3,7 @@
 use crate::tools::{attempt, normalized};
 use irstep::diff::{LineCounts, Summary};
 use irstep::document::FrozenSteps;
-use irstep::import::{Scope, append_module, append_patch, read_dump};
+use irstep::import::{DumpScope, append_module, append_patch, read_dump};
 use irstep::ir::Symbol;
 use irstep::pipeline::Pipeline;
 use irstep::text::{Numbering, Printer, print_module};
@@ -44,13 +44,13 @@ fn lone() -> String {
     format!("; Function Attrs: nounwind\n{}", exchanged(function))
 }
 
-fn add(trace: &mut Trace, text: &str, scope: Scope) {
+fn add(trace: &mut Trace, text: &str, scope: DumpScope) {
     let mut step = Step::new("dump");
     read_dump(trace, &mut step, text, scope).unwrap_or_else(|error| panic!("{error:?}\n{text}"));
     trace.push(step);
 }
 
-fn dumps(texts: &[(&str, Scope)]) -> Trace {
+fn dumps(texts: &[(&str, DumpScope)]) -> Trace {
     let mut trace = Trace::without_steps();
     texts.iter().for_each(|&(text, scope)| add(&mut trace, text, scope));
     trace
@@ -79,7 +79,7 @@ fn shown(trace: &Trace, step: usize) -> String {
 #[test]
 fn renumbering_is_silent_and_the_state_is_the_dumps_own() {
     let later = exchanged(MODULE);
-    let trace = dumps(&[(MODULE, Scope::Module), (&later, Scope::Module)]);
+    let trace = dumps(&[(MODULE, DumpScope::Module), (&later, DumpScope::Module)]);
     assert!(!trace.steps()[1].has_changes());
     assert_eq!(trace.changing_steps(f(&trace)), [0]);
     assert_eq!(exported(&trace), print_module(&irstep::text::parse(&later).module.unwrap()));
@@ -94,7 +94,7 @@ fn the_content_behind_a_number_is_compared() {
         ("\"all\"", "\"none\"", false),
     ] {
         let later = exchanged(&MODULE.replace(old, new));
-        let trace = dumps(&[(MODULE, Scope::Module), (&later, Scope::Module)]);
+        let trace = dumps(&[(MODULE, DumpScope::Module), (&later, DumpScope::Module)]);
         assert_eq!(counts(&trace, 1), (1, 1), "{old}");
         assert_eq!(trace.steps()[1].metadata_only == [f(&trace)], is_metadata, "{old}");
     }
@@ -102,7 +102,7 @@ fn the_content_behind_a_number_is_compared() {
 
 #[test]
 fn a_lone_function_never_borrows_the_numbers_of_another_dump() {
-    let mut trace = dumps(&[(MODULE, Scope::Module), (&lone(), Scope::Functions)]);
+    let mut trace = dumps(&[(MODULE, DumpScope::Module), (&lone(), DumpScope::Functions)]);
     assert!(!trace.steps()[1].has_changes());
     assert!(shown(&trace, 1).contains("!range !1") && shown(&trace, 1).contains(") #1 {"));
     let text = exported(&trace);
@@ -117,16 +117,16 @@ fn a_lone_function_never_borrows_the_numbers_of_another_dump() {
 #[test]
 fn the_comment_stands_for_the_group() {
     let more = lone().replace("nounwind", "nofree nounwind");
-    let trace = dumps(&[(MODULE, Scope::Module), (&more, Scope::Functions)]);
+    let trace = dumps(&[(MODULE, DumpScope::Module), (&more, DumpScope::Functions)]);
     assert_eq!(counts(&trace, 1), (1, 1));
 }
 
 #[test]
 fn the_definition_of_what_was_inferred_is_no_change() {
     let other = "; Function Attrs: cold\ndefine void @other() #0 {\n  ret void\n}";
-    let mut trace = dumps(&[(&lone(), Scope::Functions), (other, Scope::Functions)]);
+    let mut trace = dumps(&[(&lone(), DumpScope::Functions), (other, DumpScope::Functions)]);
     assert!(exported(&trace).contains("a stand-in"));
-    add(&mut trace, MODULE, Scope::Module);
+    add(&mut trace, MODULE, DumpScope::Module);
     assert!(trace.steps()[2].changes.is_empty());
 }
 
@@ -138,7 +138,7 @@ fn a_stand_in_grows_with_the_fields_that_dumps_pick() {
         )
     };
     let texts = [pick("a", "i32 1, i32 2"), pick("b", "i32 4"), pick("c", "i32 0")];
-    let trace = dumps(&texts.each_ref().map(|text| (&text[..], Scope::Functions)));
+    let trace = dumps(&texts.each_ref().map(|text| (&text[..], DumpScope::Functions)));
     assert!(!trace.has_errors(2));
     assert!(exported(&trace).contains("{ i64, [1 x i64], i64, i64, i64 }"));
 }
@@ -146,7 +146,7 @@ fn a_stand_in_grows_with_the_fields_that_dumps_pick() {
 #[test]
 fn an_excerpt_with_other_numbers_leaves_the_rest_undefined() {
     let excerpt = "define void @other() #0 {\n ret void\n}\nattributes #0 = { cold }";
-    let trace = dumps(&[(MODULE, Scope::Module), (excerpt, Scope::Excerpt)]);
+    let trace = dumps(&[(MODULE, DumpScope::Module), (excerpt, DumpScope::Excerpt)]);
     assert!(trace.steps()[1].changes.is_empty());
     let text = exported(&trace);
     assert!(text.contains("@f(ptr %0) nounwind \"frame") && text.contains("@other() #0"), "{text}");
@@ -154,9 +154,9 @@ fn an_excerpt_with_other_numbers_leaves_the_rest_undefined() {
 
 #[test]
 fn a_dump_that_does_not_parse_costs_the_trace_nothing() {
-    let mut trace = dumps(&[(MODULE, Scope::Module)]);
+    let mut trace = dumps(&[(MODULE, DumpScope::Module)]);
     let before = exported(&trace);
-    for scope in [Scope::Module, Scope::Excerpt, Scope::Functions] {
+    for scope in [DumpScope::Module, DumpScope::Excerpt, DumpScope::Functions] {
         let broken = lone().replace("ret i32 %3", "ret i32 <badref>");
         let error = read_dump(&mut trace, &mut Step::new("dump"), &broken, scope).unwrap_err();
         assert_eq!(error.cause, irstep::text::Cause::DetachedValue);
@@ -169,7 +169,7 @@ fn a_dump_that_does_not_parse_costs_the_trace_nothing() {
 fn a_dropped_parameter_changes_only_the_header() {
     let before = "define i32 @f(i32 %0, i32 %1) {\n %3 = add i32 %1, 1\n ret i32 %3\n}";
     let after = "define i32 @f(i32 %0) {\n %2 = add i32 %0, 1\n ret i32 %2\n}";
-    let trace = dumps(&[(before, Scope::Functions), (after, Scope::Functions)]);
+    let trace = dumps(&[(before, DumpScope::Functions), (after, DumpScope::Functions)]);
     assert_eq!(counts(&trace, 1), (1, 1));
 }
 
@@ -186,9 +186,9 @@ fn a_block_whose_address_is_taken_may_change_its_number() {
         )
     };
     let (before, after) = (text("%2 = alloca i8", 3), text("", 2));
-    for scope in [Scope::Module, Scope::Functions] {
-        let start = if scope == Scope::Module { 0 } else { after.find("define").unwrap() };
-        let trace = dumps(&[(&before, Scope::Module), (&after[start..], scope)]);
+    for scope in [DumpScope::Module, DumpScope::Functions] {
+        let start = if scope == DumpScope::Module { 0 } else { after.find("define").unwrap() };
+        let trace = dumps(&[(&before, DumpScope::Module), (&after[start..], scope)]);
         assert_eq!(counts(&trace, 1), (0, 1));
         assert!(exported(&trace).contains("blockaddress(@f, %2)"));
     }
@@ -204,17 +204,17 @@ fn slots_are_told_apart_by_their_users() {
         ret void
     }";
     let after = "define void @f() {\n %1 = alloca i64\n call void @keep(ptr %1)\n ret void\n}";
-    let trace = dumps(&[(before, Scope::Functions), (after, Scope::Functions)]);
+    let trace = dumps(&[(before, DumpScope::Functions), (after, DumpScope::Functions)]);
     assert_eq!(counts(&trace, 1), (0, 2));
 }
 
 #[test]
 fn loose_numbers_stay_loose_in_a_frozen_link() {
     let log = || {
-        let mut trace = dumps(&[(MODULE, Scope::Module)]);
+        let mut trace = dumps(&[(MODULE, DumpScope::Module)]);
         let mut step = Step::new("dump");
         step.dump = Some(Default::default());
-        read_dump(&mut trace, &mut step, &lone(), Scope::Functions).unwrap();
+        read_dump(&mut trace, &mut step, &lone(), DumpScope::Functions).unwrap();
         trace.push(step);
         trace
     };
@@ -253,10 +253,11 @@ int sum(struct P *p, int n) {
 }";
 
 /// The whole dumps of a `-print-changed=quiet` log.
-fn bodies(log: &str) -> Vec<(&str, Scope)> {
+fn bodies(log: &str) -> Vec<(&str, DumpScope)> {
     let bodies = log.split("*** IR ").filter_map(|dump| Some(dump.split_once('\n')?.1));
-    let scope =
-        |body: &str| if body.contains("; ModuleID") { Scope::Module } else { Scope::Functions };
+    let scope = |body: &str| {
+        if body.contains("; ModuleID") { DumpScope::Module } else { DumpScope::Functions }
+    };
     bodies.filter(|body| body.contains("define ")).map(|body| (body, scope(body))).collect()
 }
 

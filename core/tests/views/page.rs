@@ -1,52 +1,212 @@
-//! A stand-in for the page: it keeps the latest reply of each kind.
+//! A stand-in for the page: it owns a document, takes every proposal, and keeps the latest reply
+//! of each kind. What the real page does with its document is tested in `web/`.
 
-use irstep::document::{Document, Edit};
+use irstep::document::{Comparison, Document, Edit, StepName, View};
 use irstep::view::*;
+use std::{cell::RefCell, collections::HashMap, rc::Rc};
 
-#[derive(Default)]
+/// The browser's blobs.
+#[derive(Clone, Default)]
+pub struct Blobs(Rc<RefCell<HashMap<String, String>>>);
+
+impl TextStore for Blobs {
+    fn read(&self, id: &str) -> Result<String, String> {
+        self.0.borrow().get(id).cloned().ok_or("no such text".to_owned())
+    }
+
+    fn write(&mut self, id: &str, text: &str) {
+        self.0.borrow_mut().insert(id.to_owned(), text.to_owned());
+    }
+}
+
+impl Blobs {
+    fn hold(&mut self, document: Document) -> PageDocument {
+        PageDocument::new(document, &mut |id, text| self.write(id, &text))
+    }
+}
+
+/// A tester that has been given `document`.
+pub fn tester_on(document: Document) -> Tester {
+    let mut blobs = Blobs::default();
+    let update = testing::TestRequest::Update(blobs.hold(document).into());
+    let mut tester = Tester::new(Box::new(blobs));
+    assert_eq!(tester.handle(update), None);
+    tester
+}
+
+pub fn named(pass: &str) -> StepName {
+    StepName { pass: pass.into(), occurrence: 1 }
+}
+
 pub struct Page {
     pub session: Session,
-    pub opened: Option<Opened>,
-    pub pipeline: PipelineView,
+    blobs: Blobs,
+    pub revision: Revision,
+    pub pipeline_error: Option<Problem>,
     pub problems: Problems,
     pub outline: Outline,
     pub step: StepView,
     pub lens: LensView,
     pub comparison: ComparisonView,
-    pub selected: Option<Anchor>,
-    pub origin: Vec<String>,
-    pub in_source: Option<TextRange>,
-    pub of_line: Vec<Anchor>,
+    pub selection: SelectionView,
     pub matches: Vec<(usize, u32)>,
     pub address: Option<String>,
-    pub shared: Option<String>,
-    pub exported: Option<Exported>,
-    pub proposed: Option<Edit>,
+    link: Option<Result<String, String>>,
+    pub exported: Option<Result<Exported, String>>,
     pub failure: Option<String>,
     pub progress: Option<Progress>,
 }
 
 impl Page {
-    pub fn on(input: &str, pipeline: &str) -> Page {
-        let mut page = Page::default();
-        page.ask(Request::Open(Document::new(input, pipeline).into()));
+    /// A page that has told its engine nothing yet.
+    pub fn blank() -> Page {
+        let blobs = Blobs::default();
+        Page {
+            session: Session::new(Box::new(blobs.clone())),
+            blobs,
+            revision: Revision::default(),
+            pipeline_error: None,
+            problems: Problems::default(),
+            outline: Outline::default(),
+            step: StepView::default(),
+            lens: LensView::default(),
+            comparison: ComparisonView::default(),
+            selection: SelectionView::default(),
+            matches: Vec::new(),
+            address: None,
+            link: None,
+            exported: None,
+            failure: None,
+            progress: None,
+        }
+    }
+
+    /// A page whose engine has not begun to work on `document`.
+    pub fn starting(document: Document) -> Page {
+        let mut page = Page::blank();
+        let document = page.blobs.hold(document);
+        page.tell(|revision| revision.document = document);
         page
     }
 
-    pub fn at(link: &str) -> Page {
-        let mut page = Page::default();
-        page.ask(Request::OpenLink(link.to_owned()));
+    pub fn of(document: Document) -> Page {
+        let mut page = Page::starting(document);
+        page.settle();
         page
+    }
+
+    pub fn on(input: &str, pipeline: &str) -> Page {
+        Page::of(Document::new(input, pipeline))
+    }
+
+    pub fn at(link: &str) -> Page {
+        let mut page = Page::blank();
+        page.ask(Request::Open(Opening::Link(link.to_owned())));
+        page
+    }
+
+    pub fn of_files(texts: &[&str]) -> Page {
+        let mut page = Page::blank();
+        let choose = |(index, text): (usize, &&str)| {
+            let name = format!("{index}.ll");
+            page.blobs.write(&name, text);
+            ChosenFile { id: name.clone(), name }
+        };
+        let files = texts.iter().enumerate().map(choose).collect();
+        page.ask(Request::Open(Opening::Files(files)));
+        page
+    }
+
+    pub fn document(&self) -> &PageDocument {
+        &self.revision.document
+    }
+
+    pub fn text(&mut self, text: &str) -> Text {
+        Text::new(text.to_owned(), &mut |id, text| self.blobs.write(id, &text))
+    }
+
+    /// Sends a new revision, and does not wait for what follows from it.
+    pub fn tell(&mut self, change: impl FnOnce(&mut Revision)) -> &mut Page {
+        change(&mut self.revision);
+        self.send(Request::Update(self.revision.clone().into()))
+    }
+
+    pub fn change(&mut self, change: impl FnOnce(&mut PageDocument)) -> &mut Page {
+        self.revision.document.shown = None;
+        self.tell(|revision| change(&mut revision.document)).settle()
+    }
+
+    pub fn set_input(&mut self, text: impl AsRef<str>) -> &mut Page {
+        let input = self.text(text.as_ref());
+        self.change(|document| document.set_input(input))
+    }
+
+    pub fn set_pipeline(&mut self, text: &str) -> &mut Page {
+        self.change(|document| document.view.typed_pipeline = Some(text.to_owned()))
+    }
+
+    pub fn set_view(&mut self, view: View) -> &mut Page {
+        self.change(|document| document.view = view)
+    }
+
+    pub fn compare(&mut self, comparison: Comparison) -> &mut Page {
+        self.change(|document| document.place.comparison = Some(comparison))
+    }
+
+    pub fn name_of(&self, step: usize) -> Option<StepName> {
+        let pass = self.outline.steps[step].pass.clone();
+        let runs = self.outline.steps[..=step].iter().filter(|earlier| earlier.pass == pass);
+        Some(StepName { occurrence: runs.count() as u32, pass })
+    }
+
+    pub fn show_step(&mut self, step: usize) -> &mut Page {
+        let name = self.name_of(step);
+        self.change(|document| document.place.step = name)
+    }
+
+    pub fn compare_from(&mut self, step: usize) -> &mut Page {
+        let name = self.name_of(step);
+        self.change(|document| document.place.from = name)
+    }
+
+    pub fn show_function(&mut self, name: &str) -> &mut Page {
+        self.change(|document| document.place.function = Some(name.to_owned()))
+    }
+
+    pub fn select(&mut self, pick: Pick) -> &mut Page {
+        self.tell(|revision| revision.wishes.select = Some(pick)).settle()
+    }
+
+    pub fn export(&mut self, export: Export) -> Result<Exported, String> {
+        self.ask(Request::Export(export)).exported.take().expect("an export is answered")
+    }
+
+    pub fn share(&mut self, kind: LinkKind) -> Result<String, String> {
+        let link = self.tell(|revision| revision.sharing = Some(kind)).settle().link.take();
+        self.tell(|revision| revision.sharing = None).settle();
+        link.expect("a link is made or refused")
+    }
+
+    pub fn freeze(&mut self) -> String {
+        self.share(LinkKind::Frozen).unwrap()
+    }
+
+    pub fn pass(&self) -> &str {
+        &self.outline.steps[self.step.step].pass
     }
 
     /// Sends `request` and waits for all that follows from it.
     pub fn ask(&mut self, request: Request) -> &mut Page {
-        self.send(request).wait_until(|page| !page.session.is_busy())
+        self.send(request).settle()
     }
 
     pub fn send(&mut self, request: Request) -> &mut Page {
         let replies = self.session.handle(through_json(request));
         self.receive(replies)
+    }
+
+    pub fn settle(&mut self) -> &mut Page {
+        self.wait_until(|page| !page.session.is_busy())
     }
 
     pub fn wait_until(&mut self, is_done: impl Fn(&Page) -> bool) -> &mut Page {
@@ -58,39 +218,35 @@ impl Page {
         self
     }
 
-    pub fn receive(&mut self, replies: Vec<Reply>) -> &mut Page {
+    fn receive(&mut self, replies: Vec<Reply>) -> &mut Page {
         for reply in wire::decode::<Vec<Reply>>(&wire::encode(&replies)).unwrap() {
             match reply {
                 Reply::Catalog(_) => {}
-                Reply::Opened(opened) => self.opened = Some(*opened),
-                Reply::Pipeline(pipeline) => self.pipeline = pipeline,
+                Reply::Opened(Ok(Opened::Document(opened))) => {
+                    self.tell(|revision| revision.document = *opened);
+                }
+                Reply::Opened(Ok(Opened::Program { input, second_file })) => {
+                    let edits = Vec::from_iter(second_file.map(Edit::second_file));
+                    let opened = PageDocument { input, edits, ..PageDocument::default() };
+                    self.tell(|revision| revision.document = opened);
+                }
+                Reply::Opened(Err(reason)) | Reply::Refused(reason) => self.failure = Some(reason),
+                Reply::Proposal(proposal) => _ = self.tell(|revision| *revision = *proposal),
+                Reply::PipelineError(error) => self.pipeline_error = error,
                 Reply::Problems(problems) => self.problems = problems,
                 Reply::Progress(progress) => self.progress = Some(progress),
                 Reply::Outline(outline) => self.outline = outline,
                 Reply::Step(step) => self.step = *step,
                 Reply::Lens(lens) => self.lens = *lens,
                 Reply::Comparison(comparison) => self.comparison = comparison,
-                Reply::Selected(anchor) => self.selected = Some(anchor),
-                Reply::Origin(origin) => self.origin = origin,
+                Reply::Selection(selection) => self.selection = selection,
                 Reply::Matches(matches) => self.matches = matches,
-                Reply::InSource(range) => self.in_source = range,
-                Reply::LineSelected(anchors) => self.of_line = anchors,
                 Reply::Address(address) => self.address = address,
-                Reply::Shared { fragment, .. } => self.shared = Some(fragment),
+                Reply::Link(link) => self.link = Some(link),
                 Reply::Exported(exported) => self.exported = Some(exported),
-                Reply::Edit(edit) => self.proposed = Some(edit),
-                Reply::Failed(failure) => self.failure = Some(failure),
             }
         }
         self
-    }
-
-    pub fn freeze(&mut self) -> String {
-        self.ask(Request::Share { frozen: true }).shared.take().expect("a link")
-    }
-
-    pub fn pass(&self) -> &str {
-        &self.outline.steps[self.step.step].pass
     }
 }
 

@@ -1,5 +1,6 @@
 //! Random programs, and passes that edit them in the ways that the basic ones do not.
 
+use irstep::document::{Document, Job, Loader, Scope};
 use irstep::ir::{Function, Header, Opcode, Position, Type, Use};
 use irstep::passes::{Pass, PassContext};
 use irstep::pipeline::Pipeline;
@@ -67,4 +68,11 @@ pub fn programs() -> impl Strategy<Value = String> {
         }
         text + "}\n"
     })
+}
+
+/// All steps of a document, and the loader that read its input.
+pub fn steps_of(document: &Document) -> (Option<Trace>, Loader) {
+    let (mut loader, pipeline) = (Loader::default(), Pipeline::parse(&document.pipeline).unwrap());
+    let traced = Job::run(&mut loader, document, &pipeline, Scope::Everything);
+    (traced.ok().map(|traced| traced.trace), loader)
 }

@@ -83,7 +83,7 @@ fn a_reproducer_of_an_inliner_has_the_callees_and_their_other_uses() {
 #[test]
 fn a_pair_has_the_verdict_of_its_step_or_is_refused() {
     let pair = |trace: &Trace, function: &str, step: usize| {
-        let text = view::alive_pair(trace, at(trace, function, step))?;
+        let text = view::alive_pair(trace, at(trace, function, step), &Default::default())?;
         let mut pair = Trace::new(parse(&text).module.unwrap());
         assert!(irstep::import::append_pair(&mut pair));
         Ok::<_, String>(Checker::all(&pair, Options::default()).any(|it| it.verdict.is_bad()))
@@ -143,7 +143,7 @@ fn expressible_pair(trace: &Trace, cursor: Cursor) -> Option<String> {
     let check = |reason: &String| {
         assert!(is_on_module && reason.contains("cannot express"), "{}: {reason}", step.pass())
     };
-    view::alive_pair(trace, cursor).inspect_err(check).ok()
+    view::alive_pair(trace, cursor, &Default::default()).inspect_err(check).ok()
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn a_pair_is_accepted_by_llvm_and_by_us() {
             let listing = trace.steps()[cursor.step].listings.values().next();
             let is_new = trace.packed_at(cursor.before(), cursor.function.unwrap()).is_none();
             if is_new || listing.is_some_and(|it| it.kind == ListingKind::Fragment) {
-                view::alive_pair(&trace, cursor).unwrap_err();
+                view::alive_pair(&trace, cursor, &Default::default()).unwrap_err();
                 continue;
             }
             let Some(pair) = expressible_pair(&trace, cursor) else { continue };
@@ -164,7 +164,7 @@ fn a_pair_is_accepted_by_llvm_and_by_us() {
         }
     }
     let trace = edited("{ nounwind }", "{ cold }");
-    let pair = view::alive_pair(&trace, at(&trace, "f", 1)).unwrap();
+    let pair = view::alive_pair(&trace, at(&trace, "f", 1), &Default::default()).unwrap();
     let printed = pipe("opt-22 -S", &pair);
     assert!(
         printed.contains("Attrs: nounwind\ndefine i32 @src")

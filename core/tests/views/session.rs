@@ -39,24 +39,24 @@ fn rounds_and_their_ends_are_listed() {
 #[test]
 fn the_last_good_result_and_the_place_outlive_broken_text() {
     let mut page = Page::on(SUM, "basic");
-    let shown = page.ask(Request::ShowStep(7)).step.clone();
-    page.ask(Request::SetInput(SUM.replace("add i32", "ad i32")));
+    let shown = page.show_step(7).step.clone();
+    page.set_input(SUM.replace("add i32", "ad i32"));
     assert!(page.problems.broken);
     assert_eq!(page.problems.problems.iter().map(|p| p.range.line).collect::<Vec<_>>(), [15, 23]);
     assert_eq!(page.step, shown);
-    page.ask(Request::SetInput(String::new())).ask(Request::SetInput(SUM.into()));
+    page.set_input(String::new()).set_input(SUM);
     assert_eq!((page.problems.broken, page.step), (false, shown));
 }
 
 #[test]
 fn the_place_follows_its_pass_through_pipeline_edits() {
     let mut page = Page::on(SUM, "mem2reg,constfold");
-    page.ask(Request::ShowStep(2));
-    page.ask(Request::SetPipeline("dce,mem2reg,constfol".into()));
-    let error = page.pipeline.error.clone().unwrap();
+    page.show_step(2);
+    page.set_pipeline("dce,mem2reg,constfol");
+    let error = page.pipeline_error.clone().unwrap();
     assert_eq!((error.range.start, error.range.end, page.step.step), (12, 20, 2));
-    page.ask(Request::SetPipeline("dce".into()));
-    page.ask(Request::SetPipeline("dce,mem2reg,constfold".into()));
+    page.set_pipeline("dce");
+    page.set_pipeline("dce,mem2reg,constfold");
     assert_eq!((page.step.step, page.pass()), (3, "constfold"));
 }
 
@@ -81,11 +81,10 @@ fn optnone_is_mentioned_once() {
 
 #[test]
 fn the_shown_function_comes_first_and_the_rest_can_be_cancelled() {
-    let mut page = Page::default();
-    page.send(Request::Open(Document::new(many_functions(1200), "basic").into()));
+    let mut page = Page::starting(Document::new(many_functions(1200), "basic"));
     page.wait_until(|page| page.step.function.is_some());
     assert_eq!((page.outline.complete, page.pass()), (false, "mem2reg"));
-    page.send(Request::ShowFunction("sum900".into()));
+    page.tell(|revision| revision.document.place.function = Some("sum900".into()));
     page.wait_until(|page| page.step.function.as_deref() == Some("sum900"));
     assert!(!page.outline.complete && page.step.counts.removed > 0);
 
@@ -93,8 +92,8 @@ fn the_shown_function_comes_first_and_the_rest_can_be_cancelled() {
     page.ask(Request::Cancel);
     assert_eq!((page.problems.cancelled, page.outline.steps.len()), (true, 3));
     assert_eq!(page.outline.steps.last().unwrap().functions_changed, 1200);
-    page.ask(Request::SetPipeline("basic".into()));
-    assert_eq!((page.outline.steps.len(), page.problems.cancelled), (13, false));
+    page.set_pipeline("basic,dce");
+    assert_eq!((page.outline.steps.len(), page.problems.cancelled), (14, false));
 }
 
 #[test]
@@ -105,8 +104,7 @@ fn a_large_input_is_verified_whole_though_the_shown_function_goes_first() {
         )
     };
     let input = invalid("first") + &many_functions(1200) + &invalid("last");
-    let mut page = Page::default();
-    page.send(Request::Open(Document::new(input, "dce").into()));
+    let mut page = Page::starting(Document::new(input, "dce"));
     page.wait_until(|page| page.step.function.is_some());
     assert_eq!((page.outline.complete, page.problems.problems.len()), (false, 1));
     assert!(page.step.rows.iter().any(|row| row.fault));
@@ -114,80 +112,61 @@ fn a_large_input_is_verified_whole_though_the_shown_function_goes_first() {
     assert_eq!(page.problems.problems.len(), 2);
 }
 
-/// Over 2 MiB, so that the session skims it.
-fn large_input() -> String {
-    many_functions((3 << 20) / SUM.len())
-}
-
-/// Opens `input` at `function`, and waits for the first step, which comes before the rest is read.
-fn glimpsed(input: &str, function: &str) -> Page {
-    let (mut page, mut document) = (Page::default(), Document::new(input, "mem2reg,dce"));
-    document.place.function = Some(function.into());
-    page.send(Request::Open(document.into())).wait_until(|page| page.step.function.is_some());
-    assert_eq!((page.outline.complete, page.outline.functions.len()), (false, 1));
-    page
+#[test]
+fn the_function_that_comes_first_shows_the_step_that_the_whole_input_gives() {
+    let mut document = Document::new(many_functions(1200), "basic");
+    document.place.function = Some("sum77".into());
+    let mut page = Page::starting(document);
+    let first = page.wait_until(|page| page.step.function.is_some()).step.clone();
+    assert_eq!((first.function.as_deref(), page.outline.complete), (Some("sum77"), false));
+    page.send(Request::Export(Export::Module { before: false })).settle();
+    assert_eq!(page.step, first);
+    assert!(!page.exported.unwrap().unwrap().text.contains("alloca"));
 }
 
 #[test]
-fn a_glimpse_shows_the_step_that_the_whole_input_gives() {
-    let jump = "@target = global ptr blockaddress(@jump, %end)\n\
-                define void @jump() {\n br label %end\nend:\n ret void\n}\n";
-    for (input, function) in [(large_input(), "sum0"), (large_input() + jump, "sum77")] {
-        let mut page = glimpsed(&input, function);
-        let first = page.step.clone();
-        assert_eq!((first.function.as_deref(), page.pass()), (Some(function), "mem2reg"));
-        page.wait_until(|page| page.outline.complete);
-        assert_eq!(page.step, first);
+fn nothing_is_exported_of_an_earlier_text() {
+    let mut page = Page::on(SUM, "basic");
+    page.set_input("define oops");
+    for export in [Export::Module { before: false }, Export::Function { before: true }, Export::Svg]
+    {
+        assert!(page.export(export).unwrap_err().starts_with("The input has errors"));
     }
 }
 
 #[test]
-fn a_skimmed_function_is_shown_and_exported_with_its_true_body() {
-    let (input, mut page) = (large_input(), glimpsed(&large_input(), "sum0"));
-    let counts = page.step.counts;
-    page.send(Request::Export(Export::Module { before: true }));
-    page.send(Request::ShowFunction("sum5".into()));
-    page.wait_until(|page| page.step.function.as_deref() == Some("sum5"));
-    assert_eq!(page.step.counts, counts);
-    page.wait_until(|page| page.exported.is_some());
-    let allocas = |text: &str| text.matches("alloca").count();
-    assert_eq!(allocas(&page.exported.unwrap().text), allocas(&input));
-}
-
-#[test]
-fn an_error_in_a_skimmed_function_is_reported_and_no_stand_in_is_exported() {
-    let input = large_input() + "define void @last() {\n rte void\n}\n";
-    let mut page = glimpsed(&input, "sum0");
-    page.ask(Request::Export(Export::Module { before: true }));
-    assert!(page.problems.broken && page.exported.is_none());
-    assert_eq!(page.problems.problems[0].range.line as usize, input.lines().count() - 1);
+fn a_text_that_the_browser_has_lost_is_reported() {
+    let mut page = Page::on(SUM, "basic");
+    let lost = Text::new(many_functions(100), &mut |_, _| {});
+    assert!(page.change(|document| document.set_input(lost)).problems.broken);
+    assert!(!page.set_input(SUM).problems.broken);
 }
 
 #[test]
 fn steps_that_were_prepared_are_those_that_would_be_made() {
     let hidden = Hidden { attributes: true, ..Hidden::default() };
-    let requests = [
-        Request::ShowStep(3),
-        Request::ShowStep(7),
-        Request::SetInput(many_functions(2).replace("%n) {", "noundef %n) {")),
-        Request::ShowStep(6),
-        Request::SetView(View { hidden, ..View::default() }),
-        Request::ShowStep(7),
-        Request::CompareFrom(Some(0)),
-        Request::ShowStep(3),
-        Request::ShowFunction("sum1".into()),
-        Request::SetPipeline("dce,cse,simplifycfg,mem2reg".into()),
-        Request::ShowStep(3),
-        Request::SetComparison(Some(Comparison::default())),
-        Request::ShowStep(4),
+    let changes: [&dyn Fn(&mut Page); 13] = [
+        &|page| _ = page.show_step(3),
+        &|page| _ = page.show_step(7),
+        &|page| _ = page.set_input(many_functions(2).replace("%n) {", "noundef %n) {")),
+        &|page| _ = page.show_step(6),
+        &|page| _ = page.set_view(View { hidden, ..View::default() }),
+        &|page| _ = page.show_step(7),
+        &|page| _ = page.compare_from(0),
+        &|page| _ = page.show_step(3),
+        &|page| _ = page.show_function("sum1"),
+        &|page| _ = page.set_pipeline("dce,cse,simplifycfg,mem2reg"),
+        &|page| _ = page.show_step(3),
+        &|page| _ = page.compare(Comparison::default()),
+        &|page| _ = page.show_step(4),
     ];
     let [mut plain, mut prepared] = [(); 2].map(|()| Page::on(&many_functions(2), "basic"));
     assert!(prepared.session.prepare());
-    for request in requests {
+    for change in changes {
         while prepared.session.prepare() {}
         assert!(!prepared.session.is_busy());
-        prepared.ask(request.clone());
-        plain.ask(request);
+        change(&mut prepared);
+        change(&mut plain);
         assert_eq!((&prepared.step, &prepared.address), (&plain.step, &plain.address));
     }
 }
@@ -200,20 +179,16 @@ fn a_large_file_is_shown_in_part_and_may_not_fit_the_address() {
         format!("; {state:064b} {state:x}\n")
     };
     let text = SUM.to_owned() + &(0..36_000).map(noise).collect::<String>();
-    let mut page = Page::default();
-    let replies = page.session.open_file(text.clone());
-    page.receive(replies).ask(Request::Share { frozen: false });
-    let opened = page.opened.unwrap();
-    assert_eq!(opened.excerpt_of, Some(text.len()));
-    assert!(text.starts_with(&opened.text) && opened.text.len() < MAX_EDITABLE_BYTES);
-    assert_eq!((page.address, page.step.function.as_deref()), (None, Some("sum")));
-    assert_eq!(Document::from_link(&page.shared.unwrap()).unwrap().input, text);
+    let mut page = Page::of_files(&[&text]);
+    assert_eq!(page.document().input.excess(), Some(text.len()));
+    assert_eq!((&page.address, page.step.function.as_deref()), (&None, Some("sum")));
+    assert_eq!(Document::from_link(&page.share(LinkKind::Live).unwrap()).unwrap().input, text);
 }
 
 #[test]
 fn exports_are_of_the_shown_step() {
     let mut page = Page::on(&many_functions(2), "mem2reg");
-    let mut export = |export| page.ask(Request::Export(export)).exported.take().unwrap();
+    let mut export = |export| page.export(export).unwrap();
     let count = |exported: Exported, word| exported.text.matches(word).count();
     assert_eq!(count(export(Export::Module { before: true }), "alloca"), 4);
     assert_eq!(count(export(Export::Module { before: false }), "phi"), 4);

@@ -3,13 +3,12 @@
 use crate::log_views::{C, PARTS, WHOLE, at, changing, clang, first, log, read};
 use irstep::check::{Checker, Options, Verdict};
 use irstep::document::{
-    Comparison, Cursor, Document, Edit, FrozenSteps, Loader, Note, RunSetup, StepName, Tracer,
-    find_function, has_body,
+    Comparison, Cursor, Document, Edit, FrozenSteps, Note, RunSetup, StepName, find_function,
+    has_body,
 };
-use irstep::import::log::Part;
 use irstep::view::testing::check_options;
 use irstep::view::{StepView, render, step_document};
-use irstep::{LinkError, Pipeline, Trace};
+use irstep::{LinkError, Trace};
 
 /// The command of `docs/logs.md`.
 pub const DOCUMENTED: &str = "clang-22 -O2 -S -emit-llvm -o - -fno-discard-value-names \
@@ -17,9 +16,7 @@ pub const DOCUMENTED: &str = "clang-22 -O2 -S -emit-llvm -o - -fno-discard-value
 
 /// Every step of the document, with every function read.
 fn trace_of(document: &Document) -> Trace {
-    let mut trace = Loader::default().finish(document, |_| Part::All).unwrap();
-    Tracer::run(document, &Pipeline::parse(&document.pipeline).unwrap(), &mut trace);
-    trace
+    crate::programs::steps_of(document).0.unwrap()
 }
 
 /// What the reader of a link gets.

@@ -1,17 +1,11 @@
 //! The second worker's part: runs and checks of a document.
 
 use crate::SUM;
-use crate::page::Page;
+use crate::page::{Page, named, tester_on};
 use irstep::check::Verdict;
 use irstep::document::{Document, Edit};
 use irstep::view::Tester;
 use irstep::view::testing::*;
-
-fn opened(document: Document) -> Tester {
-    let mut tester = Tester::default();
-    assert_eq!(tester.handle(TestRequest::Open(document.into())), None);
-    tester
-}
 
 fn replies(tester: &mut Tester) -> Vec<TestReply> {
     let replies = std::iter::from_fn(|| tester.is_busy().then(|| tester.advance())).flatten();
@@ -21,10 +15,11 @@ fn replies(tester: &mut Tester) -> Vec<TestReply> {
 }
 
 fn run(document: Document, function: &str, arguments: &str) -> RunView {
-    let mut tester = opened(document);
-    let request = RunRequest { step: 0, function: function.into(), arguments: arguments.into() };
-    let refusal = tester.handle(TestRequest::Run(request));
-    let mut all = refusal.into_iter().chain(replies(&mut tester));
+    let mut tester = tester_on(document);
+    let request =
+        RunRequest { step: named("input"), function: function.into(), arguments: arguments.into() };
+    tester.handle(TestRequest::Run(request));
+    let mut all = replies(&mut tester).into_iter();
     let last = all.find_map(|reply| match reply {
         TestReply::Run(view) if view.end.is_some() => Some(view),
         _ => None,
@@ -34,12 +29,9 @@ fn run(document: Document, function: &str, arguments: &str) -> RunView {
 
 #[test]
 fn a_frozen_link_is_checked_with_the_edits_that_the_page_holds() {
-    let mut tester = Tester::default();
-    tester.handle(TestRequest::Origin(format!("#{}", Page::on(SUM, "mem2reg").freeze())));
-    let mut edit = Edit::second_file(SUM.replace("slt", "sle"));
-    edit.after.pass = "mem2reg".into();
-    tester
-        .handle(TestRequest::Open(Document { edits: vec![edit], ..Document::new("", "") }.into()));
+    let frozen = Document::from_link(&Page::on(SUM, "mem2reg").freeze()).unwrap();
+    let edit = Edit { after: named("mem2reg"), ..Edit::second_file(SUM.replace("slt", "sle")) };
+    let mut tester = tester_on(Document { edits: vec![edit], ..frozen });
     let replies = replies(&mut tester);
     let differs = replies.iter().filter_map(|reply| match reply {
         TestReply::Checked { checked, .. } => {

@@ -1,6 +1,7 @@
 //! Watching a run: its moves, forward and back, its heat and its counts.
 
-use irstep::document::Document;
+use crate::page::{named, tester_on};
+use irstep::document::{Document, StepName};
 use irstep::view::Tester;
 use irstep::view::testing::*;
 use irstep::view::{LensView, Tone};
@@ -50,9 +51,12 @@ struct Watch {
 
 impl Watch {
     fn of(document: Document, entry: &str, arguments: &str, shown: &str) -> Watch {
-        let mut tester = Tester::default();
-        tester.handle(TestRequest::Open(document.into()));
-        let run = RunRequest { step: 0, function: entry.into(), arguments: arguments.into() };
+        let tester = tester_on(document);
+        let run = RunRequest {
+            step: named("input"),
+            function: entry.into(),
+            arguments: arguments.into(),
+        };
         Watch { tester, request: WatchRequest { run, shown: shown.into(), moves: 0 } }
     }
 
@@ -62,7 +66,8 @@ impl Watch {
 
     fn reply(&mut self) -> Option<TestReply> {
         let tester = &mut self.tester;
-        std::iter::from_fn(|| tester.is_busy().then(|| tester.advance())).flatten().next()
+        let replies = std::iter::from_fn(|| tester.is_busy().then(|| tester.advance()));
+        replies.flatten().find(|reply| !matches!(reply, TestReply::Progress(_)))
     }
 
     /// The view comes before any verdict.
@@ -152,8 +157,8 @@ fn a_run_that_goes_wrong_or_is_cut_says_so() {
 #[test]
 fn the_steps_are_counted_once() {
     let mut watch = Watch::of(Document::new(COUNT, "mem2reg,mem2reg"), "count", "4", "count");
-    let totals = [0, 1, 2].map(|step| {
-        watch.request.run.step = step;
+    let totals = [("input", 1), ("mem2reg", 1), ("mem2reg", 2)].map(|(pass, occurrence)| {
+        watch.request.run.step = StepName { occurrence, ..named(pass) };
         watch.at(0).moves.map(|moves| u64::from(moves.total))
     });
     let Some(TestReply::Counted(counts)) = watch.reply() else { panic!("no counts") };

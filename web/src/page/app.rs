@@ -1,11 +1,12 @@
 //! Owns the state, and carries out the effects that it asks for.
 
-use crate::browser::{self, drafts::Drafts, glue, tester, worker::Worker};
+use crate::browser::{self, glue, store, tester, worker::Worker};
 use crate::components::workspace;
-use crate::examples::EXAMPLES;
-use crate::state::{Action, Effect, Source, State};
+use crate::state::{Action, Arrival, Effect, State};
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
+use js_sys::{Date, Math};
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
 
 const CANCEL_MILLISECONDS: u32 = 1500;
@@ -13,16 +14,17 @@ const STEP_MILLISECONDS: u32 = 60;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub stored: Drafts,
+    /// The JSON of each stored draft.
+    pub drafts: Vec<String>,
+    pub arrival: Arrival,
 }
 
 pub struct App {
     state: State,
-    drafts: Drafts,
     engine: Option<Worker>,
     tester: Option<Worker>,
     dispatch: Callback<Action>,
-    _address_listener: EventListener,
+    _history_listener: EventListener,
 }
 
 impl Component for App {
@@ -32,27 +34,17 @@ impl Component for App {
     fn create(context: &Context<Self>) -> App {
         let dispatch = context.link().callback(std::convert::identity);
         let link = context.link().clone();
-        let _address_listener =
-            EventListener::new(&gloo_utils::window(), "hashchange", move |_| {
-                if let Some(fragment) = browser::fragment() {
-                    link.send_message(Action::Arrive(Source::Link(fragment)));
-                }
+        let _history_listener = EventListener::new(&gloo_utils::window(), "popstate", move |_| {
+            link.send_message(Action::Travel);
+            let (link, arrival) = (link.clone(), store::arrive());
+            spawn_local(async move {
+                link.send_message_batch(Vec::from_iter(arrival.await.map(Action::Arrive)));
             });
-        let drafts = context.props().stored.clone();
-        let source = match (browser::fragment(), drafts.all.first()) {
-            (Some(fragment), _) => Source::Link(fragment),
-            (None, Some(draft)) => draft.document.clone().into(),
-            (None, None) => EXAMPLES[0].document().into(),
-        };
-        let mut app = App {
-            state: State::new(),
-            drafts,
-            engine: None,
-            tester: None,
-            dispatch,
-            _address_listener,
-        };
-        app.run(Action::Arrive(source));
+        });
+        let tab = (Math::random() * f64::from(u32::MAX)) as u32;
+        let state = State::new(&context.props().drafts, tab, Date::now);
+        let mut app = App { state, engine: None, tester: None, dispatch, _history_listener };
+        app.run(Action::Arrive(context.props().arrival.clone()));
         app
     }
 
@@ -65,7 +57,7 @@ impl Component for App {
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
-        workspace(&self.state, &self.drafts, &self.dispatch)
+        workspace(&self.state, &self.dispatch)
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
@@ -84,10 +76,8 @@ impl App {
 
     fn perform(&mut self, effect: Effect) {
         match effect {
-            Effect::Send(request) => self.engine().send(&request),
-            Effect::SendFiles(files) => self.engine().send_files(&files),
-            Effect::SendTest(request) => self.tester().send(&request),
-            Effect::SendTestFiles(files) => self.tester().send_files(&files),
+            Effect::Send(request, texts) => self.engine().send(&request, texts),
+            Effect::SendTest(request, texts) => self.tester().send(&request, texts),
             Effect::StopTester => self.tester = None,
             Effect::StopEngine => self.engine = None,
             Effect::AwaitCancel(message) => {
@@ -97,33 +87,38 @@ impl App {
                 self.tester.iter().for_each(Worker::make_way);
                 self.later(STEP_MILLISECONDS, Action::StepIsDue);
             }
-            Effect::Opened => self.drafts.opened(&self.state.document),
-            Effect::UpdateDraft
-                if self.drafts.current.is_none() || self.state.document.input.is_empty() => {}
-            Effect::SaveDraft | Effect::UpdateDraft => {
-                let saving = self.drafts.save(self.state.draft());
-                self.report(saving, None);
-            }
+            Effect::KeepText { id, text } => glue::keep_text(&id, &text),
+            Effect::PushEntry => glue::push_entry(),
+            Effect::Store(record) => self.report(store::write(&record)),
             Effect::FetchLesson(name) => {
                 let dispatch = self.dispatch.clone();
-                wasm_bindgen_futures::spawn_local(async move {
+                spawn_local(async move {
                     let lesson = browser::lessons::document(&name).await;
                     dispatch.emit(Action::LessonArrived(lesson.map(Box::new)));
                 });
             }
-            Effect::DeleteDraft(id) => {
-                let deleting = self.drafts.delete(id);
-                self.report(deleting, None);
-            }
-            Effect::PushAddress => glue::push_address(),
-            // The glue tries again by itself if the browser refuses.
-            Effect::WriteAddress(fragment) => drop(glue::write_address(&fragment)),
+            Effect::DeleteDraft(id) => self.report(store::delete_draft(id)),
+            Effect::WriteAddress(fragment) => self.write_address(&fragment),
             Effect::Copy { text, confirmation } => {
-                self.report(async move { browser::copy(&text).await }, Some(confirmation));
+                self.confirm(glue::copy_text(&text), confirmation)
             }
+            Effect::BeginCopy { confirmation } => self.confirm(glue::begin_copy(), confirmation),
+            Effect::FinishCopy(text) => glue::finish_copy(text),
             Effect::Download { name, media_type, text } => {
                 glue::download(&name, &media_type, &text)
             }
+        }
+    }
+
+    fn write_address(&mut self, fragment: &str) {
+        let turn = glue::write_address(fragment);
+        if let Some(turn) = turn.filter(|_| !self.state.is_address_late) {
+            self.run(Action::AddressIsLate(true));
+            let dispatch = self.dispatch.clone();
+            spawn_local(async move {
+                drop(JsFuture::from(turn).await);
+                dispatch.emit(Action::AddressIsLate(false));
+            });
         }
     }
 
@@ -153,19 +148,24 @@ impl App {
         Timeout::new(milliseconds, move || dispatch.emit(action)).forget();
     }
 
-    /// Runs a job, and tells the user how it ended.
-    fn report(
-        &self,
-        job: impl Future<Output = Result<(), String>> + 'static,
-        confirmation: Option<&'static str>,
-    ) {
+    /// Runs a job, and tells the user if it fails.
+    fn report(&self, job: impl Future<Output = Result<(), String>> + 'static) {
         let dispatch = self.dispatch.clone();
-        wasm_bindgen_futures::spawn_local(async move {
-            match (job.await, confirmation) {
-                (Err(reason), _) => dispatch.emit(Action::Alert(reason)),
-                (Ok(()), Some(confirmation)) => dispatch.emit(Action::Confirm(confirmation)),
-                (Ok(()), None) => {}
+        spawn_local(async move {
+            if let Err(reason) = job.await {
+                dispatch.emit(Action::Alert(reason));
             }
+        });
+    }
+
+    /// Tells the user how a copy to the clipboard ends.
+    fn confirm(&self, copying: js_sys::Promise, confirmation: &'static str) {
+        let dispatch = self.dispatch.clone();
+        self.report(async move {
+            if browser::copied(copying).await? {
+                dispatch.emit(Action::Confirm(confirmation));
+            }
+            Ok(())
         });
     }
 }

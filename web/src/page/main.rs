@@ -10,11 +10,12 @@ mod examples;
 mod shared;
 mod state;
 
-use browser::drafts::Drafts;
+use browser::store;
 
 fn main() {
     wasm_bindgen_futures::spawn_local(async {
-        let props = app::Props { stored: Drafts::read().await };
+        let (drafts, arrival) = (store::read_drafts(), store::arrive());
+        let props = app::Props { drafts: drafts.await, arrival: arrival.await.unwrap_or_default() };
         yew::Renderer::<app::App>::with_props(props).render();
     });
 }

@@ -4,7 +4,7 @@ use irstep::view::{Reply, Request, Session};
 use irstep_web::host::{Service, serve};
 
 pub fn start() {
-    serve(Engine(Session::new()));
+    serve(|texts| Engine(Session::new(texts)));
 }
 
 struct Engine(Session);
@@ -17,12 +17,8 @@ impl Service for Engine {
         self.0.handle(request)
     }
 
-    fn open(&mut self, texts: Result<(String, Option<String>), String>) -> Vec<Reply> {
-        match texts {
-            Ok((text, None)) => self.0.open_file(text),
-            Ok((before, Some(after))) => self.0.open_two_files(before, after),
-            Err(reason) => vec![Reply::Failed(format!("{reason}."))],
-        }
+    fn is_progress(reply: &Reply) -> bool {
+        matches!(reply, Reply::Progress(_))
     }
 
     fn is_busy(&self) -> bool {

@@ -5,7 +5,7 @@ use irstep::view::testing::{TestReply, TestRequest};
 use irstep_web::host::{Service, serve};
 
 pub fn start() {
-    serve(Tests(Tester::default()));
+    serve(|texts| Tests(Tester::new(texts)));
 }
 
 struct Tests(Tester);
@@ -18,12 +18,8 @@ impl Service for Tests {
         Vec::from_iter(self.0.handle(request))
     }
 
-    /// A second file is not needed: it is among the document's edits.
-    fn open(&mut self, texts: Result<(String, Option<String>), String>) -> Vec<TestReply> {
-        match texts {
-            Ok((text, _)) => self.handle(TestRequest::Origin(text)),
-            Err(reason) => vec![TestReply::Failed(reason)],
-        }
+    fn is_progress(reply: &TestReply) -> bool {
+        matches!(reply, TestReply::Progress(_))
     }
 
     fn is_busy(&self) -> bool {

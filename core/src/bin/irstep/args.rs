@@ -2,6 +2,7 @@
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use irstep::exec::Limits;
+use irstep::import::InputKind;
 use irstep::passes::PASSES;
 use irstep::pipeline::PRESETS;
 use std::path::PathBuf;
@@ -45,6 +46,28 @@ pub struct SourceArgs {
     /// Passes and presets to run after the file's own steps, as in 'mem2reg,fixpoint<10>(constfold,dce)'
     #[arg(short, long, value_name = "PIPELINE")]
     pub passes: Option<String>,
+    /// Read the input as this, whatever it looks like
+    #[arg(long = "as", value_enum, value_name = "KIND")]
+    pub kind: Option<KindArg>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum KindArg {
+    Ir,
+    C,
+    Bytecode,
+    Log,
+}
+
+impl From<KindArg> for InputKind {
+    fn from(kind: KindArg) -> InputKind {
+        match kind {
+            KindArg::Ir => InputKind::Ir,
+            KindArg::C => InputKind::C,
+            KindArg::Bytecode => InputKind::Bytecode,
+            KindArg::Log => InputKind::Log,
+        }
+    }
 }
 
 #[derive(Args)]

@@ -9,8 +9,6 @@ use irstep::trace::Trace;
 use serde::Serialize;
 use std::path::Path;
 
-/// How many instructions `@main` may run, unless `--fuel` says otherwise.
-const FUEL: u64 = 100_000_000;
 /// How many unchecked functions the text lists. The JSON has all.
 const MAX_LISTED: usize = 10;
 
@@ -86,8 +84,7 @@ fn options(args: &CheckArgs) -> Result<Options, Refused> {
     let [stdin, expected] =
         [&args.input, &args.expect].map(|path| path.as_deref().map(read).transpose());
     let expected = expected?.map(|bytes| irstep::text::decode(&bytes).into_owned());
-    let mut limits = args.limits.get();
-    limits.fuel = limits.fuel.or(Some(FUEL));
+    let limits = args.limits.get();
     let options = Options { stdin: stdin?.unwrap_or_default(), expected, limits };
     options.flaw().map_or(Ok(options.clone()), |flaw| Err(refuse(flaw)))
 }

@@ -1,11 +1,11 @@
 //! One function a subcommand.
 
 use crate::args::{CfgArgs, Format, LinkArgs, OptArgs, TraceArgs};
-use crate::load::{Need, listed, load, load_for};
+use crate::load::{listed, load, load_for};
 use crate::report::{output, output_in_pieces, refuse};
 use crate::{Conclusion, Refused};
 use irstep::diff::Summary;
-use irstep::document::{Cursor, Place};
+use irstep::document::{Cursor, Place, Scope};
 use irstep::slice::print_function_module;
 use irstep::text::print_module_in_pieces;
 use irstep::trace::{FixpointEnd, ListingKind, Step, Unit};
@@ -16,7 +16,7 @@ use serde::Serialize;
 const MAX_LOG_LINK_BYTES: usize = 512 << 10;
 
 pub fn opt(args: OptArgs) -> Result<Conclusion, Refused> {
-    let loaded = load_for(&args.source, Need::State(args.step))?;
+    let loaded = load_for(&args.source, Scope::State(args.step.unwrap_or(usize::MAX)))?;
     // Nothing was asked to change the module, so a pair is printed as it was given.
     let step = loaded.step(args.step.or(loaded.is_bare_pair().then_some(0)))?;
     let module = loaded.trace.module_at(step);
@@ -133,7 +133,7 @@ fn table(rows: &[StepRow], steps: &[Step]) -> String {
 }
 
 pub fn cfg(args: CfgArgs) -> Result<Conclusion, Refused> {
-    let loaded = load_for(&args.source, Need::Function(&args.function))?;
+    let loaded = load(&args.source)?;
     let (name, step) = (loaded.function(&args.function)?, loaded.step(args.step)?);
     let graph = render::graph(&loaded.trace, Cursor { function: Some(name), step, from: None });
     loaded.warn_if_partial(step, Some(name));
@@ -147,10 +147,8 @@ pub fn cfg(args: CfgArgs) -> Result<Conclusion, Refused> {
 }
 
 pub fn link(args: LinkArgs) -> Result<Conclusion, Refused> {
-    // The verdict on one step may rest on any function.
     let is_one_step = args.function.is_some() && args.step.is_some();
-    let shown = Need::Function(args.function.as_deref().unwrap_or_default());
-    let loaded = load_for(&args.source, if is_one_step { Need::Everything } else { shown })?;
+    let loaded = load(&args.source)?;
     let mut cursor = Cursor::find(&loaded.document.place, &loaded.trace);
     if let Some(wanted) = &args.function {
         cursor.function = Some(loaded.function(wanted)?);

@@ -4,11 +4,10 @@ use crate::args::SourceArgs;
 use crate::report::{self, refuse};
 use crate::{Conclusion, Refused};
 use irstep::document::{
-    Applied, Cursor, Document, Edit, FrozenSteps, LoadError, Loader, Tracer, find_function,
-    has_body, is_link,
+    Applied, Cursor, Document, Edit, FrozenSteps, Job, LoadError, Loader, Scope, Traced,
+    find_function, has_body, is_link,
 };
-use irstep::import::log::{Log, Part, is_log};
-use irstep::import::{PAIR_PASS, append_pair};
+use irstep::import::{InputKind, PAIR_PASS, append_pair};
 use irstep::ir::Symbol;
 use irstep::pipeline::Pipeline;
 use irstep::text::{Diagnostic, MAX_INPUT_BYTES, Severity, SourceMap, decode, parse};
@@ -36,30 +35,23 @@ pub struct Loaded {
     edits: Vec<(String, Applied)>,
 }
 
-/// What a command looks at, which is all that is read of a large log.
-#[derive(Clone, Copy)]
-pub enum Need<'a> {
-    Everything,
-    Function(&'a str),
-    /// The module after a step, or after the last.
-    State(Option<usize>),
-}
-
 pub fn load(source: &SourceArgs) -> Result<Loaded, Refused> {
-    load_for(source, Need::Everything)
+    load_for(source, Scope::Everything)
 }
 
-pub fn load_for(source: &SourceArgs, need: Need) -> Result<Loaded, Refused> {
+/// Of a large log, only what `scope` needs is read.
+pub fn load_for(source: &SourceArgs, scope: Scope) -> Result<Loaded, Refused> {
     let added = pipeline("--passes", source.passes.as_deref().unwrap_or_default())?;
-    let (name, mut document) = read(&source.file)?;
+    let (name, mut document) = read(&source.file, source.kind.map(InputKind::from))?;
     let own = pipeline(&name, &document.pipeline)?;
     if [LINK, SAVED].contains(&&*name) && own.items.is_empty() && !added.items.is_empty() {
         keep_pair(&mut document);
     }
+    document.view.typed_pipeline.take_if(|_| !added.items.is_empty());
     let parts = [own, added].map(|part| part.to_string());
     let whole = pipeline("--passes", parts.join(",").trim_matches(','))?;
     document.pipeline = whole.to_string();
-    trace(name, "<link's second file>", document, &whole, need)
+    trace(name, "<link's second file>", document, &whole, scope)
 }
 
 /// Two files of IR, as the one step `after`.
@@ -67,13 +59,13 @@ pub fn load_pair(before: &Path, after: &Path) -> Result<Loaded, Refused> {
     if before == "-" && after == "-" {
         return Err(refuse("standard input can be only one of the two files"));
     }
-    let ((name, mut document), (second_name, second)) = (read(before)?, read(after)?);
+    let ((name, mut document), (second_name, second)) = (read(before, None)?, read(after, None)?);
     if [LINK, SAVED].iter().any(|&kind| name == kind || second_name == kind) {
         return Err(refuse(
             "a link or a saved file has its own steps, so it cannot be one of two files",
         ));
     }
-    if is_log(&document.input) || is_log(&second.input) {
+    if [&document, &second].iter().any(|file| file.kind() == InputKind::Log) {
         let steps = |text: &str| text.matches("*** IR Dump ").count();
         // One dump with its header is still one file of IR.
         if steps(&document.input).max(steps(&second.input)) > 1 {
@@ -81,13 +73,13 @@ pub fn load_pair(before: &Path, after: &Path) -> Result<Loaded, Refused> {
         }
     }
     document.edits.push(Edit::second_file(second.input));
-    trace(name, &second_name, document, &Pipeline::default(), Need::Everything)
+    trace(name, &second_name, document, &Pipeline::default(), Scope::Everything)
 }
 
 /// Stores the step of a link to a pair, which would go once the link has a pipeline.
 fn keep_pair(document: &mut Document) {
-    let has_steps = document.frozen.is_some() || is_log(&document.input);
-    if has_steps || document.edits.iter().any(Edit::is_file) {
+    let has_other_steps = document.frozen.is_some() || document.kind() != InputKind::Pair;
+    if has_other_steps || document.edits.iter().any(Edit::is_file) {
         return;
     }
     let Some(mut trace) = parse(&document.input).module.map(Trace::new) else { return };
@@ -101,44 +93,35 @@ fn trace(
     second_name: &str,
     document: Document,
     pipeline: &Pipeline,
-    need: Need,
+    scope: Scope,
 ) -> Result<Loaded, Refused> {
-    let part = |log: &Log| match need {
-        _ if document.place.branch.is_some() || !document.edits.is_empty() => Part::All,
-        Need::Function(name) => {
-            Loader::function_part(log, Some(name.trim_start_matches('@')), pipeline)
-        }
-        Need::State(step) => Part::State(step.unwrap_or(usize::MAX)),
-        Need::Everything => Part::All,
-    };
     if document.input.is_empty() && name.ends_with(".log") {
         let reason = "is empty: LLVM skips `optnone` functions (`-Xclang -disable-O0-optnone` prevents that), and writes its log to standard error (`2>`)";
         report::message(Severity::Note, &format!("`{name}` {reason}"));
     }
     let mut loader = Loader::default();
-    let loaded = loader.finish(&document, part);
+    let loaded = Job::run(&mut loader, &document, pipeline, scope);
     report::diagnostics(&name, &document.input, &loader.diagnostics);
-    let mut trace = loaded.map_err(|error| match error {
+    let Traced { trace, edits: applied, .. } = loaded.map_err(|error| match error {
         LoadError::Broken => Refused,
         LoadError::Damaged(error) => refuse(error),
     })?;
-    let tracer = Tracer::run(&document, pipeline, &mut trace);
     let mut edits = Vec::new();
-    for (edit, applied) in document.edits.iter().zip(tracer.applied().iter().flatten()) {
+    for (edit, applied) in document.edits.iter().zip(applied.into_iter().flatten()) {
         let by_hand = format!("<edit at step {}>", applied.step);
         let name = if edit.is_file() { second_name.to_owned() } else { by_hand };
         if applied.reading.is_broken {
             report::diagnostics(&name, &edit.text, &applied.reading.diagnostics);
             return Err(Refused);
         }
-        edits.push((name, applied.clone()));
+        edits.push((name, applied));
     }
     let hash = || Cursor::find(&document.place, &trace).hash(&trace);
     if document.shown.as_ref().is_some_and(|shown| *shown != hash()) {
         let message = "this release computes other IR at the link's step than the one that made it";
         report::message(Severity::Warning, message);
     }
-    Ok(Loaded { document, trace, name, source_map: loader.source_map.unwrap_or_default(), edits })
+    Ok(Loaded { document, trace, name, source_map: loader.source_map, edits })
 }
 
 fn pipeline(name: &str, text: &str) -> Result<Pipeline, Refused> {
@@ -148,7 +131,8 @@ fn pipeline(name: &str, text: &str) -> Result<Pipeline, Refused> {
     })
 }
 
-fn read(file: &Path) -> Result<(String, Document), Refused> {
+/// Without `kind`, the input is of the kind that its document records, or that its text tells.
+fn read(file: &Path, kind: Option<InputKind>) -> Result<(String, Document), Refused> {
     let argument = file.to_string_lossy();
     let (name, text) = if is_link(&argument) && !file.exists() {
         (String::new(), argument.into_owned())
@@ -161,10 +145,13 @@ fn read(file: &Path) -> Result<(String, Document), Refused> {
         let text = File::open(file).and_then(|file| read_text(file, size));
         (argument.to_string(), text.map_err(unreadable)?)
     };
-    Ok(match Document::read(&text).transpose().map_err(refuse)? {
+    let (name, mut document) = match Document::read(&text).transpose().map_err(refuse)? {
         Some(document) => ((if is_link(&text) { LINK } else { SAVED }).to_owned(), document),
         None => (name, Document::new(text, "")),
-    })
+    };
+    document.view.is_kind_chosen |= kind.is_some();
+    document.view.kind = Some(kind.unwrap_or_else(|| document.kind()));
+    Ok((name, document))
 }
 
 fn read_text(reader: impl Read, likely_size: u64) -> io::Result<String> {

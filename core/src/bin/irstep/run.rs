@@ -1,9 +1,10 @@
 //! `irstep run`
 
 use crate::args::RunArgs;
-use crate::load::{Need, load_for};
+use crate::load::load_for;
 use crate::report::{message, refuse};
 use crate::{Conclusion, Refused};
+use irstep::document::Scope;
 use irstep::exec::{EndingKind, Run, obstacle};
 use irstep::text::Severity;
 use std::io::{self, Read, Write};
@@ -16,7 +17,7 @@ const ABORTED: u8 = 134;
 const SLICE: u64 = 1 << 20;
 
 pub fn run(args: RunArgs) -> Result<Conclusion, Refused> {
-    let loaded = load_for(&args.source, Need::State(args.step))?;
+    let loaded = load_for(&args.source, Scope::State(args.step.unwrap_or(usize::MAX)))?;
     let step = loaded.step(args.step)?;
     let function = loaded.function(&args.function)?;
     if let Conclusion::Faulty = loaded.judge(step) {

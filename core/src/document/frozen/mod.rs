@@ -12,10 +12,10 @@ pub(crate) use thaw::Thaw;
 
 use super::{LinkError, StepName, is_default};
 use crate::Map;
-use crate::ir::{Block, Inst, Lineage, Module, Place, Symbol};
+use crate::ir::{Block, Inst, LineId, Lineage, Module, Symbol};
 use crate::trace::{Change, FixpointEnd, Step, Trace};
 use dump::{FrozenDump, FrozenListing};
-use script::Listing;
+use script::NumberedLines;
 use serde::{Deserialize, Serialize};
 
 /// The stored steps of a frozen document. The input, with the steps of its log, is not among them.
@@ -141,16 +141,6 @@ impl FrozenSteps {
         Ok(Some(trace))
     }
 
-    /// Whether step 0 is stored, so that the input is only shown.
-    pub(crate) fn has_input(&self) -> bool {
-        self.compiled.is_some()
-    }
-
-    /// Whether the steps of the input's log are read before these.
-    pub(crate) fn follows_log(&self) -> bool {
-        self.after.is_some()
-    }
-
     /// Stores the steps of `trace` that its input does not hold, which `pipeline` made.
     pub fn of(trace: &Trace, pipeline: &str) -> FrozenSteps {
         let logged = trace.steps().iter().rposition(|step| step.dump.is_some() && !step.is_stored);
@@ -165,13 +155,13 @@ impl FrozenSteps {
     /// Stores the steps after `start`.
     fn following(trace: &Trace, start: usize) -> FrozenSteps {
         let spelled = |names: &[Symbol]| names.iter().map(|&it| trace.pool()[it].into()).collect();
-        let mut listings = Map::<Symbol, Listing>::default();
+        let mut listings = Map::<Symbol, NumberedLines>::default();
         let mut lists = Map::<Vec<FrozenRemark>, ()>::default();
         let freeze = |(index, step): (usize, &Step)| {
             let freeze_change = |(&name, change): (&Symbol, &Change)| {
-                let after = Listing::at(trace, index, name);
+                let after = NumberedLines::at(trace, index, name);
                 let before =
-                    listings.entry(name).or_insert_with(|| Listing::at(trace, start, name));
+                    listings.entry(name).or_insert_with(|| NumberedLines::at(trace, start, name));
                 let script = before.script_to(&after);
                 *before = after;
                 let merged = change.lineage.iter().filter_map(|record| match *record {
@@ -247,20 +237,20 @@ fn inferred_names(module: &Module) -> Vec<String> {
 }
 
 /// `h`, `b3` or `i17`.
-fn id_text(place: Place) -> String {
+fn id_text(place: LineId) -> String {
     match place {
-        Place::Header => "h".to_owned(),
-        Place::Block(block) => format!("b{}", block.as_u32()),
-        Place::Inst(inst) => format!("i{}", inst.as_u32()),
+        LineId::Header => "h".to_owned(),
+        LineId::Block(block) => format!("b{}", block.as_u32()),
+        LineId::Inst(inst) => format!("i{}", inst.as_u32()),
     }
 }
 
-fn parse_id(text: &str) -> Option<Place> {
+fn parse_id(text: &str) -> Option<LineId> {
     match text.split_at_checked(1)? {
-        ("h", "") => Some(Place::Header),
-        ("b", number) => block_id(number.parse().ok()?).map(Place::Block),
+        ("h", "") => Some(LineId::Header),
+        ("b", number) => block_id(number.parse().ok()?).map(LineId::Block),
         ("i", number) => {
-            number.parse().ok().filter(|&id| id < u32::MAX).map(Inst::from_u32).map(Place::Inst)
+            number.parse().ok().filter(|&id| id < u32::MAX).map(Inst::from_u32).map(LineId::Inst)
         }
         _ => None,
     }

@@ -8,40 +8,40 @@
 
 use super::{id_text, parse_id};
 use crate::Map;
-use crate::ir::{Module, PackedFunction, Place, Symbol};
+use crate::ir::{LineId, Module, PackedFunction, Symbol};
 use crate::text::{Numbering, Printer, parse_function};
 use crate::trace::Trace;
 use cranelift_entity::EntityRef;
 
 /// The header, labels and instructions of a function, in order. Empty if it does not exist.
 #[derive(Default)]
-pub(super) struct Listing {
-    lines: Map<Place, String>,
+pub(super) struct NumberedLines {
+    lines: Map<LineId, String>,
     /// The most lines that any state of the function had.
     longest: usize,
 }
 
-impl Listing {
-    pub fn at(trace: &Trace, step: usize, name: Symbol) -> Listing {
-        let Some(function) = trace.function_at(step, name) else { return Listing::default() };
+impl NumberedLines {
+    pub fn at(trace: &Trace, step: usize, name: Symbol) -> NumberedLines {
+        let Some(function) = trace.function_at(step, name) else { return NumberedLines::default() };
         let module = trace.declarations_at(step);
         let printer = Printer::stored(&module).function(&function, Numbering::Kept);
-        let mut lines = Map::<Place, String>::default();
-        printer.header(lines.entry(Place::Header).or_default());
+        let mut lines = Map::<LineId, String>::default();
+        printer.header(lines.entry(LineId::Header).or_default());
         for block in function.blocks() {
-            printer.label(block, lines.entry(Place::Block(block)).or_default());
+            printer.label(block, lines.entry(LineId::Block(block)).or_default());
             for inst in function.insts(block) {
-                printer.inst(inst, lines.entry(Place::Inst(inst)).or_default());
+                printer.inst(inst, lines.entry(LineId::Inst(inst)).or_default());
             }
         }
-        Listing { longest: lines.len(), lines }
+        NumberedLines { longest: lines.len(), lines }
     }
 
-    pub fn is_like(&self, other: &Listing) -> bool {
+    pub fn is_like(&self, other: &NumberedLines) -> bool {
         self.lines.iter().eq(&other.lines)
     }
 
-    pub fn script_to(&self, after: &Listing) -> Vec<String> {
+    pub fn script_to(&self, after: &NumberedLines) -> Vec<String> {
         let mut script = Vec::new();
         let (mut next, mut run) = (0, 0);
         for (&place, text) in &after.lines {
@@ -64,7 +64,7 @@ impl Listing {
     /// Gives none if the script does not fit these lines, or gives an id twice.
     pub fn apply(&mut self, script: &[String]) -> Option<()> {
         let mut lines = Map::default();
-        let mut add = |place: Place, text: &str| lines.insert(place, text.to_owned()).is_none();
+        let mut add = |place: LineId, text: &str| lines.insert(place, text.to_owned()).is_none();
         let mut next = 0usize;
         for edit in script {
             let taken = if let Some(count) = edit.strip_prefix('=') {
@@ -83,7 +83,7 @@ impl Listing {
                 .all(|(&place, text)| add(place, text))
                 .then_some(())?;
         }
-        *self = Listing { longest: self.longest.max(lines.len()), lines };
+        *self = NumberedLines { longest: self.longest.max(lines.len()), lines };
         Some(())
     }
 
@@ -93,9 +93,9 @@ impl Listing {
         for (place, line) in &self.lines {
             text.extend([line, "\n"]);
             match *place {
-                Place::Header => {}
-                Place::Block(block) => blocks.push(block),
-                Place::Inst(inst) => insts.push(inst),
+                LineId::Header => {}
+                LineId::Block(block) => blocks.push(block),
+                LineId::Inst(inst) => insts.push(inst),
             }
         }
         text.push_str(if blocks.is_empty() { "" } else { "}" });

@@ -1,9 +1,9 @@
 //! Stored steps, back into a trace.
 
-use super::script::Listing;
+use super::script::NumberedLines;
 use super::{FrozenChange, FrozenEnd, FrozenRemark, FrozenStep, FrozenSteps, block_id, parse_id};
 use crate::Map;
-use crate::document::{LinkError, StepName};
+use crate::document::LinkError;
 use crate::ir::{Lineage, Module, PackedFunction, Pool, Symbol};
 use crate::text::parse_into;
 use crate::trace::{Change, FixpointEnd, Remark, RemarkKind, Round, State, Step, Trace};
@@ -15,7 +15,7 @@ pub(crate) struct Thaw {
     module: Module,
     /// The last step that the input gave.
     start: usize,
-    listings: Map<Symbol, Listing>,
+    listings: Map<Symbol, NumberedLines>,
     remarks: Vec<Arc<[Remark]>>,
 }
 
@@ -45,8 +45,7 @@ impl Thaw {
     /// Drops the steps of a log that come after the one which the stored steps follow.
     pub fn new(frozen: &FrozenSteps, trace: &mut Trace) -> Result<Thaw, LinkError> {
         if let Some(after) = &frozen.after {
-            let step = after.find(trace).filter(|&step| StepName::of(trace, step) == *after);
-            trace.truncate(step.ok_or(LinkError::Damaged)?);
+            trace.truncate(after.find_exactly(trace).ok_or(LinkError::Damaged)?);
         }
         let thaw_remark = |(word, text, ids): &FrozenRemark| {
             let kinds =
@@ -73,7 +72,9 @@ impl Thaw {
         let Some(stored) = frozen.steps.get(trace.last() - self.start) else { return Ok(None) };
         for change in stored.states() {
             if let Some(name) = trace.pool().find_symbol(&change.function) {
-                self.listings.entry(name).or_insert_with(|| Listing::at(trace, self.start, name));
+                self.listings
+                    .entry(name)
+                    .or_insert_with(|| NumberedLines::at(trace, self.start, name));
             }
         }
         let mut module = std::mem::take(&mut self.module);

@@ -1,7 +1,7 @@
 //! A whole trace as a frozen document, for steps that only their maker can compute.
 
 use super::FrozenSteps;
-use super::script::Listing;
+use super::script::NumberedLines;
 use crate::document::{Document, LinkError};
 use crate::text::{parse, print_module};
 use crate::trace::Trace;
@@ -30,6 +30,8 @@ impl Document {
 fn starts_alike(read: &Trace, trace: &Trace) -> bool {
     trace.steps()[0].changes.keys().all(|&name| {
         let twin = read.pool().find_symbol(&trace.pool()[name]);
-        twin.is_some_and(|twin| Listing::at(read, 0, twin).is_like(&Listing::at(trace, 0, name)))
+        twin.is_some_and(|twin| {
+            NumberedLines::at(read, 0, twin).is_like(&NumberedLines::at(trace, 0, name))
+        })
     })
 }

@@ -49,9 +49,6 @@ pub const COMMANDS: [(&str, &str); 4] = [
 /// The name of a step for what changed between two dumps, by passes that the log leaves out.
 pub const UNLOGGED_PASS: &str = "(passes not in the log)";
 
-/// A log of more bytes is read one function at a time, where that will do.
-const LARGE_BYTES: usize = 8 << 20;
-
 /// Whether `text` is meant as a log, though perhaps one that cannot be read.
 pub fn is_log(text: &str) -> bool {
     header::lines(text, 0).any(|line| line.header.is_some()) || tidy::is_untidy(text)
@@ -122,8 +119,9 @@ enum EntryContent {
 }
 
 impl Log {
-    pub fn is_large(&self) -> bool {
-        self.bytes > LARGE_BYTES
+    /// The size of its text.
+    pub fn bytes(&self) -> usize {
+        self.bytes
     }
 
     /// The function called `wanted` or, failing that, the first that a step changes.

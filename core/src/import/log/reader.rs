@@ -5,7 +5,7 @@ use super::excerpt::excerpt;
 use super::likeness::fingerprint;
 use super::{Entry, EntryContent, Log};
 use crate::Map;
-use crate::import::{Scope, read_dump};
+use crate::import::{DumpScope, read_dump};
 use crate::ir::{Module, Symbol};
 use crate::text::{Diagnostic, ParseError, Severity};
 use crate::trace::{Dump, Listing, ListingKind, Presence, State, Step, Trace, Unit};
@@ -183,8 +183,8 @@ impl Reader {
         step: &mut Step,
     ) -> Result<(), ParseError> {
         let (span, scope) = match content {
-            EntryContent::Module(span) => (span.clone(), Scope::Module),
-            EntryContent::Functions(span) => (span.clone(), Scope::Functions),
+            EntryContent::Module(span) => (span.clone(), DumpScope::Module),
+            EntryContent::Functions(span) => (span.clone(), DumpScope::Functions),
             EntryContent::Nothing | EntryContent::Listing(..) => return Ok(()),
         };
         self.spent += span.len();
@@ -196,7 +196,7 @@ impl Reader {
             let body = scan(text, span);
             let Some(own) = self.find(&body, only) else { return Ok(()) };
             let (new, scope) = match scope {
-                Scope::Module => (excerpt(text, &body, own.clone()), Scope::Excerpt),
+                DumpScope::Module => (excerpt(text, &body, own.clone()), DumpScope::Excerpt),
                 _ => (text[own.clone()].to_owned(), scope),
             };
             if new == self.last_read
@@ -215,7 +215,7 @@ impl Reader {
                 placed(error, span.start + start..span.start + end)
             })
         };
-        if scope == Scope::Module {
+        if scope == DumpScope::Module {
             self.module_error = read.as_ref().err().map(|error| error.diagnostic.message.clone());
         }
         read

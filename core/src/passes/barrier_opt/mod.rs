@@ -9,7 +9,7 @@ mod witness;
 
 use super::{PassContext, args};
 use crate::ir::{
-    Detail, Function, GcCall, HEAP_SPACE, Header, Inst, Module, Opcode, Place, Position, Type,
+    Detail, Function, GcCall, HEAP_SPACE, Header, Inst, LineId, Module, Opcode, Position, Type,
     Value,
 };
 use crate::trace::{Remark, RemarkKind};
@@ -38,7 +38,7 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
             remarks.push(Remark::from_text(
                 kind,
                 format!("{start}: {reason}."),
-                [Place::Inst(inst)].into_iter().chain(places),
+                [LineId::Inst(inst)].into_iter().chain(places),
             ));
         } else if kind == RemarkKind::Missed && is_replaceable(func, cx.module, inst) {
             needless.push((inst, freshness.root(object), freshness.is_on_stack(object)));
@@ -53,7 +53,7 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
         };
         cx.applied(
             "A write to {} needs no barrier: {}.",
-            args![object, reason, crate::trace::Arg::At(Place::Inst(barrier))],
+            args![object, reason, crate::trace::Arg::At(LineId::Inst(barrier))],
         );
         make_plain(func, cx, barrier);
     }

@@ -1,7 +1,7 @@
 //! A path that shows why an object may not be fresh at a write.
 
 use super::freshness::{Freshness, choices};
-use crate::ir::{Block, GcCall, Inst, Opcode, Place, Value};
+use crate::ir::{Block, GcCall, Inst, LineId, Opcode, Value};
 use crate::text::{Numbering, Printer};
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
@@ -26,7 +26,7 @@ struct SearchPoint {
 }
 
 /// The reason in words, and the places that it names.
-pub fn explain(freshness: &Freshness, write: Inst, pointer: Value) -> (String, Vec<Place>) {
+pub fn explain(freshness: &Freshness, write: Inst, pointer: Value) -> (String, Vec<LineId>) {
     let (func, printer) =
         (freshness.func, Printer::new(freshness.module).function(freshness.func, Numbering::Kept));
     let block = func.block_of(write).expect("the write is in the function");
@@ -47,7 +47,7 @@ pub fn explain(freshness: &Freshness, write: Inst, pointer: Value) -> (String, V
         let reason = format!(
             "`{name}` is no allocation of this function, so the collector may have seen it"
         );
-        return (reason, Vec::from_iter(found.object.as_inst().map(Place::Inst)));
+        return (reason, Vec::from_iter(found.object.as_inst().map(LineId::Inst)));
     };
     let path = std::iter::successors(Some(found), |point| point.next.map(|index| points[index]));
     // A select splits the search within a block.
@@ -67,7 +67,10 @@ pub fn explain(freshness: &Freshness, write: Inst, pointer: Value) -> (String, V
     );
     (
         reason,
-        [Place::Inst(safepoint)].into_iter().chain(blocks.into_iter().map(Place::Block)).collect(),
+        [LineId::Inst(safepoint)]
+            .into_iter()
+            .chain(blocks.into_iter().map(LineId::Block))
+            .collect(),
     )
 }
 

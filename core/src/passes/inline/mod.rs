@@ -17,7 +17,7 @@ pub(super) use legality::{InlineCandidate, check_bodies, check_caller};
 use super::globaldce::is_discardable;
 use super::{ModuleContext, PassContext, args};
 use crate::analysis::{CallGraph, Mentions};
-use crate::ir::{Detail, Function, Inst, Module, Place, Symbol};
+use crate::ir::{Detail, Function, Inst, LineId, Module, Symbol};
 use crate::trace::Arg;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -77,7 +77,7 @@ impl Inliner {
             else {
                 continue;
             };
-            let (this, at) = (Arg::Global(name), Arg::At(Place::Inst(call)));
+            let (this, at) = (Arg::Global(name), Arg::At(LineId::Inst(call)));
             if !is_valid(name) {
                 cx.missed("{} is not inlined: it is not valid.", [this, at]);
                 continue;

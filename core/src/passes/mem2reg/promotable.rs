@@ -59,7 +59,7 @@ pub fn variable(func: &Function, module: &Module, slot: Inst) -> Result<Variable
             &args![slot, ty, Arg::Code(user)],
         ),
         Opcode::Call | Opcode::Invoke => {
-            let at = Arg::At(crate::ir::Place::Inst(user));
+            let at = Arg::At(crate::ir::LineId::Inst(user));
             stays("{} stays in memory: its address is passed to {}.", &args![slot, operands[0], at])
         }
         Opcode::GetElementPtr => stays(

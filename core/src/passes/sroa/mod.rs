@@ -12,7 +12,7 @@ mod partition;
 mod rewrite;
 
 use super::{PassContext, args, mem2reg};
-use crate::ir::{Function, Inst, Opcode, Place};
+use crate::ir::{Function, Inst, LineId, Opcode};
 use cranelift_entity::EntityRef;
 
 /// Splitting a slot can show the parts of one that it is copied to, for the next round to split.
@@ -48,6 +48,6 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
         }
     }
     // A part that was made and promoted within this step is in neither state, so it has no name.
-    let is_unseen = |place| matches!(place, Place::Inst(inst) if inst.index() >= first_new && !func.has_inst(inst));
+    let is_unseen = |place| matches!(place, LineId::Inst(inst) if inst.index() >= first_new && !func.has_inst(inst));
     cx.remarks.retain(|remark| !remark.places().any(is_unseen));
 }

@@ -289,7 +289,7 @@ impl Parser<'_> {
             let (symbol, any) = (self.pool.symbol(&name), self.pool.symbol("any"));
             if !self.decls.comdats.contains_key(&symbol) {
                 self.decls.comdats.insert(symbol, any);
-                let span = self.source_map.span(owner, crate::ir::Place::Header);
+                let span = self.source_map.span(owner, crate::ir::LineId::Header);
                 missing.push((
                     span.or(self.mentions.definitions.get(&owner).cloned()).unwrap_or(0..0),
                     format!("${name}"),

@@ -27,7 +27,7 @@ pub(crate) use dump::parse_dump;
 use super::{Diagnostic, ParseError, Severity, Token, foreign, markdown};
 use crate::Map;
 use crate::ir::{
-    Const, Declarations, Draft, Module, Name, NameMap, PackedFunction, Place, Pool, Symbol, Type,
+    Const, Declarations, Draft, LineId, Module, Name, NameMap, PackedFunction, Pool, Symbol, Type,
 };
 use cranelift_entity::EntityRef;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -64,12 +64,12 @@ struct FunctionSpans {
 
 impl SourceMap {
     /// None for what a pass made.
-    pub fn span(&self, function: Symbol, place: Place) -> Option<Range<usize>> {
+    pub fn span(&self, function: Symbol, place: LineId) -> Option<Range<usize>> {
         let spans = self.0.get(&function)?;
         let span = match place {
-            Place::Header => &spans.header,
-            Place::Block(block) => spans.blocks.get(block.index())?,
-            Place::Inst(inst) => spans.insts.get(inst.index())?,
+            LineId::Header => &spans.header,
+            LineId::Block(block) => spans.blocks.get(block.index())?,
+            LineId::Inst(inst) => spans.insts.get(inst.index())?,
         };
         Some(span.start as usize..span.end as usize)
     }

@@ -1,14 +1,14 @@
 //! Reads a text as a change to a module: what it defines is replaced or added, and the rest stays.
 
 use super::{Dialect, Parser};
-use crate::ir::{Attribute, Declarations, Module, Place};
+use crate::ir::{Attribute, Declarations, LineId, Module};
 use std::sync::Arc;
 
 impl Parser<'_> {
     /// Takes from `base` whatever the text has not defined.
     pub(super) fn fill_in_from(&mut self, base: &Module) {
         for (&name, function) in &base.functions {
-            let Some(header) = self.source_map.span(name, Place::Header) else { continue };
+            let Some(header) = self.source_map.span(name, LineId::Header) else { continue };
             for block in function.blocks().iter().filter(|block| block.address_taken) {
                 let wanted = self.mentions.block_addresses.entry(name).or_default();
                 wanted.entry(block.name).or_insert(header.clone());

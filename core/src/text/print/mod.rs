@@ -20,14 +20,14 @@ pub struct Printer<'a> {
     pool: &'a Pool,
     decls: &'a Declarations,
     /// Present when the text is for LLVM.
-    export: Option<&'a Export>,
+    export: Option<&'a Renumbering>,
     /// The text is for [`parse_function`](super::parse_function), so loose numbers keep their mark.
     is_stored: bool,
 }
 
 /// The new numbers of what other functions and globals can name.
 #[derive(Default)]
-struct Export {
+struct Renumbering {
     globals: FxHashMap<Symbol, u32>,
     blocks: FxHashMap<(Symbol, Name), u32>,
 }

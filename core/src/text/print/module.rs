@@ -1,6 +1,6 @@
 //! A whole module, as text that LLVM accepts.
 
-use super::{Export, Numbering, Printer, commas, put};
+use super::{Numbering, Printer, Renumbering, commas, put};
 use crate::analysis::Mentions;
 use crate::ir::{
     Global, GlobalKind, Header, Metadata, Module, Name, PackedFunction, StructDef, Symbol,
@@ -22,7 +22,7 @@ pub fn print_module(module: &Module) -> String {
 
 /// Hands `write` the text of [`print_module`] bit by bit, so that it is never all in memory.
 pub fn print_module_in_pieces(module: &Module, write: &mut dyn FnMut(&str)) {
-    let export = Export::of(module);
+    let export = Renumbering::of(module);
     let printer = Printer { export: Some(&export), ..Printer::new(module) };
     let out = &mut String::new();
     before_functions(module, printer, out);
@@ -131,13 +131,13 @@ fn section<T>(
     }
 }
 
-impl Export {
-    fn of(module: &Module) -> Export {
+impl Renumbering {
+    fn of(module: &Module) -> Renumbering {
         let names = module.decls.globals.keys().chain(module.functions.keys());
         let numbered =
             names.filter(|&&name| module[name].starts_with(|c: char| c.is_ascii_digit()));
         let mut export =
-            Export { globals: numbered.copied().zip(0..).collect(), ..Export::default() };
+            Renumbering { globals: numbered.copied().zip(0..).collect(), ..Renumbering::default() };
         for (&name, packed) in &module.functions {
             if !packed.blocks().iter().any(|block| block.address_taken) {
                 continue;

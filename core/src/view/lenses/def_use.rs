@@ -3,25 +3,25 @@
 use super::shown::{GONE, Shown, count};
 use super::{LensView, MAX_ITEMS};
 use crate::Map;
-use crate::ir::{Inst, Place, Value};
+use crate::ir::{Inst, LineId, Value};
 use crate::view::render::anchor;
 use crate::view::{Arrow, Tone};
 
-pub fn show(shown: &Shown, selected: Option<Place>) -> LensView {
+pub fn show(shown: &Shown, selected: Option<LineId>) -> LensView {
     let mut view = LensView::default();
     let mut tones = Map::<Inst, Tone>::default();
     view.caption = match selected {
-        None | Some(Place::Block(_)) => {
+        None | Some(LineId::Block(_)) => {
             return LensView::only(
                 "Select an instruction, or the `define` line for the parameters, to see the flow \
                  of values.",
             );
         }
-        Some(Place::Inst(inst)) if !shown.func.has_inst(inst) => return LensView::only(GONE),
-        Some(Place::Inst(inst)) => {
+        Some(LineId::Inst(inst)) if !shown.func.has_inst(inst) => return LensView::only(GONE),
+        Some(LineId::Inst(inst)) => {
             tones.insert(inst, Tone::Current);
             let inputs = count(operands(shown, inst, &mut tones, &mut view), "operand");
-            match shown.values(Place::Inst(inst))[..] {
+            match shown.values(LineId::Inst(inst))[..] {
                 [value] => {
                     let users = count(uses(shown, value, &mut tones, &mut view), "instruction");
                     format!("{} has {inputs}, and is used by {users}.", shown.name(inst))
@@ -29,8 +29,8 @@ pub fn show(shown: &Shown, selected: Option<Place>) -> LensView {
                 _ => format!("{} has {inputs}, and no result.", shown.name(inst)),
             }
         }
-        Some(Place::Header) => {
-            let parameters = shown.values(Place::Header);
+        Some(LineId::Header) => {
+            let parameters = shown.values(LineId::Header);
             parameters.iter().for_each(|&value| _ = uses(shown, value, &mut tones, &mut view));
             let users = count(tones.len(), "instruction");
             match parameters.len() {
@@ -63,7 +63,7 @@ fn operands(shown: &Shown, inst: Inst, tones: &mut Map<Inst, Tone>, view: &mut L
     for &value in values.keys() {
         let home = shown.home(value);
         let text = match (value, home) {
-            (_, Some(Place::Inst(source))) => {
+            (_, Some(LineId::Inst(source))) => {
                 tones.entry(source).or_insert(Tone::Secondary);
                 located(shown, source)
             }
@@ -92,7 +92,7 @@ pub fn list_users(shown: &Shown, value: Value, view: &mut LensView) -> Vec<Inst>
     let (users, name) = (shown.users(value), shown.name(value));
     let heading = if users.is_empty() { "No use" } else { "Uses" };
     view.list(0, format!("{heading} of {name} at this step"), None);
-    users.iter().for_each(|&user| view.list(1, located(shown, user), Some(Place::Inst(user))));
+    users.iter().for_each(|&user| view.list(1, located(shown, user), Some(LineId::Inst(user))));
     users
 }
 
@@ -101,6 +101,6 @@ fn located(shown: &Shown, inst: Inst) -> String {
     format!("{} in {}", shown.code(inst), block.unwrap_or_default())
 }
 
-fn arrow(from: Place, to: Inst, tone: Tone) -> Arrow {
-    Arrow { from: anchor(from), to: anchor(Place::Inst(to)), tone }
+fn arrow(from: LineId, to: Inst, tone: Tone) -> Arrow {
+    Arrow { from: anchor(from), to: anchor(LineId::Inst(to)), tone }
 }

@@ -3,16 +3,16 @@
 use super::shown::{Shown, count};
 use super::{LensView, MAX_ITEMS};
 use crate::analysis::{DomTree, PostDomTree};
-use crate::ir::{Block, Place};
+use crate::ir::{Block, LineId};
 use crate::view::{Anchor, Arrow, Tone};
 use std::iter::successors;
 
-pub fn forward(shown: &Shown, selected: Option<Place>) -> LensView {
+pub fn forward(shown: &Shown, selected: Option<LineId>) -> LensView {
     let meaning = "A block dominates another if every path from the entry to that one passes it.";
     draw(shown, &DomTree::new(&shown.cfg()), selected, "dominate", meaning)
 }
 
-pub fn backward(shown: &Shown, selected: Option<Place>) -> LensView {
+pub fn backward(shown: &Shown, selected: Option<LineId>) -> LensView {
     let meaning =
         "A block post-dominates another if every path from that one to an exit passes it.";
     draw(shown, &PostDomTree::new(&shown.cfg()).into_tree(), selected, "post-dominate", meaning)
@@ -21,7 +21,7 @@ pub fn backward(shown: &Shown, selected: Option<Place>) -> LensView {
 fn draw(
     shown: &Shown,
     tree: &DomTree,
-    selected: Option<Place>,
+    selected: Option<LineId>,
     verb: &str,
     meaning: &str,
 ) -> LensView {
@@ -46,7 +46,7 @@ fn draw(
             view.tone_block(block, own);
         }
         if own != Tone::Plain || lists_all {
-            view.list(tree.depth(block) - top, shown.name(block), Some(Place::Block(block)));
+            view.list(tree.depth(block) - top, shown.name(block), Some(LineId::Block(block)));
         }
         view.overlay.arrows.extend(parent(block).map(|parent| Arrow {
             from: Anchor::Block(parent.as_u32()),
@@ -61,7 +61,7 @@ fn draw(
     }
     for block in func.blocks().filter(|&block| !tree.is_reachable(block)) {
         view.tone_block(block, Tone::Faded).above = Some("unreachable".into());
-        view.list(0, format!("{} is unreachable.", shown.name(block)), Some(Place::Block(block)));
+        view.list(0, format!("{} is unreachable.", shown.name(block)), Some(LineId::Block(block)));
     }
 
     let Some(chosen) = chosen else {

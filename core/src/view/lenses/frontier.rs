@@ -3,13 +3,13 @@
 use super::LensView;
 use super::shown::{GONE, Shown};
 use crate::analysis::DomTree;
-use crate::ir::{Block, Place};
+use crate::ir::{Block, LineId};
 use crate::view::Tone;
 
-pub fn show(shown: &Shown, selected: Option<Place>) -> LensView {
+pub fn show(shown: &Shown, selected: Option<LineId>) -> LensView {
     let chosen = match (shown.block(selected), selected) {
         (Some(block), _) => block,
-        (_, None | Some(Place::Header)) => {
+        (_, None | Some(LineId::Header)) => {
             return LensView::only(
                 "Select a block to see its dominance frontier: where its dominance ends.",
             );
@@ -53,7 +53,7 @@ pub fn show(shown: &Shown, selected: Option<Place>) -> LensView {
             _ => format!("but also from {}, on a path that avoids {name}", shown.names(&outside)),
         };
         let text = format!("{} is reached from {way_in}, {why}.", shown.name(block));
-        view.list(0, text, Some(Place::Block(block)));
+        view.list(0, text, Some(LineId::Block(block)));
     }
 
     for block in tree.iterated_frontier(&cfg, [chosen], |_| true) {
@@ -62,7 +62,7 @@ pub fn show(shown: &Shown, selected: Option<Place>) -> LensView {
                 "{} is only in the iterated frontier: in the frontier of a block that is in it.",
                 shown.name(block)
             );
-            view.list(0, text, Some(Place::Block(block)));
+            view.list(0, text, Some(LineId::Block(block)));
         }
     }
     view.caption = match frontier[..] {

@@ -3,7 +3,7 @@
 use super::shown::{Shown, count};
 use super::{LensView, MAX_ITEMS};
 use crate::analysis::{DomTree, Liveness};
-use crate::ir::{Block, Opcode, Place, Value};
+use crate::ir::{Block, LineId, Opcode, Value};
 use crate::view::Tone;
 use std::collections::BTreeSet;
 
@@ -12,7 +12,7 @@ const MAX_NOTE: usize = 28;
 /// The most values that one item names.
 const MAX_LISTED: usize = 200;
 
-pub fn show(shown: &Shown, selected: Option<Place>) -> LensView {
+pub fn show(shown: &Shown, selected: Option<LineId>) -> LensView {
     let (func, cfg) = (&shown.func, shown.cfg());
     let (tree, liveness) = (DomTree::new(&cfg), Liveness::new(func, &cfg));
     let chosen = selected.map_or(Vec::new(), |place| shown.values(place));
@@ -43,7 +43,7 @@ pub fn show(shown: &Shown, selected: Option<Place>) -> LensView {
         if is_in || is_out || defining == Some(block) {
             mark_range(shown, block, &chosen, &live_out, &mut view);
         }
-        let place = Some(Place::Block(block));
+        let place = Some(LineId::Block(block));
         view.list(0, shown.name(block), place);
         for (side, live) in [("In", &live_in), ("Out", &live_out)] {
             let is_cut = view.items.len() > MAX_ITEMS;

@@ -4,14 +4,14 @@ use super::LensView;
 use super::shown::{Shown, count};
 use crate::Map;
 use crate::analysis::{Counter, Induction, LoopBody, Nest};
-use crate::ir::{Block, Place, Predicate};
+use crate::ir::{Block, LineId, Predicate};
 use crate::view::Tone;
 use rustc_hash::FxHashMap;
 
 /// For each block, its tone and what it is to the loops around it.
 type Roles = Map<Block, (Tone, Vec<String>)>;
 
-pub fn show(shown: &Shown, selected: Option<Place>) -> LensView {
+pub fn show(shown: &Shown, selected: Option<LineId>) -> LensView {
     let nest = Nest::new(&shown.func);
     let order = shown.cfg().reverse_postorder();
     let rank: FxHashMap<Block, usize> = order.iter().copied().zip(0..).collect();
@@ -29,7 +29,7 @@ pub fn show(shown: &Shown, selected: Option<Place>) -> LensView {
     let (mut view, mut roles) = (LensView::default(), Roles::default());
     for &id in &ids {
         let (data, Some(body)) = (&loops[id], nest.body(loops[id].header)) else { continue };
-        let (depth, at_header) = (data.depth, Some(Place::Block(data.header)));
+        let (depth, at_header) = (data.depth, Some(LineId::Block(data.header)));
         let mut exits = body.exits(&shown.func);
         exits.retain(|&(_, to)| shown.func.has_block(to));
         exits.dedup();
@@ -37,12 +37,12 @@ pub fn show(shown: &Shown, selected: Option<Place>) -> LensView {
         let text = format!("Loop with header {}, of {size}", shown.name(data.header));
         view.list(depth - 1, text, at_header);
         for &latch in &data.latches {
-            view.list(depth, format!("Latch: {}", shown.name(latch)), Some(Place::Block(latch)));
+            view.list(depth, format!("Latch: {}", shown.name(latch)), Some(LineId::Block(latch)));
             view.tone_edge(latch, data.header, Tone::Primary);
         }
         for &(from, to) in &exits {
             let text = format!("Exit: from {} to {}", shown.name(from), shown.name(to));
-            view.list(depth, text, Some(Place::Block(to)));
+            view.list(depth, text, Some(LineId::Block(to)));
             let is_outermost = data.parent.is_none_or(|parent| loops.contains(parent, to));
             // An edge is marked once, and as a back edge if it is one.
             if is_outermost && !nest.tree.dominates(to, from) {
@@ -112,7 +112,7 @@ fn list_variables(shown: &Shown, body: &LoopBody, depth: u32, view: &mut LensVie
             shown.name(phi),
             shown.name(start)
         );
-        view.list(depth, text, Some(Place::Inst(phi)));
+        view.list(depth, text, Some(LineId::Inst(phi)));
         view.tone_line(phi, Tone::Primary).note = Some(format!("step {step}"));
     }
 }

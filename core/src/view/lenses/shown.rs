@@ -2,7 +2,7 @@
 
 use super::{LensItem, LensView};
 use crate::analysis::Cfg;
-use crate::ir::{Block, Function, Inst, Module, Place, Symbol, Type, Value};
+use crate::ir::{Block, Function, Inst, LineId, Module, Symbol, Type, Value};
 use crate::trace::{Arg, Remark, RemarkKind, Trace};
 use crate::view::render::anchor;
 use crate::view::{BlockMark, EdgeMark, LineMark, Tone};
@@ -34,19 +34,19 @@ impl Shown {
     }
 
     /// The block that is selected, or that holds the selected instruction.
-    pub fn block(&self, selected: Option<Place>) -> Option<Block> {
+    pub fn block(&self, selected: Option<LineId>) -> Option<Block> {
         match selected? {
-            Place::Header => None,
-            Place::Block(block) => self.func.has_block(block).then_some(block),
-            Place::Inst(inst) => self.func.block_of(inst),
+            LineId::Header => None,
+            LineId::Block(block) => self.func.has_block(block).then_some(block),
+            LineId::Inst(inst) => self.func.block_of(inst),
         }
     }
 
     /// What a line defines. The header defines the parameters.
-    pub fn values(&self, place: Place) -> Vec<Value> {
+    pub fn values(&self, place: LineId) -> Vec<Value> {
         match place {
-            Place::Header => (0..self.func.header().params.len() as u32).map(Value::Arg).collect(),
-            Place::Inst(inst) if self.func.has_inst(inst) && self.func[inst].ty != Type::VOID => {
+            LineId::Header => (0..self.func.header().params.len() as u32).map(Value::Arg).collect(),
+            LineId::Inst(inst) if self.func.has_inst(inst) && self.func[inst].ty != Type::VOID => {
                 vec![inst.into()]
             }
             _ => Vec::new(),
@@ -54,11 +54,11 @@ impl Shown {
     }
 
     /// The line that defines `value`.
-    pub fn home(&self, value: Value) -> Option<Place> {
+    pub fn home(&self, value: Value) -> Option<LineId> {
         match value {
-            Value::Arg(_) => Some(Place::Header),
-            Value::Inst(inst) => self.func.has_inst(inst).then_some(Place::Inst(inst)),
-            Value::Block(block) => self.func.has_block(block).then_some(Place::Block(block)),
+            Value::Arg(_) => Some(LineId::Header),
+            Value::Inst(inst) => self.func.has_inst(inst).then_some(LineId::Inst(inst)),
+            Value::Block(block) => self.func.has_block(block).then_some(LineId::Block(block)),
             Value::Const(_) => None,
         }
     }
@@ -110,7 +110,7 @@ pub fn count(number: usize, noun: &str) -> String {
 pub const GONE: &str = "What is selected is not in the function after this step.";
 
 impl LensView {
-    pub(super) fn list(&mut self, depth: u32, text: String, place: Option<Place>) {
+    pub(super) fn list(&mut self, depth: u32, text: String, place: Option<LineId>) {
         self.items.push(LensItem { text, depth, anchor: place.map(anchor), step: None });
     }
 

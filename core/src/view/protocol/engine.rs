@@ -1,74 +1,102 @@
 //! What the page and the worker that makes steps and views say to each other.
 
-use super::*;
-use crate::document::{Comparison, Document, Edit, Note, Place, RunSetup, View};
+use super::wire::as_json;
+use super::{
+    Anchor, Catalog, ComparisonView, LensView, Outline, PageDocument, Problem, Problems, Progress,
+    StepView, Text, TextRange,
+};
 use serde::{Deserialize, Serialize};
-
-/// A larger input stays in the worker, and the page gets an excerpt.
-pub const MAX_EDITABLE_BYTES: usize = 2 << 20;
 
 /// The longest fragment that is put in the address bar.
 pub const MAX_ADDRESS_BYTES: usize = 512 << 10;
 
+/// Each comes with the texts of the handles in it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
     /// Answered by [`Reply::Catalog`].
     Catalog,
-    /// Replaces everything: an example, a draft, or the state before the worker was restarted.
-    Open(Box<Document>),
-    /// Opens a permalink: a whole URL, or its fragment with or without the `#`.
-    OpenLink(String),
-    /// The editor's text. The function and the step stay put; frozen steps are dropped.
-    SetInput(String),
-    /// The pipeline field's text. On a frozen document, its passes follow the stored steps.
-    SetPipeline(String),
-    /// Answered by a [`Reply::Pipeline`] with `rewritten` set.
-    /// Answered by [`Reply::Edit`], for the shown function at the shown step.
-    ProposeEdit,
-    /// Replaces all edits, and shows the step of the one with this index.
-    SetEdits {
-        edits: Vec<Edit>,
-        show: Option<usize>,
-    },
-    /// Only changes the link.
-    SetRun(RunSetup),
-    /// Shows the function of this name, at the same step.
-    ShowFunction(String),
-    /// Shows the step with this index in [`Outline::steps`].
-    ShowStep(usize),
-    /// Compares with this step from now on; with none, with the step before the shown one.
-    CompareFrom(Option<usize>),
-    /// Only a new lens needs an answer: one [`StepView`] serves every view.
-    SetView(View),
-    /// The line that lenses speak about.
-    Select(Option<Anchor>),
-    /// Selects what was compiled from this line of the editor, from 1.
-    SelectLine(u32),
-    SetComparison(Option<Comparison>),
-    /// Only changes the link.
-    SetNotes(Vec<Note>),
+    /// Brings the worker's copy up to date. The worker finds what is stale by comparing.
+    Update(Box<Revision>),
+    /// Answered by [`Reply::Opened`]. It changes nothing in the worker.
+    Open(Opening),
     /// Answered by [`Reply::Exported`], once the work in hand is done.
     Export(Export),
-    /// Answered by [`Reply::Shared`], once the work in hand is done.
-    Share {
-        frozen: bool,
-    },
-    /// Answered by [`Reply::Shared`]: a frozen link to the shown function at the compared steps alone.
-    ShareStep,
-    /// Answered by [`Reply::Exported`]. Takes the address of the page, for the link.
-    Reproducer(String),
-    /// Makes the pipeline go on from this step of a log; with none, from its last.
-    BranchAt(Option<usize>),
-    /// Stops the passes. The steps that are complete can still be shown.
+    /// Stops the work. The steps that are complete can still be shown.
     Cancel,
+}
+
+/// All that the page wants at one moment.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Revision {
+    pub document: PageDocument,
+    pub wishes: Wishes,
+    /// The link that Share is showing. It is made anew for each revision.
+    pub sharing: Option<LinkKind>,
+}
+
+/// Changes to the document that take a trace to work out. A [`Reply::Proposal`] grants them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Wishes {
+    pub select: Option<Pick>,
+    /// To have the shown function as an edit of the shown step.
+    pub edit_step: bool,
+    /// To go to the step of the edit with this index.
+    pub show_edit: Option<usize>,
+    /// The place is that of the program before. It stays only if this one has its function.
+    pub check_place: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Pick {
+    Row(Anchor),
+    /// What was compiled from this line of the input, from 1.
+    SourceLine(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LinkKind {
+    Live,
+    Frozen,
+    /// Frozen, with the shown function at the compared steps alone.
+    Step,
+}
+
+/// What only a worker can read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Opening {
+    /// A whole URL, or its fragment with or without the `#`.
+    Link(String),
+    /// One file, or several in the order of their steps.
+    Files(Vec<ChosenFile>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ChosenFile {
+    pub name: String,
+    /// Its content is in the store of texts under this id.
+    pub id: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Opened {
+    /// From a link or a saved file.
+    Document(Box<PageDocument>),
+    Program {
+        input: Text,
+        second_file: Option<Text>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
     Catalog(Catalog),
-    /// A document, a link or a file was opened: the editor and the fields take these values.
-    Opened(#[serde(with = "wire::as_json")] Box<Opened>),
-    Pipeline(PipelineView),
+    /// What a link or files hold, or why they cannot be opened.
+    Opened(#[serde(with = "as_json")] Result<Opened, String>),
+    /// The latest revision, with what the worker has worked out. The worker waits for the next one,
+    /// which is this proposal unless the user has moved on.
+    Proposal(#[serde(with = "as_json")] Box<Revision>),
+    /// What is wrong with the typed pipeline.
+    PipelineError(Option<Problem>),
     Problems(Problems),
     Progress(Progress),
     Outline(Outline),
@@ -77,55 +105,30 @@ pub enum Reply {
     Comparison(ComparisonView),
     /// Comes with each step, unless the lens is the tester's.
     Lens(Box<LensView>),
-    /// Comes with each lens: the source line of the selection, then each call that it was inlined at.
-    Origin(Vec<String>),
-    /// Comes with each lens: the text of a compiled input that the selection is from.
-    InSource(Option<TextRange>),
-    /// Answers [`Request::SelectLine`], after the step that has these lines.
-    LineSelected(Vec<Anchor>),
+    Selection(SelectionView),
     /// Each step at which the search's number of matches changes, and the new number.
     Matches(Vec<(usize, u32)>),
-    /// The selection of the document that was opened.
-    Selected(Anchor),
     /// The permalink of what is shown, without the `#`; none if over [`MAX_ADDRESS_BYTES`].
     Address(Option<String>),
-    /// A link of any length, without the `#`.
-    Shared {
-        fragment: String,
-        frozen: bool,
-    },
-    Exported(Exported),
-    /// An edit that changes nothing yet. It is no part of the document until it is set.
-    Edit(#[serde(with = "wire::as_json")] Edit),
-    /// A request was refused, for this reason, and changed nothing: a damaged link, say.
-    Failed(String),
+    /// The link of [`Revision::sharing`], of any length and without the `#`, or why there is none.
+    Link(Result<String, String>),
+    Exported(Result<Exported, String>),
+    /// Why a wish cannot be granted.
+    Refused(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Opened {
-    pub text: String,
-    /// The size in bytes of the whole input, if `text` is only its start and must not be edited.
-    pub excerpt_of: Option<usize>,
-    pub pipeline: String,
-    pub view: View,
-    pub notes: Vec<Note>,
-    pub place: Place,
-    /// The steps come from the document and were not computed.
-    pub frozen: bool,
-    pub edits: Vec<Edit>,
-    pub run: RunSetup,
-}
-
-/// How far a long job is. `total` is an estimate, and may grow.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Progress {
-    pub label: String,
-    pub done: usize,
-    pub total: usize,
+/// The document's selection, at the shown step.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SelectionView {
+    pub anchors: Vec<Anchor>,
+    /// The source line of the first, then each call that it was inlined at.
+    pub origin: Vec<String>,
+    /// The text of a compiled input that it is from.
+    pub in_source: Option<TextRange>,
 }
 
 /// What to copy or download. IR is renumbered, so that LLVM accepts it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Export {
     /// The module at the shown step or, with `before`, at the step that it is compared with.
     Module {
@@ -137,19 +140,18 @@ pub enum Export {
     },
     /// The shown function before and after, as `@src` and `@tgt`.
     Pair,
-    /// Markdown for a bug report, without a link unless [`Request::Reproducer`] asks.
-    Reproducer,
+    /// Markdown for a bug report, with a link to the step on the page at this address.
+    Reproducer {
+        page: String,
+    },
     Svg,
     Dot,
     /// What a link holds, as a file of any size.
-    Saved {
-        frozen: bool,
-    },
+    Saved(LinkKind),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Exported {
-    pub export: Export,
     pub file_name: String,
     pub media_type: String,
     pub text: String,

@@ -1,6 +1,7 @@
 //! What the page and its workers say to each other, as plain data.
 
 mod comparison;
+mod document;
 mod engine;
 mod glossary;
 mod graph;
@@ -12,11 +13,15 @@ mod pipeline;
 mod problem;
 mod step;
 pub mod testing;
+mod text;
 pub mod wire;
 
 pub use crate::diff::{ChangeKind, LineCounts, Side};
+pub use crate::document::Progress;
 pub use crate::layout::{Point, Rect};
 pub use comparison::{ComparisonView, Course};
+pub(crate) use document::chain;
+pub use document::{FrozenText, PageDocument};
 pub use engine::*;
 pub use glossary::explain;
 pub use graph::{Graph, GraphBlock, GraphEdge, GraphLine, GraphLoop, Label, metrics};
@@ -24,6 +29,7 @@ pub use highlight::{Span, TokenStyle, code_spans, highlight};
 pub use lens::{LensItem, LensView, Moves};
 pub use outline::{FunctionEntry, Outline, RoundEnd, RoundView, StepEntry};
 pub use overlay::{Arrow, BlockMark, EdgeMark, LineMark, Overlay, Tone};
-pub use pipeline::{Catalog, PassEntry, PipelineView, PresetEntry};
+pub use pipeline::{Catalog, PassEntry, PresetEntry};
 pub use problem::{EditProblems, Problem, ProblemSeverity, Problems, TextRange};
 pub use step::{Anchor, RemarkView, Row, StepView, side_by_side};
+pub use text::{Handle, MAX_EDITABLE_BYTES, Text, TextStore};

@@ -1,6 +1,5 @@
-//! The pipeline field, its completions and the pass picker.
+//! The passes and presets, for the pipeline field's completions and the Passes menu.
 
-use super::Problem;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,13 +20,4 @@ pub struct PresetEntry {
     pub name: String,
     pub summary: String,
     pub pipeline: String,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct PipelineView {
-    pub text: String,
-    /// The engine made `text`, so the field should take it.
-    pub rewritten: bool,
-    /// While there is one, the last pipeline that parsed stays in force.
-    pub error: Option<Problem>,
 }

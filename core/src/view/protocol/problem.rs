@@ -1,12 +1,9 @@
 //! Errors, warnings and notices about the input.
 
-use crate::frontend::Language;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Problems {
-    /// Of the input, unless it is IR or a log.
-    pub language: Option<Language>,
     /// In the order of the text. The verifier's findings on the input are among them.
     pub problems: Vec<Problem>,
     /// Sentences about the whole document, each said once, with `code` in backticks.
@@ -15,6 +12,8 @@ pub struct Problems {
     pub broken: bool,
     /// The passes were cancelled, so the outline lacks the later steps.
     pub cancelled: bool,
+    /// How many stored or imported steps are left out, because they came after an edit.
+    pub set_aside: usize,
     /// One for each of the document's edits.
     pub edits: Vec<EditProblems>,
 }

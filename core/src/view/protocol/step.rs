@@ -38,11 +38,13 @@ pub enum Anchor {
 
 impl Anchor {
     /// None for the one number that no id has.
-    pub(crate) fn place(self) -> Option<ir::Place> {
+    pub(crate) fn place(self) -> Option<ir::LineId> {
         match self {
-            Anchor::Header => Some(ir::Place::Header),
-            Anchor::Block(id) => (id < u32::MAX).then(|| ir::Place::Block(ir::Block::from_u32(id))),
-            Anchor::Inst(id) => (id < u32::MAX).then(|| ir::Place::Inst(ir::Inst::from_u32(id))),
+            Anchor::Header => Some(ir::LineId::Header),
+            Anchor::Block(id) => {
+                (id < u32::MAX).then(|| ir::LineId::Block(ir::Block::from_u32(id)))
+            }
+            Anchor::Inst(id) => (id < u32::MAX).then(|| ir::LineId::Inst(ir::Inst::from_u32(id))),
         }
     }
 }

@@ -1,8 +1,8 @@
 //! What the page and its second worker, which runs and checks, say to each other.
 
-use super::LensView;
+use super::{LensView, PageDocument, Progress};
 use crate::check::{Checked, Options, Replay, Replayed};
-use crate::document::{Document, RunSetup};
+use crate::document::{RunSetup, StepName};
 use crate::exec::{Ending, Limits};
 use serde::{Deserialize, Serialize};
 
@@ -14,11 +14,9 @@ pub const MAX_OUTPUT_BYTES: usize = 128 << 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum TestRequest {
-    /// An input, a saved file or a link with its `#`, from which the next document takes its input
-    /// and its stored steps. The page holds neither for a large file or a frozen link.
-    Origin(String),
-    /// Starts to check all steps of this document.
-    Open(Box<Document>),
+    /// Brings the worker's copy up to date, and starts to check all its steps. Other requests wait
+    /// until those are there.
+    Update(Box<PageDocument>),
     /// Checks the steps of this function before the others.
     Prefer(String),
     /// Takes the place of a run in progress. Checking waits for it.
@@ -30,7 +28,7 @@ pub enum TestRequest {
 }
 
 /// A run that is paused after so many instructions of one function.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WatchRequest {
     /// Without arguments, the function gets small ones.
     pub run: RunRequest,
@@ -54,9 +52,9 @@ impl Counts {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunRequest {
-    pub step: usize,
+    pub step: StepName,
     /// Without `@`.
     pub function: String,
     /// Constants separated by commas or, for `@main`, the words of its command line.
@@ -65,6 +63,8 @@ pub struct RunRequest {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum TestReply {
+    /// The steps are being made.
+    Progress(Progress),
     Checked {
         checked: Checked,
         remaining: usize,

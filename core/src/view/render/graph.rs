@@ -4,7 +4,7 @@ use super::mask::masked;
 use super::{PrintedState, States, anchor, demangled};
 use crate::diff::{BlockDiff, CfgDiff, Condition, Content, Correspondence, EdgeDiff};
 use crate::document::Hidden;
-use crate::ir::{Block, Class, Detail, Inst, Name, Opcode, Place, Value};
+use crate::ir::{Block, Class, Detail, Inst, LineId, Name, Opcode, Value};
 use crate::layout::{self, Edge, LABEL_HEIGHT, Rect, Size, layout};
 use crate::view::metrics::*;
 use crate::view::{ChangeKind, Graph, GraphBlock, GraphEdge, GraphLine, GraphLoop, Label, Side};
@@ -64,7 +64,7 @@ fn block(id: Block, diff: &BlockDiff, lines: &Correspondence, states: &States) -
     };
     let lines: Vec<_> = diff.lines.iter().filter_map(word_line).collect();
     let side = if diff.change == ChangeKind::Removed { Side::Before } else { Side::After };
-    let fault = is_faulty(side, Place::Block(id)) || lines.iter().any(|line| line.fault);
+    let fault = is_faulty(side, LineId::Block(id)) || lines.iter().any(|line| line.fault);
     let badge = match (diff.change, diff.merged_into) {
         (ChangeKind::Removed, Some(into)) => {
             Some(format!("merged into {}", shorten(block_name(into, states), MAX_TITLE)))
@@ -78,7 +78,7 @@ fn block(id: Block, diff: &BlockDiff, lines: &Correspondence, states: &States) -
 }
 
 fn block_name(block: Block, states: &States) -> String {
-    let state = states.holding(Place::Block(block)).expect("a block of the diff is in a state");
+    let state = states.holding(LineId::Block(block)).expect("a block of the diff is in a state");
     let name = state.local.block_name(block);
     name.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(&name).to_owned()
 }

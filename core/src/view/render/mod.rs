@@ -30,7 +30,7 @@ pub use search::count_matches;
 use super::{Anchor, Graph, LineCounts, RemarkView, Row, Side, StepView};
 use crate::diff::{CfgDiff, Correspondence};
 use crate::document::{Cursor, Hidden};
-use crate::ir::{Describer, Function, Metadata, Module, PackedFunction, Place, Symbol};
+use crate::ir::{Describer, Function, LineId, Metadata, Module, PackedFunction, Symbol};
 use crate::text::{FunctionPrinter, Numbering, Printer};
 use crate::trace::{ListingKind, RemarkKind, Trace};
 use rustc_hash::FxHashSet;
@@ -132,7 +132,7 @@ struct PrintedState<'a> {
     pool: &'a Module,
     printer: Printer<'a>,
     local: FunctionPrinter<'a>,
-    faults: FxHashSet<Place>,
+    faults: FxHashSet<LineId>,
 }
 
 impl<'a> States<'a> {
@@ -169,20 +169,20 @@ impl<'a> States<'a> {
     }
 
     /// The latest state that has `place`.
-    fn holding(&self, place: Place) -> Option<&PrintedState<'a>> {
+    fn holding(&self, place: LineId) -> Option<&PrintedState<'a>> {
         self.sides.iter().rev().flatten().find(|state| match place {
-            Place::Header => true,
-            Place::Block(block) => state.function.has_block(block),
-            Place::Inst(inst) => state.function.has_inst(inst),
+            LineId::Header => true,
+            LineId::Block(block) => state.function.has_block(block),
+            LineId::Inst(inst) => state.function.has_inst(inst),
         })
     }
 }
 
-pub(super) fn anchor(place: Place) -> Anchor {
+pub(super) fn anchor(place: LineId) -> Anchor {
     match place {
-        Place::Header => Anchor::Header,
-        Place::Block(block) => Anchor::Block(block.as_u32()),
-        Place::Inst(inst) => Anchor::Inst(inst.as_u32()),
+        LineId::Header => Anchor::Header,
+        LineId::Block(block) => Anchor::Block(block.as_u32()),
+        LineId::Inst(inst) => Anchor::Inst(inst.as_u32()),
     }
 }
 
@@ -206,7 +206,7 @@ fn remarks(trace: &Trace, name: Symbol, cursor: Cursor, states: &States) -> Vec<
     remarks.sort_by_key(|remark| remark.kind == RemarkKind::Missed);
     // The pass manager gives each fault that a pass made an error of its own, at the fault's place.
     let made = last_change(trace, name, cursor.step);
-    let is_said = |place: Place| {
+    let is_said = |place: LineId| {
         remarks.iter().any(|said| {
             said.kind == RemarkKind::Error
                 && Some(said.step) == made

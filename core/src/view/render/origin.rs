@@ -2,7 +2,7 @@
 
 use super::readable;
 use crate::document::Cursor;
-use crate::ir::{InstData, Metadata, Module, Place, unescape};
+use crate::ir::{InstData, LineId, Metadata, Module, unescape};
 use crate::trace::Trace;
 use crate::view::Anchor;
 use std::iter::successors;
@@ -12,7 +12,7 @@ const MAX_CHAIN: usize = 100;
 
 /// Where in the source an instruction is from, then each call that it was inlined at.
 pub fn origin(trace: &Trace, cursor: Cursor, anchor: Anchor) -> Vec<String> {
-    let (Some(name), Some(Place::Inst(inst))) = (cursor.function, anchor.place()) else {
+    let (Some(name), Some(LineId::Inst(inst))) = (cursor.function, anchor.place()) else {
         return Vec::new();
     };
     let holder = |step| Some((step, trace.function_at(step, name).filter(|it| it.has_inst(inst))?));

@@ -3,7 +3,7 @@
 use super::mask::masked;
 use super::{States, anchor};
 use crate::diff::{Content, Correspondence, Line};
-use crate::ir::Place;
+use crate::ir::LineId;
 use crate::view::{ChangeKind, Row, Side};
 
 pub(super) fn unified(lines: &Correspondence, states: &States) -> Vec<Row> {
@@ -55,11 +55,11 @@ fn header(change: ChangeKind, states: &States) -> Vec<Row> {
         ChangeKind::Added => &[Side::After],
         ChangeKind::Removed => &[Side::Before],
         ChangeKind::Changed => &[Side::Before, Side::After],
-        _ if states.holding(Place::Header).is_none() => &[],
+        _ if states.holding(LineId::Header).is_none() => &[],
         _ => &[Side::Both],
     };
     let row = |&side: &Side| {
-        let fault = states.of(side).faults.contains(&Place::Header);
+        let fault = states.of(side).faults.contains(&LineId::Header);
         Row { text: header_text(side, states), side, change, fault, ..Row::default() }
     };
     let mut rows: Vec<_> = sides.iter().map(row).collect();

@@ -19,7 +19,7 @@ const BUDGET: SliceBudget = SliceBudget { code: 2_000, data: 20_000 };
 ///
 /// Both share one module, in which all else is as it was before the step. A step that cannot be
 /// judged in that way is refused.
-pub fn alive_pair(trace: &Trace, cursor: Cursor) -> Result<String, String> {
+pub fn alive_pair(trace: &Trace, cursor: Cursor, options: &Options) -> Result<String, String> {
     let name = super::shown_function(trace, cursor)?;
     if listing_at(trace, name, cursor.step).is_some() {
         return Err("The log has no whole IR for this step; for a loop pass, `-print-module-scope` gives it.".into());
@@ -42,7 +42,7 @@ pub fn alive_pair(trace: &Trace, cursor: Cursor) -> Result<String, String> {
 
     let module = parse(&text).module.ok_or("The two states do not fit in one module.")?;
     let text = print_module(&module);
-    refuse_contrary_verdict(trace, cursor, name, Trace::new(module))?;
+    refuse_contrary_verdict(trace, cursor, name, options, Trace::new(module))?;
     Ok(text)
 }
 
@@ -116,14 +116,15 @@ fn refuse_contrary_verdict(
     trace: &Trace,
     cursor: Cursor,
     name: Symbol,
+    options: &Options,
     mut pair: Trace,
 ) -> Result<(), String> {
     append_pair(&mut pair);
-    let options = Options::default();
-    let of_pair = Verdicts::of(&pair, &options, |step, _| step > 0);
+    // Whoever checks the pair does not have the program's standard input.
+    let of_pair = Verdicts::of(&pair, &Options::default(), |step, _| step > 0);
     let callers = Callers::of(&trace.module_at(cursor.before()), [name]);
     let steps = cursor.before() + 1..=cursor.step;
-    let of_steps = Verdicts::of(trace, &options, |step, entry| {
+    let of_steps = Verdicts::of(trace, options, |step, entry| {
         steps.contains(&step) && callers.contains(entry)
     });
     let is_step_bad =

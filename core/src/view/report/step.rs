@@ -9,8 +9,9 @@ use super::sliced::{SlicedTrace, needed_steps};
 use super::verdicts::{Verdicts, are_alike};
 use crate::check::{Checker, Options, Verdict};
 use crate::document::{
-    Comparison, Cursor, Document, FrozenSteps, Note, Selected, StepName, View, find_function,
+    Comparison, Cursor, Document, FrozenSteps, Note, Place, Selected, StepName, View, find_function,
 };
+use crate::import::InputKind;
 use crate::ir::Symbol;
 use crate::slice::{ModuleSlice, SliceBudget, print_function_module, strip_debug_info};
 use crate::trace::Trace;
@@ -52,7 +53,9 @@ pub fn step_document(
 
     let index_of = |step| sliced.index_of(step).expect("the shown steps are kept");
     let own = Cursor { step: index_of(cursor.step), from: cursor.from.map(index_of), ..cursor };
-    let selected = document.place.selected.as_ref().and_then(|line| line.find(trace, name));
+    let moved_selection = |selected: &Option<Selected>| {
+        Selected::of(&sliced.trace, own, selected.as_ref()?.find(trace, name)?)
+    };
     let comparison = compared.map(|(counterpart, step)| match other {
         Some(other) => against_trace(other, counterpart, step),
         None => Ok(Comparison {
@@ -64,19 +67,30 @@ pub fn step_document(
     let moved_note = |note: &Note| {
         // The first step has become an input, unless it was one.
         let step = note.step.find(trace).filter(|&step| step == 0 || step > steps[0])?;
-        Some(Note { step: sliced.name_of(step)?, ..note.clone() })
+        let is_own = note.function.as_ref().is_none_or(|it| find_function(trace, it) == Some(name));
+        let selected = moved_selection(&note.selected);
+        is_own.then_some(Note { step: sliced.name_of(step)?, selected, ..note.clone() })
     };
-    let named = own.place(&sliced.trace);
-    let mut place = document.place.clone();
-    place.function = named.function;
-    place.step = named.step;
-    place.from = named.from;
-    place.branch = None;
-    place.selected = selected.and_then(|line| Selected::of(&sliced.trace, own, line));
-    place.comparison = comparison.transpose()?;
+    let Place { function, step, from, .. } = own.place(&sliced.trace);
     Ok(Document {
-        place,
-        view: View { hide_source: true, ..document.view.clone() },
+        place: Place {
+            function,
+            step,
+            from,
+            branch: None,
+            selected: moved_selection(&document.place.selected),
+            source_line: None,
+            comparison: comparison.transpose()?,
+        },
+        // Its input is IR, whatever the author's was, and it has no pipeline.
+        view: View {
+            hide_source: true,
+            kind: Some(InputKind::Ir),
+            is_kind_chosen: false,
+            typed_pipeline: None,
+            hidden: document.hidden(),
+            ..document.view.clone()
+        },
         notes: document.notes.iter().filter_map(moved_note).collect(),
         run: document.run.clone(),
         ..frozen(&sliced.trace, name)?

@@ -1,5 +1,7 @@
 //! The state of the page's two workers.
 
+mod engine;
+mod replica;
 mod session;
 mod tester;
 

@@ -1,7 +1,8 @@
 //! The exports of `web/glue/index.ts`.
 
+use js_sys::Promise;
 use wasm_bindgen::prelude::*;
-use web_sys::Element;
+use web_sys::{Element, FileList};
 
 #[wasm_bindgen(raw_module = "./glue.js")]
 extern "C" {
@@ -11,11 +12,13 @@ extern "C" {
     pub fn new(
         parent: &Element,
         label: &str,
-        on_edit: &Closure<dyn Fn(String)>,
+        on_edit: &Closure<dyn Fn(String, bool)>,
         on_pick: &Closure<dyn Fn(u32)>,
     ) -> Editor;
     #[wasm_bindgen(method)]
-    pub fn open(this: &Editor, text: &str, read_only: bool);
+    pub fn open(this: &Editor, text: &str);
+    #[wasm_bindgen(method, js_name = openKept)]
+    pub fn open_kept(this: &Editor, id: &str, is_excerpt: bool);
     #[wasm_bindgen(method, js_name = markProblems)]
     pub fn mark_problems(this: &Editor, json: &str);
     #[wasm_bindgen(method, js_name = colourAs)]
@@ -30,10 +33,20 @@ extern "C" {
     #[wasm_bindgen(js_name = firstStepShows)]
     pub fn first_step_shows();
 
-    #[wasm_bindgen(catch, js_name = writeAddress)]
-    pub fn write_address(fragment: &str) -> Result<(), JsValue>;
-    #[wasm_bindgen(js_name = pushAddress)]
-    pub fn push_address();
+    #[wasm_bindgen(js_name = writeAddress)]
+    pub fn write_address(fragment: &str) -> Option<Promise>;
+    #[wasm_bindgen(js_name = pushEntry)]
+    pub fn push_entry();
+    pub fn arrive() -> Promise;
+
+    #[wasm_bindgen(js_name = keepText)]
+    pub fn keep_text(id: &str, text: &str);
+    #[wasm_bindgen(js_name = keepFiles)]
+    pub fn keep_files(files: &FileList) -> Vec<String>;
+    #[wasm_bindgen(js_name = keepBlobs)]
+    pub fn keep_blobs(blobs: &JsValue);
+    #[wasm_bindgen(js_name = blobsOf)]
+    pub fn blobs_of(ids: Vec<String>) -> JsValue;
 
     #[wasm_bindgen(js_name = isEmbed)]
     pub fn is_embed() -> bool;
@@ -42,18 +55,18 @@ extern "C" {
     #[wasm_bindgen(js_name = toggleDialog)]
     pub fn toggle_dialog(id: &str);
 
-    #[wasm_bindgen(catch, js_name = readDrafts)]
-    pub async fn read_drafts() -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(catch, js_name = writeDraft)]
-    pub async fn write_draft(
-        id: &str,
-        json: &str,
-        continues: Option<String>,
-    ) -> Result<(), JsValue>;
-    #[wasm_bindgen(catch, js_name = deleteDraft)]
-    pub async fn delete_draft(id: &str) -> Result<(), JsValue>;
+    #[wasm_bindgen(js_name = readDrafts)]
+    pub fn read_drafts() -> Promise;
+    #[wasm_bindgen(js_name = writeRecord)]
+    pub fn write_record(json: &str) -> Promise;
+    #[wasm_bindgen(js_name = deleteDraft)]
+    pub fn delete_draft(id: &str) -> Promise;
 
-    #[wasm_bindgen(catch, js_name = copyText)]
-    pub async fn copy_text(text: &str) -> Result<(), JsValue>;
+    #[wasm_bindgen(js_name = copyText)]
+    pub fn copy_text(text: &str) -> Promise;
+    #[wasm_bindgen(js_name = beginCopy)]
+    pub fn begin_copy() -> Promise;
+    #[wasm_bindgen(js_name = finishCopy)]
+    pub fn finish_copy(text: Option<String>);
     pub fn download(name: &str, media_type: &str, text: &str);
 }

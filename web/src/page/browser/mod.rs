@@ -1,17 +1,20 @@
 //! Everything that touches the browser outside the page's own markup.
 
-pub mod drafts;
 pub mod glue;
 pub mod lessons;
+pub mod store;
 pub mod tester;
 pub mod worker;
 
+use irstep::view::ChosenFile;
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::FileList;
 
 /// The address bar's fragment, without the `#`.
-pub fn fragment() -> Option<String> {
+fn fragment() -> Option<String> {
     let hash = gloo_utils::window().location().hash().unwrap_throw();
-    hash.strip_prefix('#').map(String::from)
+    hash.strip_prefix('#').filter(|fragment| !fragment.is_empty()).map(String::from)
 }
 
 /// This page's address with another fragment.
@@ -33,9 +36,20 @@ fn reason(error: JsValue) -> String {
         .map_or("no reason given".into(), |error| error.to_string().into())
 }
 
-pub async fn copy(text: &str) -> Result<(), String> {
+/// Whether a copy has put anything on the clipboard.
+pub async fn copied(copying: js_sys::Promise) -> Result<bool, String> {
     let refused = |error| format!("The browser did not let the page copy ({}).", reason(error));
-    glue::copy_text(text).await.map_err(refused)
+    Ok(JsFuture::from(copying).await.map_err(refused)?.is_truthy())
+}
+
+/// Puts the files among the texts, where a worker can be sent to read them.
+pub fn chosen_files(list: &FileList) -> Result<Vec<ChosenFile>, String> {
+    let files: Vec<_> = (0..list.length()).filter_map(|index| list.get(index)).collect();
+    if files.iter().map(|file| file.size()).sum::<f64>() > irstep::text::MAX_INPUT_BYTES as f64 {
+        return Err("That is larger than the limit of 256 MiB.".to_owned());
+    }
+    let names = files.iter().map(|file| file.name());
+    Ok(names.zip(glue::keep_files(list)).map(|(name, id)| ChosenFile { name, id }).collect())
 }
 
 /// A time as the user's locale writes it.

@@ -1,11 +1,13 @@
 //! The page's end of a Web Worker.
 
+use super::glue;
 use gloo_events::{EventListener, EventListenerOptions};
 use irstep_web::Batch;
+use js_sys::Array;
 use serde::{Serialize, de::DeserializeOwned};
 use std::{cell::RefCell, rc::Rc};
 use wasm_bindgen::prelude::*;
-use web_sys::{ErrorEvent, File, MessageEvent, WorkerOptions};
+use web_sys::{ErrorEvent, MessageEvent, WorkerOptions};
 use yew::Callback;
 
 /// Dropping it ends the worker, whatever that is doing.
@@ -43,7 +45,9 @@ impl Worker {
                 for message in waiting.take().into_iter().flatten() {
                     worker.post_message(&message).unwrap_throw();
                 }
-                let bytes = js_sys::Uint8Array::new(&event.unchecked_ref::<MessageEvent>().data());
+                let message: Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
+                glue::keep_blobs(&message.get(1));
+                let bytes = js_sys::Uint8Array::new(&message.get(0));
                 match irstep::view::wire::decode(&bytes.to_vec()) {
                     Ok(batch) => on_batch.emit(batch),
                     Err(error) => on_death.emit(format!("its reply makes no sense: {error}")),
@@ -53,12 +57,10 @@ impl Worker {
         Worker { worker, waiting, _listeners: [errors, messages] }
     }
 
-    pub fn send(&self, request: &impl Serialize) {
-        self.post(serde_json::to_string(request).unwrap_throw().into());
-    }
-
-    pub fn send_files(&self, files: &[File]) {
-        self.post(js_sys::Array::from_iter(files).into());
+    /// The texts with these ids go along, which costs nothing until the worker reads them.
+    pub fn send(&self, request: &impl Serialize, texts: Vec<String>) {
+        let json = serde_json::to_string(request).unwrap_throw();
+        self.post(Array::of2(&json.into(), &glue::blobs_of(texts)).into());
     }
 
     /// Asks for a moment's use of the worker's core.

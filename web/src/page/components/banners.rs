@@ -1,15 +1,19 @@
 //! What the page says outside its panes.
 
 use super::Dispatch;
-use super::widgets::{Icon, prose};
-use crate::{shared::Shared, state::Action};
-use irstep::view::{PipelineView, Progress};
+use super::widgets::{Icon, plural, prose};
+use crate::state::Action;
+use irstep::view::{Problem, Progress};
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
 pub struct BannersProps {
     pub alert: Option<String>,
-    pub pipeline: Shared<PipelineView>,
+    pub pipeline_error: Option<Problem>,
+    /// The parts of the replaced document that can be taken over.
+    pub left_behind: Vec<&'static str>,
+    /// How many steps an edit has set aside.
+    pub set_aside: usize,
     pub notices: Vec<String>,
     pub stopped: bool,
     pub dispatch: Dispatch,
@@ -29,7 +33,7 @@ pub fn Banners(props: &BannersProps) -> Html {
     html! {
         <div class="banners">
             { for props.alert.iter().map(|alert| dismissible("error", "alert", alert)) }
-            if let Some(error) = &props.pipeline.error {
+            if let Some(error) = &props.pipeline_error {
                 <div class="banner error" role="alert" id="pipeline-error">
                     <p>{ format!("Pipeline, column {}: ", error.range.column) }{ prose(&error.message) }</p>
                 </div>
@@ -40,8 +44,31 @@ pub fn Banners(props: &BannersProps) -> Html {
                     <button class="quiet" onclick={props.dispatch.reform(|_| Action::RunAgain)}>{"Run again"}</button>
                 </div>
             }
+            if !props.left_behind.is_empty() {
+                <div class="banner note" role="status">
+                    <p>{ format!("This is a new program, so it starts without the last one's {}.", listed(&props.left_behind)) }</p>
+                    <button class="quiet" onclick={props.dispatch.reform(|_| Action::TakeOver)}>{"Take them over"}</button>
+                    { Icon::Close.button("Dismiss", Some(props.dispatch.reform(|_| Action::DeclineTakeOver))) }
+                </div>
+            }
+            if props.set_aside > 0 {
+                <div class="banner note" role="status">
+                    <p>{ format!("An edit has set {} aside: the trace goes on from the edit.", plural(props.set_aside, "later step")) }</p>
+                    <button class="quiet" title="Takes the edits out. Back returns to them." onclick={props.dispatch.reform(|_| Action::RestoreSteps)}>
+                        {"Bring the steps back"}
+                    </button>
+                </div>
+            }
             { for props.notices.iter().map(|notice| dismissible("note", "status", notice)) }
         </div>
+    }
+}
+
+/// "a, b and c"
+fn listed(words: &[&str]) -> String {
+    match words.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => words.concat(),
     }
 }
 

@@ -21,7 +21,10 @@ pub struct Props {
 #[component]
 pub fn Sheet(props: &Props) -> Html {
     let recipe = |(compiler, command): (&'static str, &'static str)| {
-        let onclick = props.dispatch.reform(move |_| Action::CopyCommand(command));
+        let onclick = props.dispatch.reform(move |_| Action::Copy {
+            text: command.into(),
+            confirmation: "Copied the command",
+        });
         html! {
             <>
                 <h3>{ compiler }</h3>

@@ -2,7 +2,7 @@
 
 use super::Dispatch;
 use super::widgets::{Icon, plural, prose};
-use crate::state::{Action, Move, State};
+use crate::state::{Action, State};
 use irstep::document::Lens;
 use web_sys::{HtmlElement, HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
@@ -11,22 +11,22 @@ pub fn bar(state: &State, dispatch: &Dispatch) -> Html {
     if state.document.notes.is_empty() && !state.is_writing_notes {
         return Html::default();
     }
-    let (noted, current) = (state.noted_steps(), state.announced_step());
-    let place = match noted.iter().position(|&step| step == state.step.step) {
-        Some(index) => format!("{} of {}", index + 1, noted.len()),
-        None => plural(noted.len(), "note"),
+    let (notes, current) = (state.notes_in_order(), state.announced_step());
+    // Without a note of its own, a step comes before those that other functions have there.
+    let is_there = |&&(step, index): &&(usize, usize)| match current == state.step.step {
+        true => Some(index) == state.shown_note(),
+        false => step == current,
     };
-    let go = |step: Option<&usize>| {
-        step.map(|&step| {
-            let dispatch = dispatch.clone();
-            Callback::from(move |_| {
-                // A lens that one note offered would distract from the next.
-                dispatch.emit(Action::SetLens(Lens::None));
-                dispatch.emit(Action::Go(Move::To(step)));
-            })
-        })
+    let here = (current, notes.iter().find(is_there).map(|&(_, index)| index));
+    let place = match notes.iter().position(|&(_, index)| Some(index) == state.shown_note()) {
+        Some(position) => format!("{} of {}", position + 1, notes.len()),
+        None => plural(notes.len(), "note"),
     };
-    let next = go(noted.iter().find(|&&step| step > current));
+    let go = |note: Option<&(usize, usize)>| {
+        note.map(|&(_, index)| dispatch.reform(move |_| Action::GoToNote(index)))
+    };
+    let previous = go(notes.iter().rfind(|&&(step, index)| (step, Some(index)) < here));
+    let next = go(notes.iter().find(|&&(step, index)| (step, Some(index)) > here));
     let is_writing = state.is_writing_notes;
     let toggle = dispatch.reform(move |_| Action::WriteNotes(!is_writing));
     html! {
@@ -34,7 +34,7 @@ pub fn bar(state: &State, dispatch: &Dispatch) -> Html {
             if is_writing { { fields(state, dispatch) } } else { { text(state, dispatch) } }
             <div class="turns">
                 <button class="quiet write" onclick={toggle}>{ if is_writing { "Done" } else { "Edit notes" } }</button>
-                { Icon::Left.button("Previous note", go(noted.iter().rfind(|&&step| step < current))) }
+                { Icon::Left.button("Previous note", previous) }
                 <span class="counts">{ place }</span>
                 <button class="primary" aria-label="Next note" disabled={next.is_none()} onclick={next}>{"Next"}</button>
             </div>
@@ -43,14 +43,11 @@ pub fn bar(state: &State, dispatch: &Dispatch) -> Html {
 }
 
 fn text(state: &State, dispatch: &Dispatch) -> Html {
-    let offered = state.note().map(|note| note.lens.clone()).filter(|lens| *lens != Lens::None);
-    let show = offered.map(|lens| {
-        let is_on = state.document.view.lens != Lens::None;
-        let next = if is_on { Lens::None } else { lens };
-        let onclick = dispatch.reform(move |_| Action::SetLens(next.clone()));
-        html! { <button class="quiet accent" {onclick}>{ if is_on { "Hide" } else { "Show me" } }</button> }
+    let show = state.note().filter(|note| note.lens != Lens::None).map(|_| {
+        let label = if state.shows_note_lens() { "Hide" } else { "Show me" };
+        html! { <button class="quiet accent" onclick={dispatch.reform(|_| Action::ToggleNoteLens)}>{ label }</button> }
     });
-    let lost = state.document.notes.len() - state.noted_steps().len();
+    let lost = state.document.notes.len() - state.notes_in_order().len();
     html! {
         <div class="words" aria-live="polite" tabindex="0">
             if !state.document.view.title.is_empty() {

@@ -1,4 +1,4 @@
-//! Keys that work anywhere but in a text field, a menu or a dialog.
+//! Keys that work anywhere but in a text field, a dialog or a menu other than Share.
 
 use super::{Dispatch, details, keys};
 use crate::state::{Action, Move};
@@ -46,7 +46,7 @@ pub fn Shortcuts(props: &Props) -> Html {
 pub fn free_key(event: &KeyboardEvent) -> Option<String> {
     let target = event.target_dyn_into::<Element>()?;
     let is_taken = target
-        .closest("input:not([type=file]), textarea, select, .cm-editor, .panel, dialog")
+        .closest("input:not([type=file]), textarea, select, .cm-editor, .menu:not(.share) .panel, dialog")
         .ok()?
         .is_some();
     // Many keyboards need AltGr for a bracket, and Windows reports that as Ctrl and Alt.

@@ -7,12 +7,12 @@ use super::toolbar::*;
 use super::widgets::emit_some;
 use super::{Dispatch, compare, details, graph::GraphPane, notes, shortcuts::Shortcuts};
 use super::{keys::KeysSheet, logs, navigator, source::SourcePane, steps, text};
-use crate::browser::{drafts::Drafts, glue};
-use crate::state::{State, open_files};
+use crate::browser::glue;
+use crate::state::State;
 use irstep::document::TextMode;
 use yew::prelude::*;
 
-pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
+pub fn workspace(state: &State, dispatch: &Dispatch) -> Html {
     let view = &state.document.view;
     let busy = state.is_busy() || state.testing.watching.is_pending();
     let is_embed = glue::is_embed();
@@ -38,17 +38,19 @@ pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
         >
             <Appearance theme={view.theme} large_type={view.large_type} />
             <Shortcuts {dispatch} />
-            if !is_embed { { toolbar(state, drafts, dispatch) } }
+            if !is_embed { { toolbar(state, dispatch) } }
             <Banners
                 alert={state.alert.clone()}
-                pipeline={&state.pipeline}
+                pipeline_error={state.pipeline_error.clone()}
+                left_behind={state.left_behind()}
+                set_aside={state.problems.set_aside}
                 notices={state.notices()}
                 stopped={state.is_stopped()}
                 {dispatch}
             />
             { notes::bar(state, dispatch) }
             { compare::bar(state, dispatch) }
-            <main class={layout} aria-busy={busy.to_string()}>
+            <main class={layout} aria-busy={(busy || state.is_address_late).to_string()}>
                 { navigator::bar(state, !is_embed, dispatch) }
                 if !is_embed {
                     <SourcePane
@@ -59,7 +61,9 @@ pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
                         edits={state.document.edits.iter().map(|edit| edit.function.clone()).collect::<Vec<_>>()}
                         editing={state.editing.clone()}
                         hidden={view.hide_source}
-                        draft={drafts.set_aside()}
+                        draft={state.drafts.set_aside()}
+                        kind={view.kind}
+                        is_kind_chosen={view.is_kind_chosen}
                         {dispatch}
                     />
                     <Divider area="source" edge={Edge::Right} />
@@ -82,21 +86,22 @@ pub fn workspace(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
     }
 }
 
-fn toolbar(state: &State, drafts: &Drafts, dispatch: &Dispatch) -> Html {
+fn toolbar(state: &State, dispatch: &Dispatch) -> Html {
     let view = &state.document.view;
     html! {
         <header class="toolbar">
             <h1>{"ir"}<span>{"step"}</span></h1>
-            <ExamplesMenu drafts={drafts.clone()} {dispatch} />
+            <ExamplesMenu drafts={state.drafts.all.clone()} {dispatch} />
             <LessonsMenu {dispatch} />
+            { new_button(dispatch) }
             <OpenButton {dispatch} />
             <PipelineField
-                text={state.document.pipeline.clone()}
-                invalid={state.pipeline.error.is_some()}
+                text={state.document.typed_pipeline().to_owned()}
+                invalid={state.pipeline_error.is_some()}
                 catalog={&state.catalog}
                 {dispatch}
             />
-            <PassPicker text={state.document.pipeline.clone()} catalog={&state.catalog} {dispatch} />
+            <PassPicker text={state.document.typed_pipeline().to_owned()} catalog={&state.catalog} {dispatch} />
             <FunctionPicker outline={&state.outline} step={&state.step} {dispatch} />
             { appearance::menu(view.theme, view.large_type, dispatch) }
             { share_menu(state, dispatch) }

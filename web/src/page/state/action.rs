@@ -6,62 +6,81 @@ use irstep::check::Checked;
 use irstep::document::{
     Camera, Comparison, Document, Filter, Hidden, Lens, RunSetup, TextMode, Theme,
 };
+use irstep::import::InputKind;
 use irstep::view::testing::{RunRequest, TestReply, TestRequest};
-use irstep::view::{Export, Request, TextRange};
+use irstep::view::{ChosenFile, Export, LinkKind, PageDocument, Request, TextRange};
 use irstep_web::Batch;
-use web_sys::File;
 
-/// Something to open.
+/// Something that the user opens on the page.
 #[derive(Clone, Debug)]
 pub enum Source {
-    Document(Box<Document>),
-    Link(String),
+    Empty,
+    /// An example or a lesson.
+    BuiltIn(Box<Document>),
+    Draft(Box<PageDocument>),
     /// One file, or several in the order of their steps.
-    Files(Vec<File>),
+    Files(Vec<ChosenFile>),
 }
 
-impl From<Document> for Source {
-    fn from(document: Document) -> Source {
-        Source::Document(Box::new(document))
-    }
+/// What the browser has for the entry of its history that it has come to.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Arrival {
+    /// The JSON of the document that was last shown there.
+    pub stored: Option<String>,
+    pub fragment: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum LinkKind {
-    Live,
-    Frozen,
-    Step,
+/// An editor's text after a change.
+pub struct Typed {
+    pub text: String,
+    /// The change took all of the earlier text away at once.
+    pub replaces_all: bool,
 }
 
 pub enum Action {
-    /// Opens what the user chose on the page, as a new entry of the history.
+    /// As a new entry of the history.
     Open(Source),
-    /// Opens what the address bar has come to name.
-    Arrive(Source),
-    TypeInput(String),
-    TypePipeline(String),
-    ShowFunction(String),
-    Go(Move),
-    CompareFrom(Option<usize>),
-    SetTextMode(TextMode),
-    ToggleSource,
-    SetLens(Lens),
-    /// So many moves on, or back, in the lens's algorithm or run.
-    StepLens(i32),
-    SetComparison(Option<Comparison>),
-    /// For the shown step. An empty text removes the note.
-    SetNote(String),
-    /// Makes the shown step's note offer the present lens, or no lens.
-    OfferLens(bool),
-    SetTitle(String),
-    WriteNotes(bool),
+    /// The browser is on its way to another entry of its history.
+    Travel,
+    Arrive(Arrival),
     /// By its name in the site's list.
     OpenLesson(String),
     LessonArrived(Result<Box<Document>, String>),
+    TypeInput(Typed),
+    /// With none, the text tells its kind again.
+    ReadAs(Option<InputKind>),
+    /// Gives a new program the edits, notes and run settings of the one that it replaced.
+    TakeOver,
+    DeclineTakeOver,
+    TypePipeline(String),
+    /// Makes the pipeline go on from this step of a log; with none, shows the whole log again.
+    BranchAt(Option<usize>),
+    ShowFunction(String),
+    Go(Move),
+    CompareFrom(Option<usize>),
+    SetComparison(Option<Comparison>),
+    SetLens(Lens),
+    /// So many moves on, or back, in the lens's algorithm or run.
+    StepLens(i32),
+    /// For the shown step. An empty text removes the note.
+    SetNote(String),
+    /// Makes the shown note offer the present lens, or no lens.
+    OfferLens(bool),
+    /// Shows or hides what the shown note offers.
+    ToggleNoteLens,
+    /// By its index among the document's notes.
+    GoToNote(usize),
+    WriteNotes(bool),
+    SetTitle(String),
+    SetTextMode(TextMode),
+    ToggleSource,
     SetTheme(Option<Theme>),
     ToggleLargeType,
     HideVerdicts(bool),
     MoveCamera(Option<Camera>),
+    Hide(Hidden),
+    Filter(Filter),
+    Search(String),
     Select(Selection),
     /// The cursor was moved to this line of the input, from 1.
     PickLine(u32),
@@ -76,28 +95,27 @@ pub enum Action {
     EditStep,
     /// Puts the edit with this index in the source pane; with none, the input.
     OpenEdit(Option<usize>),
-    TypeEdit(String),
+    TypeEdit(Typed),
     RemoveEdit,
+    /// Takes out the edits that have set stored or imported steps aside.
+    RestoreSteps,
     SetRunSetup(RunSetup),
     ChooseRun(RunChoice),
     Run(RunRequest),
     StopRun,
     Replay(Shared<Checked>),
+    CheckLargeLog,
     ReceiveTests(Batch<TestReply>),
     TesterDied(String),
     Export(Export),
-    Share(LinkKind),
-    CopyLink(String),
-    CopyCommand(&'static str),
-    SaveLink(String),
-    /// Takes the address of the page.
-    CopyReproducer(String),
-    Hide(Hidden),
-    Filter(Filter),
-    Search(String),
-    BranchAt(Option<usize>),
-    CheckLargeLog,
+    /// With none, Share is closed.
+    Share(Option<LinkKind>),
+    Copy {
+        text: String,
+        confirmation: &'static str,
+    },
     DeleteDraft(String),
+    AddressIsLate(bool),
     Cancel,
     /// The engine has had its time to read the message of this number.
     CancelIsDue(u32),
@@ -111,36 +129,75 @@ pub enum Action {
     Dismiss(String),
 }
 
+impl Action {
+    pub(super) fn is_typing(&self) -> bool {
+        use Action::*;
+        matches!(
+            self,
+            TypeInput(_)
+                | TypePipeline(_)
+                | TypeEdit(_)
+                | SetRunSetup(_)
+                | SetNote(_)
+                | SetTitle(_)
+                | SetComparison(_)
+        )
+    }
+}
+
 #[derive(Debug, PartialEq)]
 pub enum Effect {
-    /// Starts a worker if there is none.
-    Send(Request),
-    SendFiles(Vec<File>),
+    /// With the ids of the texts that go along. Starts a worker if there is none.
+    Send(Request, Vec<String>),
     StopEngine,
-    /// Starts the worker that runs and checks, if there is none.
-    SendTest(TestRequest),
-    SendTestFiles(Vec<File>),
+    /// The same, for the worker that runs and checks.
+    SendTest(TestRequest, Vec<String>),
     StopTester,
     /// Asks for [`Action::CancelIsDue`] with this number, a little later.
     AwaitCancel(u32),
     /// Asks for [`Action::StepIsDue`], a few frames later.
     AwaitStep,
-    /// The editor holds another text.
-    Opened,
     FetchLesson(String),
-    SaveDraft,
-    /// Saves the document only if it is a draft already.
-    UpdateDraft,
+    /// The text of a handle.
+    KeepText {
+        id: String,
+        text: String,
+    },
+    /// Starts a new entry of the history, so that Back returns to what was last stored.
+    PushEntry,
+    Store(Record),
     DeleteDraft(String),
-    PushAddress,
     WriteAddress(String),
     Copy {
         text: String,
         confirmation: &'static str,
     },
+    /// Safari lets a page copy only during a click, so the copy starts before its text is there.
+    BeginCopy {
+        confirmation: &'static str,
+    },
+    /// With none, the clipboard stays as it is.
+    FinishCopy(Option<String>),
     Download {
         name: String,
         media_type: String,
         text: String,
     },
+}
+
+/// What the browser stores in one transaction. `web/glue/store.ts` reads its JSON.
+#[derive(Debug, PartialEq, serde::Serialize)]
+pub struct Record {
+    /// The JSON of the document, for the present entry of the history.
+    pub document: String,
+    /// The ids of its handles.
+    pub texts: Vec<String>,
+    /// The id and the JSON of a draft.
+    pub draft: Option<(String, String)>,
+    /// The id of the draft that this one takes the place of.
+    pub continues: Option<String>,
+    /// The ids of all other texts that the page may still ask for.
+    pub spared: Vec<String>,
+    /// Nothing else holds all of it, so the user must hear if it is not stored.
+    pub is_only_copy: bool,
 }

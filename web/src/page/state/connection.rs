@@ -1,80 +1,87 @@
-//! Keeps the engine's copy of the document in step with the page's, across cancels and crashes.
+//! Keeps the engine's copy of the document up to date, across cancels and crashes.
+//!
+//! Messages are numbered from 1, and each batch of replies says how many the worker had read. So
+//! the number of an update is its revision, and a new worker needs only the latest one.
 
-use super::{Effect, Source, State, position_of};
-use irstep::view::Request;
+use super::{Awaited, Effect, State};
+use irstep::view::{Opening, Request, Revision};
 
-/// Messages are numbered from 1, in the order in which a worker gets them.
 #[derive(Default)]
 pub(super) struct Connection {
     pub sent: u32,
     pub received: u32,
-    pub working: bool,
-    /// The engine has the page's document. If not, it gets it before the next request.
-    pub in_step: bool,
-    /// A link or a file that the engine is reading, and the number of its message.
-    pub opening: Option<(u32, Source)>,
-    /// Where an excerpt or a frozen document came from: the page does not hold all of those.
-    pub origin: Option<Source>,
-    /// The number of the latest message that carried the whole document.
-    pub last_replay: u32,
-    /// The number of the latest message that carried the pipeline field's text.
-    pub last_pipeline: u32,
+    pub is_working: bool,
+    /// The latest update, and the number of its message.
+    told: Option<(Revision, u32)>,
+    /// The engine was ended while it worked on this, and is not started until something changes.
+    halted_at: Option<Revision>,
     /// The engine died, and its successor has not finished anything yet.
-    pub recovering: bool,
+    pub is_recovering: bool,
+}
+
+impl Connection {
+    /// Has the next update sent even if nothing has changed.
+    pub fn forget_told(&mut self) {
+        self.told = None;
+    }
 }
 
 impl State {
     /// Whether a reply is still owed.
     pub fn is_busy(&self) -> bool {
-        self.awaits_lesson
-            || self.connection.working
-            || self.connection.received < self.connection.sent
+        let Connection { sent, received, is_working, .. } = self.connection;
+        self.awaited.is_some() || is_working || received < sent
     }
 
     /// Whether the work ended before it was done.
     pub fn is_stopped(&self) -> bool {
-        !self.is_busy() && (self.halted || self.problems.cancelled)
+        !self.is_busy() && (self.connection.halted_at.is_some() || self.problems.cancelled)
     }
 
-    pub(super) fn open(&mut self, source: Source) {
-        (self.alert, self.awaits_lesson) = (None, false);
-        self.connection.opening = None;
-        if let Source::Document(document) = source {
-            self.show(*document, None, false);
-            return self.replay();
-        }
-        // A file takes the present pipeline, and a link that fails leaves the present document.
-        if !self.connection.in_step {
-            self.replay();
-        }
-        self.post_source(source.clone());
-        self.connection.opening = Some((self.connection.sent, source));
+    /// Whether the latest batch answers the present document.
+    pub(super) fn is_batch_current(&self) -> bool {
+        let told = self.connection.told.as_ref();
+        told.is_some_and(|&(_, message)| message <= self.connection.received)
     }
 
-    pub(super) fn send(&mut self, request: Request) {
-        if !self.connection.in_step {
-            self.replay();
+    /// Sends an update, if anything has changed since the last.
+    pub(super) fn tell_engine(&mut self) {
+        let revision = self.revision();
+        let Connection { told, halted_at, .. } = &self.connection;
+        let known = told.as_ref().map(|(told, _)| told).or(halted_at.as_ref());
+        if known == Some(&revision) || !self.drafts.has_document() {
+            return;
         }
-        self.post(Effect::Send(request));
+        if told.is_none() && self.catalog.passes.is_empty() {
+            self.post(Request::Catalog, Vec::new());
+        }
+        self.post(Request::Update(revision.clone().into()), self.document.text_ids());
+        self.connection.told = Some((revision, self.connection.sent));
+        self.link = None;
+        self.resume();
     }
 
-    pub(super) fn send_edit(&mut self, request: Request) {
-        // What the user types wins over a file that is still being read.
-        self.awaits_lesson = false;
-        if self.connection.opening.take().is_some() {
-            self.connection.in_step = false;
-        }
-        let sets_pipeline = matches!(request, Request::SetPipeline(_));
-        self.send(request);
-        if sets_pipeline {
-            self.connection.last_pipeline = self.connection.sent;
-        }
+    /// Sends a request about the present document.
+    pub(super) fn ask_engine(&mut self, request: Request) {
+        self.resume();
+        self.tell_engine();
+        self.post(request, Vec::new());
+    }
+
+    /// Has the engine read a link or files. Gives the number of that message.
+    pub(super) fn ask_to_read(&mut self, opening: &Opening) -> u32 {
+        let files = match opening {
+            Opening::Link(_) => Vec::new(),
+            Opening::Files(files) => files.iter().map(|file| file.id.clone()).collect(),
+        };
+        self.post(Request::Open(opening.clone()), files);
+        self.connection.sent
     }
 
     pub(super) fn cancel(&mut self) {
-        self.awaits_lesson = false;
+        self.awaited = None;
         if self.is_busy() {
-            self.post(Effect::Send(Request::Cancel));
+            self.post(Request::Cancel, Vec::new());
             self.effects.push(Effect::AwaitCancel(self.connection.sent));
         }
     }
@@ -82,90 +89,62 @@ impl State {
     /// An engine that does not read its messages is stuck in one slice, and can only be ended.
     pub(super) fn enforce_cancel(&mut self, message: u32) {
         if (self.connection.received + 1..=self.connection.sent).contains(&message) {
-            self.halted = true;
             self.stop_engine();
+            self.halt();
         }
     }
 
     pub(super) fn run_again(&mut self) {
         self.alert = None;
         self.stop_engine();
-        self.replay();
+        self.restart_tests();
+        self.read_again();
     }
 
     pub(super) fn recover(&mut self, cause: &str) {
-        let (died_before, opening) = (self.connection.recovering, self.connection.opening.take());
+        let died_before = self.connection.is_recovering;
         self.stop_engine();
-        self.connection.recovering = true;
-        if died_before {
-            self.halted = true;
-            self.alert = Some(format!(
+        self.connection.is_recovering = true;
+        self.alert = Some(if died_before {
+            self.halt();
+            format!(
                 "The engine crashed again ({cause}). Your text is kept, and the next edit restarts it."
-            ));
-            return;
+            )
+        } else {
+            self.read_again();
+            format!("The engine crashed ({cause}) and was restarted. Your text is kept.")
+        });
+    }
+
+    /// The checks were given up when the engine was halted.
+    fn resume(&mut self) {
+        if self.connection.halted_at.take().is_some() {
+            self.restart_tests();
         }
-        match opening {
-            Some((_, source)) => self.open(source),
-            None => self.replay(),
+    }
+
+    fn halt(&mut self) {
+        self.connection.halted_at = Some(self.revision());
+        if let Some(Awaited::Reading(reading)) = self.awaited.take() {
+            self.unread = Some(reading);
         }
-        self.alert =
-            Some(format!("The engine crashed ({cause}) and was restarted. Your text is kept."));
     }
 
     fn stop_engine(&mut self) {
         self.effects.push(Effect::StopEngine);
-        self.connection =
-            Connection { origin: self.connection.origin.take(), ..Default::default() };
+        self.connection = Connection::default();
         self.wanted_step = None;
         self.progress = None;
+        self.abandon_exports();
     }
 
-    /// Gives the engine the whole document.
-    fn replay(&mut self) {
-        self.connection.in_step = true;
-        (self.halted, self.told_selection) = (false, None);
-        self.restart_tests();
-        if self.catalog.passes.is_empty() {
-            self.post(Effect::Send(Request::Catalog));
-        }
-        match self.partial_origin() {
-            None => self.post_source(self.document.clone().into()),
-            Some(origin) => {
-                self.post_source(origin);
-                self.send(Request::SetEdits { edits: self.document.edits.clone(), show: None });
-                self.send(Request::SetRun(self.document.run.clone()));
-                if let Some(branch) = &self.document.place.branch {
-                    self.send(Request::BranchAt(position_of(&self.outline.steps, branch)));
-                }
-                self.send(Request::SetPipeline(self.document.pipeline.clone()));
-                self.send(Request::SetView(self.document.view.clone()));
-                self.send(Request::SetComparison(self.document.place.comparison.clone()));
-                self.send(Request::SetNotes(self.document.notes.clone()));
-                if let Some(function) = self.document.place.function.clone() {
-                    self.send(Request::ShowFunction(function));
-                    self.send(Request::ShowStep(self.step.step));
-                }
-            }
-        }
-        self.connection.last_replay = self.connection.sent;
-        self.connection.last_pipeline = self.connection.sent;
+    fn revision(&self) -> Revision {
+        let (document, wishes) = (self.document.clone(), self.wishes.clone());
+        Revision { document, wishes, sharing: self.sharing }
     }
 
-    /// Where the document came from, if the page does not hold all of it.
-    pub(super) fn partial_origin(&self) -> Option<Source> {
-        self.connection.origin.clone().filter(|_| self.frozen || self.opened.excerpt_of.is_some())
-    }
-
-    fn post_source(&mut self, source: Source) {
-        self.post(match source {
-            Source::Document(document) => Effect::Send(Request::Open(document)),
-            Source::Link(link) => Effect::Send(Request::OpenLink(link)),
-            Source::Files(files) => Effect::SendFiles(files),
-        });
-    }
-
-    fn post(&mut self, message: Effect) {
+    fn post(&mut self, request: Request, texts: Vec<String>) {
         self.connection.sent += 1;
-        self.effects.push(message);
+        self.effects.push(Effect::Send(request, texts));
     }
 }

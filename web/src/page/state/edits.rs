@@ -1,16 +1,16 @@
 //! Steps that the user writes: which of them the source pane holds, and what is typed there.
 
-use super::{Effect, Move, OpenedText, State};
+use super::{Move, State, Typed};
 use crate::shared::Shared;
-use irstep::document::Edit;
-use irstep::view::{Request, TextRange};
+use irstep::view::{Text, TextRange};
 
 /// The edit that the source pane holds in place of the input.
 #[derive(Clone, PartialEq)]
 pub struct Editing {
     /// Among the document's edits.
     pub index: usize,
-    pub opened: Shared<OpenedText>,
+    /// The text that its editor was last given.
+    pub opened: Shared<Text>,
     pub selection: Option<Shared<TextRange>>,
 }
 
@@ -24,38 +24,26 @@ impl State {
         };
         match (0..self.document.edits.len()).find(is_shown) {
             Some(index) => self.open_edit(Some(index)),
-            None => {
-                self.awaits_edit = true;
-                self.send(Request::ProposeEdit);
-            }
+            None => self.wishes.edit_step = true,
         }
-    }
-
-    /// A second edit of one function at one step would undo the first, so that one is opened.
-    pub(super) fn take_proposal(&mut self, edit: Edit) {
-        let is_same = |old: &Edit| (&old.after, &old.function) == (&edit.after, &edit.function);
-        let edits = &mut self.document.edits;
-        let index = edits.iter().position(is_same).unwrap_or(edits.len());
-        if index == edits.len() {
-            edits.push(edit);
-            self.send_edits(Some(index));
-        }
-        self.open_edit(Some(index));
     }
 
     /// With none, the source pane goes back to the input.
     pub(super) fn open_edit(&mut self, index: Option<usize>) {
-        if index != self.editing.as_ref().map(|editing| editing.index) {
-            self.editing = index.and_then(|index| {
-                let text = self.document.edits.get(index)?.text.clone();
-                let opened = OpenedText { text, excerpt_of: None }.into();
-                Some(Editing { index, opened, selection: None })
-            });
-        }
+        self.show_edit_text(index);
         if let Some(step) = index.and_then(|index| self.step_of_edit(index)) {
             self.go(Move::To(step));
         }
-        self.change_view(|view| view.hide_source = false);
+    }
+
+    pub(super) fn show_edit_text(&mut self, index: Option<usize>) {
+        if index != self.editing.as_ref().map(|editing| editing.index) {
+            self.editing = index.and_then(|index| {
+                let opened = self.document.edits.get(index)?.text.clone().into();
+                Some(Editing { index, opened, selection: None })
+            });
+        }
+        self.document.view.hide_source = false;
     }
 
     /// Marks `range` in the input, or in the edit with this index.
@@ -67,26 +55,49 @@ impl State {
         }
     }
 
-    pub(super) fn type_edit(&mut self, text: String) {
-        let Some(index) = self.editing.as_ref().map(|editing| editing.index) else { return };
-        self.document.edits[index].text = text;
-        self.effects.push(Effect::SaveDraft);
-        self.selection = Shared::default();
-        self.send_edits(Some(index));
+    pub(super) fn type_edit(&mut self, typed: Typed) {
+        let text = self.text(typed.text);
+        let Some(editing) = &mut self.editing else { return };
+        let old = &mut self.document.edits[editing.index].text;
+        // The editor holds only the start of so large a text, so Undo could not bring it back.
+        let was_read_only = old.excess().is_some();
+        if was_read_only || text.excess().is_some() {
+            editing.opened = text.clone().into();
+        }
+        *old = text;
+        self.wishes.show_edit = Some(editing.index);
+        self.unselect();
+        if was_read_only {
+            self.leave_behind();
+        }
     }
 
-    /// The draft is left as it is, and Back returns to the edit.
-    pub(super) fn remove_edit(&mut self) {
-        let Some(editing) = self.editing.take() else { return };
-        self.effects.push(Effect::PushAddress);
-        self.document.edits.remove(editing.index);
-        self.effects.push(Effect::Opened);
-        self.send_edits(None);
+    pub(super) fn remove_open_edit(&mut self) {
+        if let Some(open) = self.editing.as_ref().map(|editing| editing.index) {
+            self.remove_edits(|index| index == open);
+        }
     }
 
-    fn send_edits(&mut self, show: Option<usize>) {
-        self.forget_tests();
-        self.send_edit(Request::SetEdits { edits: self.document.edits.clone(), show });
+    /// With any edit left, the steps after it would stay aside.
+    pub(super) fn restore_steps(&mut self) {
+        self.remove_edits(|_| true);
+    }
+
+    fn remove_edits(&mut self, is_removed: impl Fn(usize) -> bool) {
+        self.leave_behind();
+        self.editing = None;
+        self.wishes.show_edit = None;
+        self.unselect();
+        let edits = std::mem::take(&mut self.document.edits).into_iter().enumerate();
+        let (removed, kept): (Vec<_>, Vec<_>) = edits.partition(|&(index, _)| is_removed(index));
+        self.document.edits = kept.into_iter().map(|(_, edit)| edit).collect();
+        let Some((_, first)) = removed.into_iter().next() else { return };
+        if first.is_file() {
+            self.restore_default_pipeline();
+            self.document.place.step = None;
+        } else {
+            self.document.place.step = Some(first.after);
+        }
     }
 
     fn step_of_edit(&self, index: usize) -> Option<usize> {

@@ -1,21 +1,18 @@
 //! Puts files that were chosen together in the order of their steps.
 
-use super::{Action, Source};
-use web_sys::{File, FileList};
+use irstep::view::ChosenFile;
 
 const EARLIER_WORDS: [&str; 6] = ["before", "src", "old", "orig", "input", "in"];
 const LATER_WORDS: [&str; 6] = ["after", "tgt", "new", "opt", "output", "out"];
 
-/// None if the list is empty.
-pub fn open_files(list: &FileList) -> Option<Action> {
-    let mut files: Vec<File> = (0..list.length()).filter_map(|index| list.get(index)).collect();
+pub fn in_step_order(mut files: Vec<ChosenFile>) -> Vec<ChosenFile> {
     // A word such as "in" may be a part of a pass's name, so it tells only within a pair.
     let is_pair = files.len() == 2;
     files.sort_by_cached_key(|file| {
-        let (telling, name) = order(&file.name());
+        let (telling, name) = order(&file.name);
         (if is_pair { telling } else { 0 }, name)
     });
-    (!files.is_empty()).then_some(Action::Open(Source::Files(files)))
+    files
 }
 
 /// By telling words, then by name, with numbers in the order of their values.

@@ -1,9 +1,9 @@
-//! The lens over the graph, the selection that it speaks about, and the comparison.
+//! The lens over the graph and the comparison.
 
-use super::{Effect, Selection, State};
+use super::State;
 use crate::shared::Shared;
 use irstep::document::{Comparison, Lens, TextMode};
-use irstep::view::{Course, LensView, Request};
+use irstep::view::{Course, LensView};
 use std::mem::discriminant;
 
 impl State {
@@ -11,7 +11,7 @@ impl State {
         if discriminant(&lens) != discriminant(&self.document.view.lens) {
             self.lens = Shared::default();
         }
-        self.change_view(|view| view.lens = lens);
+        self.document.view.lens = lens;
     }
 
     pub(super) fn take_lens(&mut self, lens: LensView) {
@@ -30,19 +30,8 @@ impl State {
     }
 
     pub(super) fn set_moves(&mut self, to: u32) {
-        self.change_view(|view| view.lens.moves_mut().into_iter().for_each(|moves| *moves = to));
-    }
-
-    pub(super) fn take_selection(&mut self, selection: Selection) {
-        self.told_selection = selection.anchors.first().copied();
-        self.selection = selection.into();
-    }
-
-    pub(super) fn tell_selection(&mut self) {
-        let selected = self.selection.anchors.first().copied();
-        if selected != self.told_selection && self.connection.in_step {
-            self.told_selection = selected;
-            self.send(Request::Select(selected));
+        if let Some(moves) = self.document.view.lens.moves_mut() {
+            *moves = to;
         }
     }
 
@@ -50,12 +39,9 @@ impl State {
         if comparison.is_some() != self.document.place.comparison.is_some() {
             let mode = if comparison.is_some() { TextMode::SideBySide } else { TextMode::Unified };
             self.comparison = Shared::default();
-            self.change_view(|view| view.text = mode);
+            self.document.view.text = mode;
         }
-        let has_text = comparison.as_ref().is_some_and(|wanted| !wanted.source.is_empty());
-        self.effects.push(if has_text { Effect::SaveDraft } else { Effect::UpdateDraft });
-        self.document.place.comparison = comparison.clone();
-        self.send_edit(Request::SetComparison(comparison));
+        self.document.place.comparison = comparison;
     }
 
     /// The step at which this trace parts from the one that it is compared with.

@@ -1,3 +1,6 @@
+//! Moves between steps and functions. The document names a step, and the lists number them.
+
+use super::{Effect, Origin, State};
 use irstep::document::{Filter, StepName};
 use irstep::view::StepEntry;
 
@@ -27,6 +30,58 @@ impl Move {
             Move::NextChange => later.find(changes),
         };
         target.filter(|&step| step != current && step < steps.len())
+    }
+}
+
+impl State {
+    pub fn current_step(&self) -> usize {
+        self.wanted_step.unwrap_or(self.step.step)
+    }
+
+    /// The step that lists of steps point at.
+    pub fn announced_step(&self) -> usize {
+        if self.expects_step { self.step.step } else { self.current_step() }
+    }
+
+    pub(super) fn show_function(&mut self, name: String) {
+        if self.document.place.function.replace(name.clone()) != Some(name) {
+            self.wishes.check_place = false;
+            self.unselect();
+            self.set_moves(0);
+        }
+    }
+
+    pub(super) fn go(&mut self, to: Move) {
+        let target =
+            to.target(self.current_step(), &self.outline.steps, &self.document.view.filter);
+        // The steps that are listed for an input with errors are those of an earlier text.
+        let Some(step) = target.filter(|_| !self.problems.broken) else { return };
+        if !self.is_busy() {
+            self.expects_step = true;
+            self.effects.push(Effect::AwaitStep);
+        }
+        self.wanted_step = Some(step);
+        self.document.place.step = self.name_of(step);
+        self.wishes.show_edit = None;
+        self.left_diff();
+        self.set_moves(0);
+    }
+
+    pub(super) fn compare_from(&mut self, step: Option<usize>) {
+        self.set_comparison(None);
+        self.document.place.from = step.and_then(|step| self.name_of(step));
+        self.left_diff();
+    }
+
+    pub(super) fn name_of(&self, step: usize) -> Option<StepName> {
+        name_of(self.outline.steps.iter().map(|step| step.pass.as_str()), step)
+    }
+
+    /// A remark is about one diff, and so is what it selects.
+    fn left_diff(&mut self) {
+        if matches!(self.selection.origin, Origin::Remark(_)) {
+            self.unselect();
+        }
     }
 }
 

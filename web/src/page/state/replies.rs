@@ -1,146 +1,99 @@
 //! Takes in what the engine says.
 
-use super::{Effect, Origin, Selection, Source, State};
-use crate::examples::EXAMPLES;
+use super::{Effect, State};
 use crate::shared::Shared;
-use irstep::document::{Camera, Document, Place};
-use irstep::view::{Export, Exported, Graph, Opened, Reply, StepView};
+use irstep::document::Camera;
+use irstep::view::{Graph, Problems, Reply, Revision, StepView};
 use irstep_web::Batch;
 
 impl State {
     pub(super) fn receive(&mut self, batch: Batch) {
         self.connection.received = batch.received;
-        self.connection.working = batch.busy;
+        self.connection.is_working = batch.busy;
         for reply in batch.replies {
             self.take_reply(reply);
         }
+        // A proposal that was taken keeps the page busy.
+        self.keep_document();
+        self.tell_engine();
         if !self.is_busy() {
-            self.connection.recovering = false;
-            self.step_is_foreign = false;
+            self.connection.is_recovering = false;
+            self.are_views_foreign = false;
             self.wanted_step = None;
             self.progress = None;
+            self.abandon_exports();
             if let Some(selection) = self.wanted_selection.take() {
-                self.selection = selection.into();
+                self.select(selection);
             }
         }
     }
 
     fn take_reply(&mut self, reply: Reply) {
+        let is_current = self.is_batch_current();
         match reply {
             Reply::Catalog(catalog) => self.catalog = catalog.into(),
-            Reply::Opened(opened) => self.take_opened(*opened),
-            Reply::Pipeline(pipeline) => {
-                let is_current = self.connection.received >= self.connection.last_pipeline;
-                if pipeline.rewritten && is_current && pipeline.text != self.document.pipeline {
-                    self.document.pipeline = pipeline.text.clone();
-                    self.effects.push(Effect::UpdateDraft);
-                }
-                if pipeline.error.is_none() {
-                    self.pipeline_accepted(&pipeline.text);
-                }
-                self.pipeline = pipeline.into();
-            }
-            Reply::Problems(problems) => {
-                if self.problems.cancelled && !problems.cancelled {
-                    self.restart_tests();
-                }
-                self.problems = problems.into();
-            }
+            Reply::Opened(opened) => self.take_opened(opened),
+            Reply::Proposal(proposal) if is_current => self.take_proposal(*proposal),
+            Reply::PipelineError(error) => self.pipeline_error = error,
+            Reply::Problems(problems) => self.take_problems(problems),
             Reply::Progress(progress) => self.progress = Some(progress),
             Reply::Outline(outline) => self.outline = outline.into(),
             Reply::Step(step) => self.take_step(*step),
             Reply::Comparison(comparison) => self.comparison = comparison.into(),
             Reply::Lens(lens) => self.take_lens(*lens),
-            Reply::Origin(origin) => self.origin = origin,
+            Reply::Selection(selection) => self.take_selection(selection),
             Reply::Matches(matches) => self.matches = matches.into(),
-            Reply::InSource(range) => self.in_source = range,
-            Reply::LineSelected(anchors) => {
-                self.take_selection(Selection { anchors, origin: Origin::Source })
+            Reply::Address(fragment) if is_current && !self.is_between_entries() => {
+                let fragment = self.address.insert(fragment.unwrap_or_default());
+                self.effects.push(Effect::WriteAddress(fragment.clone()));
             }
-            Reply::Selected(anchor) => self.take_selection(Selection::of(anchor, Origin::Link)),
-            Reply::Address(fragment) => {
-                self.address = Some(fragment.unwrap_or_default());
-                if self.connection.opening.is_none() {
-                    self.effects.extend(self.address.clone().map(Effect::WriteAddress));
-                }
-            }
-            Reply::Shared { fragment, .. } => self.link = Some(fragment.into()),
-            Reply::Exported(exported) => self.effects.push(delivery(exported)),
-            Reply::Edit(edit) if self.awaits_edit => self.take_proposal(edit),
-            Reply::Edit(_) => {}
-            Reply::Failed(reason) => self.take_failure(reason),
+            Reply::Link(link) if is_current => self.link = Some(link.map(Shared::from)),
+            Reply::Exported(exported) => self.take_export(exported),
+            Reply::Refused(reason) if is_current => self.alert = Some(reason),
+            // The engine says these again for the revision that is on its way.
+            Reply::Proposal(_) | Reply::Address(_) | Reply::Link(_) | Reply::Refused(_) => {}
         }
     }
 
-    /// The link or file that the present batch answers, unless the user has moved on from it.
-    fn finish_opening(&mut self) -> Option<Source> {
-        let received = self.connection.received;
-        self.connection
-            .opening
-            .take_if(|(message, _)| *message <= received)
-            .map(|(_, source)| source)
-    }
-
-    fn take_opened(&mut self, opened: Opened) {
-        let Some(source) = self.finish_opening() else { return };
-        let is_file = matches!(source, Source::Files(_));
-        self.connection.origin = Some(source);
-        let Opened { text, excerpt_of, pipeline, view, notes, place, frozen, edits, run } = opened;
-        let document = Document {
-            place: Place { selected: None, ..place },
-            view,
-            notes,
-            edits,
-            run,
-            ..Document::new(text, pipeline)
-        };
-        self.show(document, excerpt_of, frozen);
-        if is_file {
-            self.change_view(|view| view.camera = None);
+    fn take_proposal(&mut self, Revision { document, wishes, .. }: Revision) {
+        let has_other_steps = !document.has_steps_of(&self.document);
+        let new_edit = wishes.show_edit.filter(|_| self.wishes.edit_step && !wishes.edit_step);
+        self.document = document;
+        self.wishes = wishes;
+        self.fit_pipeline();
+        // Other steps may have other ids, so the engine finds the selection again.
+        if has_other_steps && self.wishes.select.is_none() {
+            self.selection = Shared::default();
+        }
+        if let Some(index) = new_edit {
+            self.show_edit_text(Some(index));
         }
     }
 
-    fn take_failure(&mut self, reason: String) {
-        if self.finish_opening().is_some() {
-            if self.document.input.is_empty() {
-                self.open(EXAMPLES[0].document().into());
-            }
-            self.effects.extend(self.address.clone().map(Effect::WriteAddress));
+    fn take_problems(&mut self, problems: Problems) {
+        if self.problems.cancelled && !problems.cancelled {
+            self.restart_tests();
         }
-        self.alert = Some(reason);
+        // The last good result stays while the user mends a text, but not for another document.
+        if problems.broken && self.are_views_foreign && self.is_batch_current() {
+            self.outline = Shared::default();
+            self.step = Shared::default();
+            self.lens = Shared::default();
+            self.comparison = Shared::default();
+        }
+        self.problems = problems.into();
     }
 
     fn take_step(&mut self, step: StepView) {
-        let step = Shared::from(step);
-        let old = std::mem::replace(&mut self.step, step.clone());
-        let is_stale = self.connection.received < self.connection.last_replay;
-        if is_stale || self.connection.opening.is_some() {
+        let old = std::mem::replace(&mut self.step, step.into());
+        if self.are_views_foreign {
+            self.are_views_foreign = !self.is_batch_current();
             return;
         }
-        let Place { comparison, branch, .. } = std::mem::take(&mut self.document.place);
-        self.document.place = Place { comparison, branch, ..step.place.clone() };
-        if std::mem::take(&mut self.step_is_foreign) {
-            return;
-        }
-        let same_function = old.function == step.function;
-        let is_remark = matches!(self.selection.origin, Origin::Remark(_));
-        if !same_function || is_remark && (old.from, old.step) != (step.from, step.step) {
-            self.selection = Shared::default();
-        }
-        let camera = self.document.view.camera.filter(|_| same_function);
-        let camera = camera.and_then(|camera| follow(camera, &old.graph, &step.graph));
-        self.change_view(|view| view.camera = camera);
+        let camera = self.document.view.camera.filter(|_| old.function == self.step.function);
+        self.document.view.camera =
+            camera.and_then(|camera| follow(camera, &old.graph, &self.step.graph));
     }
-}
-
-fn delivery(Exported { export, file_name, media_type, text }: Exported) -> Effect {
-    let confirmation = match export {
-        Export::Function { .. } => "Copied the function, with the declarations that it needs",
-        Export::Pair => "Copied the step as @src and @tgt",
-        Export::Reproducer => "Copied the reproducer, as Markdown",
-        _ => return Effect::Download { name: file_name, media_type, text },
-    };
-    Effect::Copy { text, confirmation }
 }
 
 /// Moves the camera with the nearest block that both graphs have, so that this block stays put.

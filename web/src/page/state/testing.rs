@@ -2,11 +2,11 @@
 //!
 //! That worker is ended whenever its work is of no more use, so no reply of its can be stale.
 
-use super::{CheckProgress, Effect, Source, State, Verdicts, Watching};
+use super::{CheckProgress, Effect, State, Verdicts, Watching};
 use crate::shared::Shared;
 use irstep::check::{Checked, Replayed, Verdict};
-use irstep::document::{Document, RunSetup};
-use irstep::view::Request;
+use irstep::import::InputKind;
+use irstep::view::PageDocument;
 use irstep::view::testing::{RunRequest, RunView, TestReply, TestRequest};
 use irstep_web::Batch;
 
@@ -51,9 +51,9 @@ pub struct Testing {
     pub choice: RunChoice,
     pub watching: Shared<Watching>,
     /// The user has asked for work that a large log does not get by itself.
-    pub(super) is_wanted: bool,
-    /// The last pipeline without an error, which is the one in force.
-    pipeline: String,
+    is_wanted: bool,
+    /// The document that all this is about.
+    subject: PageDocument,
     /// The worker has the document.
     is_open: bool,
     preferred: Option<String>,
@@ -64,6 +64,12 @@ pub struct Testing {
 }
 
 impl Testing {
+    /// Another document is open.
+    pub(super) fn forget_choices(&mut self) {
+        self.choice = RunChoice::default();
+        self.is_wanted = false;
+    }
+
     fn change_verdicts(&mut self, change: impl FnOnce(&mut Verdicts)) {
         let mut verdicts = Verdicts::clone(&self.verdicts);
         change(&mut verdicts);
@@ -80,24 +86,14 @@ impl Testing {
 }
 
 impl State {
-    /// The steps have changed, so nothing that was found out about them holds.
-    pub(super) fn forget_tests(&mut self) {
-        self.restart_tests();
-        self.testing.run = None;
-    }
-
-    pub(super) fn pipeline_accepted(&mut self, text: &str) {
-        if self.testing.pipeline != text {
-            self.testing.pipeline = text.to_owned();
-            self.forget_tests();
+    /// What was found out about other steps, or under other settings, does not hold.
+    fn drop_stale_tests(&mut self) {
+        let has_same_steps = self.document.has_steps_of(&self.testing.subject);
+        if !has_same_steps || self.document.run != self.testing.subject.run {
+            self.testing.subject = self.document.clone();
+            self.restart_tests();
+            self.testing.run.take_if(|_| !has_same_steps);
         }
-    }
-
-    pub(super) fn set_run_setup(&mut self, setup: RunSetup) {
-        self.document.run = setup.clone();
-        self.effects.push(Effect::SaveDraft);
-        self.restart_tests();
-        self.send_edit(Request::SetRun(setup));
     }
 
     /// Stops a run, and starts the checks anew.
@@ -125,8 +121,8 @@ impl State {
     }
 
     pub fn awaits_request_to_check(&self) -> bool {
-        let is_large = self.opened.excerpt_of.is_some_and(|bytes| bytes > LARGE_LOG_BYTES);
-        is_large && self.outline.imported > 0 && !self.testing.is_wanted
+        let is_large = self.document.input.excess().is_some_and(|bytes| bytes > LARGE_LOG_BYTES);
+        is_large && self.document.view.kind == Some(InputKind::Log) && !self.testing.is_wanted
     }
 
     pub(super) fn check_large_log(&mut self) {
@@ -150,9 +146,11 @@ impl State {
 
     /// Sends what is due. A document waits for the engine, whose work the user is looking at.
     pub(super) fn drive_tests(&mut self) {
+        self.drop_stale_tests();
         self.drive_watch();
         if !self.testing.is_open {
-            if self.is_busy() || !self.testing.verdicts.is_pending() {
+            if self.is_busy() || !self.drafts.has_document() || !self.testing.verdicts.is_pending()
+            {
                 return;
             } else if self.problems.broken {
                 return self.fail_tests("the input does not parse".into());
@@ -168,27 +166,20 @@ impl State {
             self.testing.waiting.splice(..0, self.step.function.clone().map(TestRequest::Prefer));
         }
         for request in std::mem::take(&mut self.testing.waiting) {
-            self.post_test(Effect::SendTest(request));
+            self.post_test(request, Vec::new());
         }
     }
 
     fn open_tester(&mut self) {
-        (self.testing.is_open, self.testing.preferred) = (true, None);
-        match self.partial_origin() {
-            Some(Source::Link(link)) => {
-                self.post_test(Effect::SendTest(TestRequest::Origin(format!("#{link}"))))
-            }
-            Some(Source::Files(files)) => self.post_test(Effect::SendTestFiles(files)),
-            Some(Source::Document(_)) | None => {}
-        }
-        let pipeline = self.testing.pipeline.clone();
-        let document = Document { pipeline, ..self.document.clone() };
-        self.post_test(Effect::SendTest(TestRequest::Open(document.into())));
+        self.testing.is_open = true;
+        self.testing.preferred = None;
+        self.post_test(TestRequest::Update(self.document.clone().into()), self.document.text_ids());
     }
 
-    fn post_test(&mut self, message: Effect) {
-        (self.testing.sent, self.testing.is_busy) = (self.testing.sent + 1, true);
-        self.effects.push(message);
+    fn post_test(&mut self, request: TestRequest, texts: Vec<String>) {
+        self.testing.sent += 1;
+        self.testing.is_busy = true;
+        self.effects.push(Effect::SendTest(request, texts));
     }
 
     pub(super) fn receive_tests(&mut self, batch: Batch<TestReply>) {
@@ -198,10 +189,12 @@ impl State {
             let testing = &mut self.testing;
             let copy = || Verdicts::clone(&testing.verdicts);
             match reply {
+                TestReply::Progress(progress) => {
+                    verdicts.get_or_insert_with(copy).progress =
+                        CheckProgress::Starting(Some(progress));
+                }
                 TestReply::Checked { checked, remaining } => {
-                    let verdicts = verdicts.get_or_insert_with(copy);
-                    verdicts.add(checked);
-                    verdicts.progress = CheckProgress::Remaining(remaining);
+                    verdicts.get_or_insert_with(copy).add(checked, remaining);
                 }
                 TestReply::AllChecked => {
                     verdicts.get_or_insert_with(copy).progress = CheckProgress::Done;

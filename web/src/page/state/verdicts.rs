@@ -2,6 +2,7 @@
 
 use crate::shared::Shared;
 use irstep::check::{Checked, Verdict};
+use irstep::view::Progress;
 
 #[derive(Clone, Default)]
 pub struct Verdicts {
@@ -10,15 +11,24 @@ pub struct Verdicts {
     pub progress: CheckProgress,
 }
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum CheckProgress {
-    #[default]
-    Starting,
-    /// How many verdicts are still to come.
-    Remaining(usize),
+    /// The worker makes the steps for itself.
+    Starting(Option<Progress>),
+    /// How many checks are done, and how many are still to come.
+    Checking {
+        done: usize,
+        remaining: usize,
+    },
     Done,
     /// No more will come, for this reason.
     Failed(String),
+}
+
+impl Default for CheckProgress {
+    fn default() -> CheckProgress {
+        CheckProgress::Starting(None)
+    }
 }
 
 /// Whether the verdict finds fault with a step or with the input.
@@ -27,14 +37,19 @@ pub fn is_finding(verdict: &Verdict) -> bool {
 }
 
 impl Verdicts {
-    pub fn add(&mut self, checked: Checked) {
+    pub fn add(&mut self, checked: Checked, remaining: usize) {
+        let done = match self.progress {
+            CheckProgress::Checking { done, .. } => done + 1,
+            _ => 1,
+        };
+        self.progress = CheckProgress::Checking { done, remaining };
         let step = checked.step;
         self.steps.resize(self.steps.len().max(step + 1), Vec::new());
         self.steps[step].push(checked.into());
     }
 
     pub fn is_pending(&self) -> bool {
-        matches!(self.progress, CheckProgress::Starting | CheckProgress::Remaining(_))
+        matches!(self.progress, CheckProgress::Starting(_) | CheckProgress::Checking { .. })
     }
 
     pub fn at(&self, step: usize) -> &[Shared<Checked>] {

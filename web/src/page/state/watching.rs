@@ -34,7 +34,7 @@ impl State {
             return;
         }
         // Marks of another graph would be wrong on this one. The stepper stays, to keep the focus.
-        let graph = |request: &WatchRequest| (request.run.step, request.shown.clone());
+        let graph = |request: &WatchRequest| (request.run.step.clone(), request.shown.clone());
         if old.asked.as_ref().map(graph) != Some(graph(&request)) {
             let moves = self.lens.moves;
             self.lens =
@@ -50,7 +50,7 @@ impl State {
         let exists = |name: &&str| self.outline.functions.iter().any(|entry| entry.name == *name);
         let entry = [watch.entry.as_deref(), Some("main")].into_iter().flatten().find(exists);
         let (function, arguments) = (entry.unwrap_or(&shown).to_owned(), watch.arguments.clone());
-        let run = RunRequest { step: self.step.step, function, arguments };
+        let run = RunRequest { step: self.step.place.step.clone()?, function, arguments };
         Some(WatchRequest { run, shown, moves: watch.moves })
     }
 

@@ -14,7 +14,7 @@ mod runtime;
 
 use super::{LoopForm, Missed, because, each_loop};
 use crate::analysis::{Aliasing, Counter, Induction};
-use crate::ir::{Block, Function, Inst, Opcode, Place, Predicate, Value};
+use crate::ir::{Block, Function, Inst, LineId, Opcode, Predicate, Value};
 use crate::passes::{PassContext, args};
 use crate::trace::Arg;
 use motion::{Motions, Widening};
@@ -78,7 +78,7 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
         };
         let callee = runtime::declare(cx.module, routine)?;
         let call = rewrite::replace(&mut cx.builder(func), body, &fill, callee);
-        cx.applied(template, args![body.header, callee, Arg::At(Place::Inst(call))]);
+        cx.applied(template, args![body.header, callee, Arg::At(LineId::Inst(call))]);
         Ok(())
     });
 }

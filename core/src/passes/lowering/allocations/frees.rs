@@ -7,7 +7,7 @@
 use super::deaths::{BufferLoss, DeathPoint};
 use super::holders::{ByFamily, Holders};
 use crate::ir::{
-    Block, Builder, Const, Function, Inst, Name, Opcode, Place, Position, Predicate, Type, Use,
+    Block, Builder, Const, Function, Inst, LineId, Name, Opcode, Position, Predicate, Type, Use,
     Value,
 };
 use crate::passes::lowering::variables::Variables;
@@ -64,7 +64,7 @@ pub fn insert(
     variables.promote(func, cx);
     drop_twins(&mut cx.builder(func), twins);
     for ((holder, call), point, edge) in calls {
-        let at = Arg::At(Place::Inst(call));
+        let at = Arg::At(LineId::Inst(call));
         match (point, edge) {
             _ if is_null(func, func.operands(call)[1], null) => cx.builder(func).unlink(call),
             (DeathPoint::After(inst), _) => cx.applied(

@@ -2,12 +2,12 @@
 
 use super::succession::Succession;
 use crate::diff::{ChangeKind, Correspondence, Line};
-use crate::ir::{Block, Inst, Lineage, Place, Symbol, Value};
+use crate::ir::{Block, Inst, LineId, Lineage, Symbol, Value};
 use crate::trace::{Arg, Remark, RemarkKind, Trace};
 use crate::view::lenses::shown::{Shown, count};
 
 pub struct HistoryEvent<'a> {
-    pub place: Place,
+    pub place: LineId,
     /// [`ChangeKind::Same`] if it only handed its uses over, or took over those of others.
     pub change: ChangeKind,
     before: Option<Shown>,
@@ -23,7 +23,7 @@ impl<'a> HistoryEvent<'a> {
         trace: &'a Trace,
         step: usize,
         name: Symbol,
-        place: Place,
+        place: LineId,
     ) -> Option<HistoryEvent<'a>> {
         let lineage: &[Lineage] = &trace.steps()[step].changes.get(&name)?.lineage;
         if [step.saturating_sub(1), step].iter().any(|&step| trace.is_unread(step, name)) {
@@ -33,9 +33,9 @@ impl<'a> HistoryEvent<'a> {
         let earlier = step.checked_sub(1);
         let lines = Correspondence::by_id(earlier.and_then(packed), packed(step));
         let (change, traffic) = match place {
-            Place::Header => (lines.header, [0; 3]),
-            Place::Inst(_) => (change_of(&lines, place)?, [0; 3]),
-            Place::Block(block) => match (change_of(&lines, place)?, traffic(&lines, block)) {
+            LineId::Header => (lines.header, [0; 3]),
+            LineId::Inst(_) => (change_of(&lines, place)?, [0; 3]),
+            LineId::Block(block) => match (change_of(&lines, place)?, traffic(&lines, block)) {
                 (ChangeKind::Same | ChangeKind::Moved, traffic) if traffic != [0; 3] => {
                     (ChangeKind::Changed, traffic)
                 }
@@ -86,11 +86,11 @@ impl<'a> HistoryEvent<'a> {
             (_, ChangeKind::Removed, _) if self.after.is_none() => {
                 "removes the whole function".into()
             }
-            (Place::Inst(inst), ChangeKind::Added, _) => {
+            (LineId::Inst(inst), ChangeKind::Added, _) => {
                 format!("{makes} {} in {}", now.code(inst), block_name(now, inst))
             }
             (_, ChangeKind::Added, _) => format!("{makes} {subject}"),
-            (Place::Inst(inst), ChangeKind::Removed, _) => match now.func.block_of(inst) {
+            (LineId::Inst(inst), ChangeKind::Removed, _) => match now.func.block_of(inst) {
                 Some(block)
                     if self.succession.heir(block.into()).is_none()
                         && !self.is_on_both_sides(block.into()) =>
@@ -99,7 +99,7 @@ impl<'a> HistoryEvent<'a> {
                 }
                 _ => "removes it".into(),
             },
-            (Place::Block(block), ChangeKind::Removed, _) if self.heir(block.into()).is_some() => {
+            (LineId::Block(block), ChangeKind::Removed, _) if self.heir(block.into()).is_some() => {
                 "merges it into another block".into()
             }
             (_, ChangeKind::Removed, _) => "removes it".into(),
@@ -107,7 +107,7 @@ impl<'a> HistoryEvent<'a> {
                 Some(_) => "takes its uses away".into(),
                 None => "gives it new uses".into(),
             },
-            (Place::Inst(inst), change, Some(before)) => {
+            (LineId::Inst(inst), change, Some(before)) => {
                 let (from, to) = (block_name(before, inst), block_name(now, inst));
                 let has_left = before.func.block_of(inst) != now.func.block_of(inst);
                 match (change, has_left) {
@@ -120,9 +120,9 @@ impl<'a> HistoryEvent<'a> {
                     _ => format!("changes it to {}", now.code(inst)),
                 }
             }
-            (Place::Block(_), ChangeKind::Moved, _) => "changes its place in the text".into(),
-            (Place::Block(_), ..) if self.traffic == [0; 3] => format!("renames it to {subject}"),
-            (Place::Block(_), ..) => {
+            (LineId::Block(_), ChangeKind::Moved, _) => "changes its place in the text".into(),
+            (LineId::Block(_), ..) if self.traffic == [0; 3] => format!("renames it to {subject}"),
+            (LineId::Block(_), ..) => {
                 let deeds = ["adds", "takes out", "changes"].into_iter().zip(self.traffic);
                 let done = deeds.filter(|&(_, lines)| lines > 0);
                 let words = done.map(|(verb, lines)| format!("{verb} {}", count(lines, "line")));
@@ -133,7 +133,7 @@ impl<'a> HistoryEvent<'a> {
     }
 
     /// What it was copied from, what it replaced and what replaced it, each with a line to go to.
-    pub fn relatives(&self) -> Vec<(String, Option<Place>)> {
+    pub fn relatives(&self) -> Vec<(String, Option<LineId>)> {
         let (Some(this), Some(before), Some(after)) =
             (value(self.place), &self.before, &self.after)
         else {
@@ -157,7 +157,7 @@ impl<'a> HistoryEvent<'a> {
             let name = if was_there(&heir) && after.home(heir).is_none() { before } else { after };
             let verb = if this.as_block().is_some() { "is now part of" } else { "is replaced by" };
             found.push((format!("It {verb} {}.", name.name(heir)), name.home(heir)));
-        } else if let (Place::Inst(inst), ChangeKind::Removed) = (self.place, self.change)
+        } else if let (LineId::Inst(inst), ChangeKind::Removed) = (self.place, self.change)
             && let Some(heir) = super::succession::stand_in(&before.func, &after.func, inst)
         {
             found.push((format!("Its users now read {}.", after.name(heir)), after.home(heir)));
@@ -170,11 +170,11 @@ impl<'a> HistoryEvent<'a> {
     }
 }
 
-fn value(place: Place) -> Option<Value> {
+fn value(place: LineId) -> Option<Value> {
     match place {
-        Place::Header => None,
-        Place::Block(block) => Some(block.into()),
-        Place::Inst(inst) => Some(inst.into()),
+        LineId::Header => None,
+        LineId::Block(block) => Some(block.into()),
+        LineId::Inst(inst) => Some(inst.into()),
     }
 }
 
@@ -183,14 +183,14 @@ fn block_name(state: &Shown, inst: Inst) -> String {
 }
 
 /// None if neither state has `place`. A `switch` has several lines, and changes if any does.
-fn change_of(lines: &Correspondence, place: Place) -> Option<ChangeKind> {
+fn change_of(lines: &Correspondence, place: LineId) -> Option<ChangeKind> {
     let own = lines.after.iter().chain(&lines.before).filter(|line| line.place() == place);
     let changes = own.map(|line| line.change);
     changes.reduce(|so_far, next| if so_far == next { next } else { ChangeKind::Changed })
 }
 
 fn traffic(lines: &Correspondence, block: Block) -> [usize; 3] {
-    let is_inside = |line: &&Line| line.block == block && line.place() != Place::Block(block);
+    let is_inside = |line: &&Line| line.block == block && line.place() != LineId::Block(block);
     let stays = |line: &Line, others: &[Line]| {
         line.partner.is_some_and(|partner| others[partner as usize].block == block)
     };

@@ -8,7 +8,7 @@ use super::shown::Shown;
 use super::{LensItem, LensView};
 use crate::diff::ChangeKind;
 use crate::document::Cursor;
-use crate::ir::{Opcode, Place, Symbol, Value};
+use crate::ir::{LineId, Opcode, Symbol, Value};
 use crate::trace::{Remark, RemarkKind, Trace};
 use crate::view::Tone;
 use crate::view::render::{anchor, first_unseen};
@@ -18,7 +18,7 @@ use rustc_hash::FxHashSet;
 /// How many of a step's remarks are quoted.
 const MAX_REMARKS: usize = 3;
 
-pub fn show(trace: &Trace, cursor: Cursor, selected: Option<Place>) -> LensView {
+pub fn show(trace: &Trace, cursor: Cursor, selected: Option<LineId>) -> LensView {
     let (Some(name), Some(place)) = (cursor.function, selected) else {
         return LensView::only("Select an instruction or a block to follow it through all steps.");
     };
@@ -29,7 +29,7 @@ pub fn show(trace: &Trace, cursor: Cursor, selected: Option<Place>) -> LensView 
     for (step, data) in trace.steps().iter().enumerate() {
         let remarks = data.remarks.get(&name).map_or(&[][..], |remarks| remarks);
         let pass = data.pass().replace('`', "'");
-        let mut add = |depth, text, place: Option<Place>| {
+        let mut add = |depth, text, place: Option<LineId>| {
             view.items.push(LensItem { text, depth, anchor: place.map(anchor), step: Some(step) })
         };
         if let Some(event) = HistoryEvent::of(trace, step, name, place) {
@@ -85,14 +85,14 @@ pub fn show(trace: &Trace, cursor: Cursor, selected: Option<Place>) -> LensView 
     view.with_legend(&[(Tone::Current, "selected"), (Tone::Primary, "uses it at this step")])
 }
 
-fn mark_uses(shown: &Shown, place: Place, view: &mut LensView) {
+fn mark_uses(shown: &Shown, place: LineId, view: &mut LensView) {
     let (mut values, mut marked) = (shown.values(place), FxHashSet::default());
     match place {
-        Place::Inst(inst) if shown.func.has_inst(inst) => {
+        LineId::Inst(inst) if shown.func.has_inst(inst) => {
             marked.insert(inst);
             view.tone_line(inst, Tone::Current);
         }
-        Place::Block(block) if shown.func.has_block(block) => {
+        LineId::Block(block) if shown.func.has_block(block) => {
             values.push(block.into());
             view.tone_block(block, Tone::Current);
         }
@@ -107,7 +107,7 @@ fn mark_uses(shown: &Shown, place: Place, view: &mut LensView) {
     }
 }
 
-fn is_refusal(remark: &Remark, place: Place) -> bool {
+fn is_refusal(remark: &Remark, place: LineId) -> bool {
     remark.kind == RemarkKind::Missed && remark.places().next() == Some(place)
 }
 
@@ -121,7 +121,7 @@ fn quote(trace: &Trace, step: usize, name: Symbol, remark: &Remark) -> Option<St
 /// those about the slot or the block that it came or went with.
 fn reasons<'a>(remarks: &'a [Remark], event: &HistoryEvent) -> Vec<&'a Remark> {
     let mut companions = Vec::new();
-    if let (Place::Inst(inst), ChangeKind::Added | ChangeKind::Removed) =
+    if let (LineId::Inst(inst), ChangeKind::Added | ChangeKind::Removed) =
         (event.place, event.change)
     {
         let func = &event.holder().func;

@@ -3,7 +3,7 @@
 use super::{AlgorithmInput, Canvas, Words};
 use crate::Map;
 use crate::analysis::{Cfg, DomTree};
-use crate::ir::{Block, Function, Inst, Opcode, Place, Value};
+use crate::ir::{Block, Function, Inst, LineId, Opcode, Value};
 use crate::passes::mem2reg::{PromotionMove, promote_noting};
 use crate::passes::{Journal, PassContext, args};
 use crate::trace::Remark;
@@ -45,7 +45,7 @@ pub(super) fn show(mut subject: AlgorithmInput) -> LensView {
 }
 
 fn slot_of(remark: &Remark) -> Option<Value> {
-    if let Some(Place::Inst(slot)) = remark.places().next() { Some(slot.into()) } else { None }
+    if let Some(LineId::Inst(slot)) = remark.places().next() { Some(slot.into()) } else { None }
 }
 
 #[derive(Default)]

@@ -31,11 +31,11 @@ impl Session {
     /// Does one slice of the work on steps that may be asked for next, and gives whether there was
     /// any. No reply depends on it, but they come sooner.
     pub fn prepare(&mut self) -> bool {
-        let is_free = !self.is_busy() && self.document.place.comparison.is_none();
-        let hidden = self.hidden();
-        let Some(outcome) = self.engine.outcome.as_ref().filter(|_| is_free) else { return false };
-        let (trace, Nearby { views, hashes }) = (&outcome.trace, &mut self.nearby);
-        let wanted = neighbours(trace, Cursor::find(&self.document.place, trace));
+        let (place, hidden) = (&self.replica.document.place, self.document().hidden());
+        let is_free = !self.awaits_revision && !self.is_busy() && place.comparison.is_none();
+        let Some(counted) = self.engine.showing(place).filter(|_| is_free) else { return false };
+        let (trace, Nearby { views, hashes }) = (&counted.traced.trace, &mut self.nearby);
+        let wanted = neighbours(trace, Cursor::find(place, trace));
         views.retain(|(cursor, without, _)| wanted.contains(cursor) && *without == hidden);
         hashes.retain(|(cursor, _)| wanted.contains(cursor));
         for cursor in wanted {

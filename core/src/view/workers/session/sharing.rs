@@ -1,89 +1,116 @@
 //! The links and the saved files that a session makes.
 
-use super::Session;
-use crate::document::{Cursor, Document, FrozenSteps, LinkError, LinkPart, Place, Selected};
-use crate::view::{Export, Exported, step_document};
+use super::{Session, sentence};
+use crate::document::{Cursor, Document, FrozenSteps, LinkError, LinkPart, Place, Traced};
+use crate::view::workers::replica::Stale;
+use crate::view::{LinkKind, MAX_ADDRESS_BYTES, PageDocument, Reply, step_document};
+
+/// The parts of the live link that stepping leaves alone, once they have been made.
+#[derive(Default)]
+pub(super) struct Compressed {
+    input: Option<Result<LinkPart, LinkError>>,
+    steps: Option<Result<Option<LinkPart>, LinkError>>,
+    extras: Option<Result<Option<LinkPart>, LinkError>>,
+}
+
+impl Compressed {
+    pub fn outdate(&mut self, stale: Stale, old: &PageDocument, new: &PageDocument) {
+        if stale == Stale::Input {
+            *self = Compressed::default();
+        } else if stale == Stale::Steps
+            || (&old.run, &old.place.comparison) != (&new.run, &new.place.comparison)
+        {
+            self.extras = None;
+        }
+    }
+
+    pub fn has_input(&self) -> bool {
+        self.input.is_some()
+    }
+}
 
 impl Session {
-    /// What is shown, without the texts that may be large. With `freeze`, it stores all steps.
-    fn state(&self, freeze: bool) -> Document {
-        let mut state = Document {
-            place: Place { comparison: None, ..self.document.place.clone() },
-            view: self.document.view.clone(),
-            notes: self.document.notes.clone(),
-            ..Document::new("", self.pipeline.to_string())
+    pub(super) fn address(&mut self) -> Reply {
+        Reply::Address(self.live_link().ok().filter(|link| link.len() <= MAX_ADDRESS_BYTES))
+    }
+
+    /// The link that Share is showing, if it is open.
+    pub(super) fn shared_link(&mut self) -> Option<Reply> {
+        let words = |error: LinkError| error.to_string();
+        let link = match self.revision.sharing? {
+            LinkKind::Live => self.live_link().map_err(words),
+            kind => self.saved(kind).and_then(|document| document.to_link().map_err(words)),
         };
-        let Some(trace) = self.current_trace() else { return state };
-        let cursor = Cursor::find(&state.place, trace);
-        state.place = Place { branch: state.place.branch.take(), ..cursor.place(trace) };
-        state.place.selected =
-            self.selected.and_then(|line| Selected::of(trace, cursor, line.place()?));
-        if freeze && self.is_log {
-            // A log holds its steps already.
-            state.frozen = Some(Box::default());
-        } else if freeze {
-            (state.pipeline, state.place.branch) = Default::default();
-            let mut steps = FrozenSteps::of(trace, &self.whole_pipeline());
-            if self.engine.program.is_some() {
-                steps = steps.with_input(trace);
+        Some(Reply::Link(link.map_err(sentence)))
+    }
+
+    /// What a link of this kind holds. A live one needs no steps, so its input may have errors.
+    pub(super) fn saved(&self, kind: LinkKind) -> Result<Document, String> {
+        let Document { input, frozen, edits, run, .. } = self.document();
+        let mut saved = Document { run: run.clone(), ..self.state() };
+        saved.place.comparison = self.stored_comparison();
+        match kind {
+            LinkKind::Live => (saved.frozen, saved.edits) = (frozen.clone(), edits.clone()),
+            LinkKind::Frozen => self.freeze(&mut saved)?,
+            LinkKind::Step => {
+                let trace = &self.whole("there is no step to share")?.trace;
+                let cursor = Cursor::find(&saved.place, trace);
+                return step_document(trace, cursor, &saved, self.other_trace().transpose()?);
             }
-            state.frozen = Some(Box::new(steps));
-        } else {
+        }
+        Ok(Document { input: input.clone(), ..saved })
+    }
+
+    /// Stores all steps in `saved`, in place of the passes and the edits that made them.
+    fn freeze(&self, saved: &mut Document) -> Result<(), String> {
+        let Traced { trace, edits, .. } = self.whole("there are no steps to store")?;
+        if edits.iter().flatten().any(|edit| edit.reading.is_broken) {
+            return Err("an edit does not parse, so its step cannot be stored".to_owned());
+        }
+        let mut steps = FrozenSteps::of(trace, &self.whole_pipeline());
+        if saved.kind().language().is_some() {
+            steps = steps.with_input(trace);
+        }
+        saved.frozen = Some(Box::new(steps));
+        saved.pipeline.clear();
+        saved.view.typed_pipeline = None;
+        saved.shown = None;
+        saved.place.branch = None;
+        Ok(())
+    }
+
+    /// What is shown, without the texts that may be large.
+    fn state(&self) -> Document {
+        let Document { place, view, notes, pipeline, .. } = self.document();
+        let mut state = Document {
+            place: Place { comparison: None, ..place.clone() },
+            view: view.clone(),
+            notes: notes.clone(),
+            ..Document::new("", pipeline)
+        };
+        let typed = self.revision.document.typed_pipeline();
+        state.view.typed_pipeline = (typed != pipeline).then(|| typed.to_owned());
+        if let Some(Traced { trace, .. }) =
+            self.engine.whole().filter(|_| !self.engine.is_cancelled)
+        {
+            let cursor = Cursor::find(place, trace);
+            let Place { function, step, from, .. } = cursor.place(trace);
+            state.place = Place { function, step, from, ..state.place };
             state.shown = self.nearby.hash(cursor).or_else(|| Some(cursor.hash(trace)));
         }
         state
     }
 
-    /// What the link holds, as a file. An input with errors is saved too.
-    pub(super) fn saved(&self, frozen: bool) -> Exported {
-        let mut document = self.state(frozen);
-        let Document { input, edits, run, .. } = &self.document;
-        if document.frozen.is_none() {
-            (document.frozen, document.edits) = (self.document.frozen.clone(), edits.clone());
-        }
-        (document.input, document.run) = (input.clone(), run.clone());
-        document.place.comparison = self.stored_comparison();
-        Exported {
-            export: Export::Saved { frozen },
-            file_name: "irstep.json".to_owned(),
-            media_type: "application/json".to_owned(),
-            text: document.to_saved(),
-        }
-    }
-
-    /// The link to what is shown. With `freeze`, it stores all steps.
-    pub(super) fn link(&mut self, freeze: bool) -> Result<String, LinkError> {
-        let mut state = self.state(freeze);
-        let all_steps = state.frozen.take().map(|steps| LinkPart::of_steps(&steps)).transpose()?;
-        let comparison = self.stored_comparison();
-        let Document { input, frozen, edits, run, .. } = &self.document;
-        // Edits that are among the stored steps must not be made again.
-        let run_alone =
-            all_steps.as_ref().map(|_| LinkPart::of_extras(&[], run, comparison.clone()));
-        let extras = run_alone.as_ref().unwrap_or_else(|| {
-            self.compressed_extras
-                .get_or_insert_with(|| LinkPart::of_extras(edits, run, comparison))
-        });
-        let extras = extras.as_ref().map_err(Clone::clone)?.as_ref();
-        let input = self.compressed_input.get_or_insert_with(|| LinkPart::of_text(input));
-        let stored = frozen.as_ref().map(|frozen| {
-            self.compressed_steps.get_or_insert_with(|| LinkPart::of_steps(frozen)).as_ref()
-        });
-        let stored = stored.transpose().map_err(Clone::clone)?;
+    fn live_link(&mut self) -> Result<String, LinkError> {
+        let (state, comparison) = (self.state(), self.stored_comparison());
+        let Document { input, frozen, edits, run, .. } = &self.replica.document;
+        let Compressed { input: input_part, steps, extras } = &mut self.compressed;
+        let input = input_part.get_or_insert_with(|| LinkPart::of_text(input));
         let input = input.as_ref().map_err(Clone::clone)?;
-        LinkPart::join(&state, input, all_steps.as_ref().or(stored), extras)
-    }
-
-    pub(super) fn has_passes_after_log(&self) -> bool {
-        self.is_log && !(self.pipeline.items.is_empty() && self.document.edits.is_empty())
-    }
-
-    /// A frozen link that holds only the shown function, at the steps that are compared.
-    pub(super) fn step_link(&self) -> Result<String, String> {
-        let trace =
-            self.current_trace().ok_or("the input has errors, so there is no step to share")?;
-        let cursor = Cursor::find(&self.document.place, trace);
-        let document = step_document(trace, cursor, &self.document, None)?;
-        document.to_link().map_err(|error| error.to_string())
+        let steps =
+            steps.get_or_insert_with(|| frozen.as_deref().map(LinkPart::of_steps).transpose());
+        let extras = extras.get_or_insert_with(|| LinkPart::of_extras(edits, run, comparison));
+        let [steps, extras] = [&*steps, &*extras].map(|part| part.as_ref().map_err(Clone::clone));
+        LinkPart::join(&state, input, steps?.as_ref(), extras?.as_ref())
     }
 }

@@ -1,31 +1,45 @@
-//! Computes a document's steps for itself, and runs and checks them.
+//! The worker that runs and checks. It makes the document's steps for itself, so stepping never
+//! waits for it.
 
 mod run;
 mod scene;
 mod tally;
 mod watcher;
 
-use crate::check::{Checker, Options, replay};
-use crate::document::{Document, LoadError, Loader, RunSetup, Tracer};
-use crate::import::log::{Log, Part};
-use crate::pipeline::Pipeline;
+use super::replica::{Replica, Stale};
+use crate::check::{Checker, replay};
+use crate::document::{Job, Loader, RunSetup, SLICE, Scope};
 use crate::trace::Trace;
-use crate::view::LensView;
 use crate::view::testing::{RunView, TestReply, TestRequest, WatchRequest, check_options};
-use run::Job;
-use std::sync::Arc;
+use crate::view::{LensView, PageDocument, TextStore};
+use run::UserRun;
+use std::collections::VecDeque;
 use tally::Tally;
 use watcher::Watcher;
 
 /// Driven like a [`Session`](crate::view::Session). One slice may be long, so its host must be one
 /// that the page can end.
-#[derive(Default)]
 pub struct Tester {
-    origin: Option<String>,
-    subject: Option<Subject>,
+    replica: Replica,
+    loader: Loader,
+    steps: TesterSteps,
+    /// Requests wait here until the steps are made.
+    requests: VecDeque<TestRequest>,
+    tasks: Tasks,
+}
+
+enum TesterSteps {
+    None,
+    Making(Box<Job>),
+    Made(Trace),
+}
+
+/// What is being done with the steps.
+#[derive(Default)]
+struct Tasks {
     /// None once all is checked.
     checker: Option<Checker>,
-    job: Option<Job>,
+    run: Option<UserRun>,
     /// The request that is still to be answered.
     watch: Option<WatchRequest>,
     /// Kept between moves.
@@ -33,38 +47,99 @@ pub struct Tester {
     tally: Option<Tally>,
 }
 
-struct Subject {
-    trace: Trace,
-    setup: RunSetup,
-    /// Kept if `trace` has just one function of a large log.
-    rest: Option<(Document, Arc<Log>, Part)>,
-}
-
 impl Tester {
+    pub fn new(store: Box<dyn TextStore>) -> Tester {
+        Tester {
+            replica: Replica::new(store),
+            loader: Loader::default(),
+            steps: TesterSteps::None,
+            requests: VecDeque::new(),
+            tasks: Tasks::default(),
+        }
+    }
+
     pub fn handle(&mut self, request: TestRequest) -> Option<TestReply> {
         match request {
-            TestRequest::Origin(text) => self.origin = Some(text),
-            TestRequest::Open(document) => {
-                let origin = std::mem::take(self).origin;
-                return self.open(Subject::of(*document, origin));
+            TestRequest::Update(document) => self.update(&document).err().map(TestReply::Failed),
+            request => {
+                self.requests.push_back(request);
+                None
             }
-            TestRequest::Prefer(function) => {
-                let is_unread = |(_, log, part): &mut (_, Arc<Log>, Part)| {
-                    log.function(Some(&function)).is_some_and(|it| *part != Part::Function(it))
+        }
+    }
+
+    /// Whether a reply is still owed.
+    pub fn is_busy(&self) -> bool {
+        match self.steps {
+            TesterSteps::None => false,
+            TesterSteps::Making(_) => true,
+            TesterSteps::Made(_) => !self.requests.is_empty() || self.tasks.is_busy(),
+        }
+    }
+
+    /// Does a slice of what the user waits for most.
+    pub fn advance(&mut self) -> Option<TestReply> {
+        let Replica { document, pipeline, .. } = &self.replica;
+        let job = match &mut self.steps {
+            TesterSteps::None => return None,
+            TesterSteps::Making(job) => job,
+            TesterSteps::Made(trace) => {
+                return match self.requests.pop_front() {
+                    Some(request) => self.tasks.start(request, trace, &document.run),
+                    None => self.tasks.advance(trace, &document.run),
                 };
-                if let Some((mut document, log, _)) = self.subject.as_mut()?.rest.take_if(is_unread)
-                {
-                    *self = Tester::default();
-                    document.place.function = Some(function);
-                    return self.open(Subject::load(document, Loader::of(log, Part::All)));
-                }
-                self.checker.as_mut()?.prefer(&function)
             }
+        };
+        match job.advance(&mut self.loader, document, pipeline, SLICE) {
+            Ok(Some(progress)) => Some(TestReply::Progress(progress)),
+            Ok(None) => {
+                let trace = job.trace()?.clone();
+                self.check(trace);
+                None
+            }
+            Err(error) => {
+                self.steps = TesterSteps::None;
+                Some(TestReply::Failed(error.to_string()))
+            }
+        }
+    }
+
+    fn update(&mut self, document: &PageDocument) -> Result<(), String> {
+        self.requests.clear();
+        self.tasks = Tasks::default();
+        let steps = std::mem::replace(&mut self.steps, TesterSteps::None);
+        match (self.replica.update(document)?, steps) {
+            (Stale::Nothing, TesterSteps::Made(trace)) => self.check(trace),
+            (stale, _) => {
+                if stale == Stale::Input {
+                    self.loader = Loader::default();
+                }
+                self.steps = TesterSteps::Making(Job::new(Scope::Everything).into());
+            }
+        }
+        Ok(())
+    }
+
+    fn check(&mut self, trace: Trace) {
+        self.tasks.checker = Some(Checker::new(&trace, check_options(&self.replica.document.run)));
+        self.steps = TesterSteps::Made(trace);
+    }
+}
+
+impl Tasks {
+    fn start(
+        &mut self,
+        request: TestRequest,
+        trace: &Trace,
+        setup: &RunSetup,
+    ) -> Option<TestReply> {
+        match request {
+            TestRequest::Update(_) => unreachable!("an update does not wait"),
+            TestRequest::Prefer(function) => self.checker.as_mut()?.prefer(&function),
             TestRequest::Run(request) => {
-                let Subject { trace, setup, .. } = self.subject.as_ref()?;
-                self.job = None;
-                match Job::start(trace, setup, &request) {
-                    Ok(job) => self.job = Some(job),
+                self.run = None;
+                match UserRun::start(trace, setup, &request) {
+                    Ok(run) => self.run = Some(run),
                     Err(reason) => {
                         let end = Some(Err(reason));
                         return Some(TestReply::Run(RunView { end, ..RunView::default() }));
@@ -72,12 +147,10 @@ impl Tester {
                 }
             }
             TestRequest::Replay { step, replay: difference } => {
-                let subject = self.subject.as_ref()?;
-                let sides = replay(&subject.trace, step, &subject.options(), &difference);
+                let sides = replay(trace, step, &check_options(setup), &difference);
                 return Some(TestReply::Replayed(sides.map(Box::new)));
             }
             TestRequest::Watch(watch) => {
-                self.subject.as_ref()?;
                 self.tally = watch.as_ref().map(|watch| {
                     let kept = self.tally.take().filter(|tally| tally.counts.are_of(&watch.run));
                     kept.unwrap_or_else(|| Tally::new(&watch.run))
@@ -89,24 +162,13 @@ impl Tester {
         None
     }
 
-    fn open(&mut self, subject: Result<Subject, String>) -> Option<TestReply> {
-        let subject = match subject {
-            Ok(subject) => self.subject.insert(subject),
-            Err(reason) => return Some(TestReply::Failed(reason)),
-        };
-        self.checker = Some(Checker::new(&subject.trace, subject.options()));
-        None
-    }
-
-    /// Whether a reply is still owed.
-    pub fn is_busy(&self) -> bool {
+    fn is_busy(&self) -> bool {
         let is_counting = self.tally.as_ref().is_some_and(|tally| !tally.is_done);
-        self.watch.is_some() || self.job.is_some() || is_counting || self.checker.is_some()
+        self.watch.is_some() || self.run.is_some() || is_counting || self.checker.is_some()
     }
 
-    /// Does a slice of what the user waits for most. Last, it checks one function at one step.
-    pub fn advance(&mut self) -> Option<TestReply> {
-        let Subject { trace, setup, .. } = self.subject.as_ref()?;
+    /// Last of all, it checks one function at one step.
+    fn advance(&mut self, trace: &Trace, setup: &RunSetup) -> Option<TestReply> {
         if let Some(watch) = &self.watch {
             let watcher =
                 self.watcher.take().map_or_else(|| Watcher::start(trace, setup, watch), Ok);
@@ -116,9 +178,9 @@ impl Tester {
             };
             return Some(TestReply::Watched(self.watch.take()?, view.into()));
         }
-        if let Some(job) = &mut self.job {
-            let view = job.advance()?;
-            self.job.take_if(|_| view.end.is_some());
+        if let Some(run) = &mut self.run {
+            let view = run.advance()?;
+            self.run.take_if(|_| view.end.is_some());
             return Some(TestReply::Run(view));
         }
         if let Some(tally) = self.tally.as_mut().filter(|tally| !tally.is_done) {
@@ -131,34 +193,5 @@ impl Tester {
             return Some(TestReply::AllChecked);
         };
         Some(TestReply::Checked { checked, remaining: checker.remaining() })
-    }
-}
-
-impl Subject {
-    fn of(mut document: Document, origin: Option<String>) -> Result<Subject, String> {
-        if let Some(text) = origin {
-            match Document::read(&text).transpose()? {
-                Some(read) => (document.input, document.frozen) = (read.input, read.frozen),
-                None => document.input = text,
-            }
-        }
-        Subject::load(document, Loader::default())
-    }
-
-    fn load(document: Document, mut loader: Loader) -> Result<Subject, String> {
-        let pipeline = Pipeline::parse(&document.pipeline).map_err(|error| error.message)?;
-        let part = |log: &Log| Loader::shown_part(log, &document, &pipeline);
-        let mut trace = loader.finish(&document, part).map_err(|error| match error {
-            LoadError::Broken => "the input does not parse".to_owned(),
-            LoadError::Damaged(error) => error.to_string(),
-        })?;
-        Tracer::run(&document, &pipeline, &mut trace);
-        let log = loader.log().filter(|log| log.is_large()).map(|log| (log.clone(), part(log)));
-        let (log, setup) = (log.filter(|(_, part)| *part != Part::All), document.run.clone());
-        Ok(Subject { trace, setup, rest: log.map(|(log, part)| (document, log, part)) })
-    }
-
-    fn options(&self) -> Options {
-        check_options(&self.setup)
     }
 }

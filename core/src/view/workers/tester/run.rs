@@ -1,6 +1,6 @@
 //! A run that the user asked for, a slice at a time.
 
-use crate::document::{RunSetup, find_function};
+use crate::document::{RunSetup, StepName, find_function};
 use crate::exec::{Ending, Limits, Run, obstacle};
 use crate::trace::Trace;
 use crate::view::testing::{DEFAULT_FUEL, MAX_OUTPUT_BYTES, RunRequest, RunView, limits};
@@ -9,12 +9,18 @@ pub(super) const SLICE_INSTRUCTIONS: u64 = 200_000;
 /// A view holds all output so far, so not every slice makes one.
 const SLICES_A_VIEW: u64 = 50;
 
-pub(super) struct Job {
+pub(super) struct UserRun {
     run: Run,
     /// Standard output and standard error.
     output: [Vec<u8>; 2],
     is_cut: bool,
     slices: u64,
+}
+
+/// A run is of the very step that was asked for, and never of the nearest one.
+pub(super) fn index_of(trace: &Trace, step: &StepName) -> Result<usize, String> {
+    step.find_exactly(trace)
+        .ok_or_else(|| format!("the trace no longer has this run of `{}`", step.pass))
 }
 
 /// Why a run of `function` would not execute the code of `step`.
@@ -31,13 +37,14 @@ pub(super) fn prepare(
     may_sample: bool,
 ) -> Result<Run, String> {
     let RunRequest { step, function, arguments } = request;
-    if let Some(reason) = obstacle_to(trace, *step, function) {
+    let step = index_of(trace, step)?;
+    if let Some(reason) = obstacle_to(trace, step, function) {
         return Err(reason);
     }
-    let module = trace.module_at(*step);
+    let module = trace.module_at(step);
     let missing = || format!("there is no `@{function}` at this step");
     let name = module.find_function(function).ok_or_else(missing)?;
-    if let Some(finding) = trace.findings_at(*step, name).first() {
+    if let Some(finding) = trace.findings_at(step, name).first() {
         return Err(format!("`@{function}` is not valid at this step: {}", finding.message));
     }
     let arguments: Vec<_> = match function.as_str() {
@@ -48,11 +55,11 @@ pub(super) fn prepare(
     Run::prepare(module, name, arguments, setup.stdin.clone().into_bytes(), limits)
 }
 
-impl Job {
-    pub fn start(trace: &Trace, setup: &RunSetup, request: &RunRequest) -> Result<Job, String> {
+impl UserRun {
+    pub fn start(trace: &Trace, setup: &RunSetup, request: &RunRequest) -> Result<UserRun, String> {
         let limits = limits(setup, Limits { fuel: Some(DEFAULT_FUEL), ..Limits::default() });
         let run = prepare(trace, setup, request, limits, false)?;
-        Ok(Job { run, output: Default::default(), is_cut: false, slices: 0 })
+        Ok(UserRun { run, output: Default::default(), is_cut: false, slices: 0 })
     }
 
     /// Gives a view now and then, and always at the end.

@@ -43,7 +43,7 @@ impl Survey {
     }
 }
 
-pub(super) struct Scene<'a> {
+pub(super) struct WatchedMove<'a> {
     pub words: Words<'a>,
     pub survey: &'a Survey,
     pub moves: u32,
@@ -52,7 +52,7 @@ pub(super) struct Scene<'a> {
     pub after: &'a Snapshot,
 }
 
-impl Scene<'_> {
+impl WatchedMove<'_> {
     pub fn draw(&self) -> LensView {
         let mut canvas = Canvas::default();
         self.draw_counts(&mut canvas);

@@ -2,7 +2,7 @@
 
 use super::run::{SLICE_INSTRUCTIONS, obstacle_to, prepare};
 use super::watcher::limits;
-use crate::document::RunSetup;
+use crate::document::{RunSetup, StepName};
 use crate::exec::{EndingKind, Limits, Run};
 use crate::trace::Trace;
 use crate::view::testing::{Counts, RunRequest};
@@ -47,6 +47,7 @@ impl Tally {
             }
             None => {
                 let (function, arguments) = (function.clone(), arguments.clone());
+                let step = StepName::of(trace, step);
                 let (request, limits) = (RunRequest { step, function, arguments }, limits(setup));
                 let limits = Limits { fuel: limits.fuel.min(Some(self.fuel)), ..limits };
                 self.run = prepare(trace, setup, &request, limits, true).ok();

@@ -2,8 +2,8 @@
 //!
 //! It first makes the whole run, to count its moves. Going back is going forward from a copy.
 
-use super::run::{SLICE_INSTRUCTIONS, prepare};
-use super::scene::{Scene, Survey};
+use super::run::{SLICE_INSTRUCTIONS, index_of, prepare};
+use super::scene::{Survey, WatchedMove};
 use crate::document::RunSetup;
 use crate::exec::{Limits, Snapshot, Watched};
 use crate::ir::{Function, Module, Opcode, Value};
@@ -17,12 +17,11 @@ const MAX_MOVES: u32 = 1_000_000;
 /// So many moves back can be made before the run must be made again from its start.
 const MOVES_A_CHECKPOINT: u32 = 256;
 
-/// A watched run is made many times, so by default it has the fuel of a checked one.
+/// A watched run is made many times, so by default it gets less fuel than any other.
+const WATCH_FUEL: u64 = 20_000_000;
+
 pub(super) fn limits(setup: &RunSetup) -> Limits {
-    crate::view::testing::limits(
-        setup,
-        Limits { fuel: Some(crate::check::DEFAULT_FUEL), ..Limits::default() },
-    )
+    crate::view::testing::limits(setup, Limits { fuel: Some(WATCH_FUEL), ..Limits::default() })
 }
 
 pub(super) struct Watcher {
@@ -42,7 +41,7 @@ pub(super) struct Watcher {
 impl Watcher {
     pub fn start(trace: &Trace, setup: &RunSetup, watch: &WatchRequest) -> Result<Watcher, String> {
         let WatchRequest { run: request, shown, .. } = watch.clone();
-        let module = trace.module_at(request.step);
+        let module = trace.module_at(index_of(trace, &request.step)?);
         let body = |name| module.function(module.find_function(name)?);
         let function = (body(&shown).filter(|function| !function.is_declaration()))
             .ok_or_else(|| format!("`@{shown}` has no body at this step"))?;
@@ -99,7 +98,7 @@ impl Watcher {
             self.paused.seek(moves, SLICE_INSTRUCTIONS, |_| {}).then_some(())?;
             after = self.snapshot(before.depth);
         }
-        let scene = Scene {
+        let scene = WatchedMove {
             words: Words::of(&self.module, &self.function),
             survey: &self.survey,
             moves,

@@ -29,7 +29,7 @@ pub fn panel(props: &Props) -> Html {
             if unlisted > 0 {
                 <p class="aside">{ format!("And {}.", plural(unlisted, "more function")) }</p>
             }
-            if let CheckProgress::Remaining(count @ 1..) = props.verdicts.progress {
+            if let CheckProgress::Checking { remaining: count @ 1.., .. } = props.verdicts.progress {
                 <p class="aside">{ format!("{} to go, over all steps and functions.", plural(count, "check")) }</p>
             }
         </div>

@@ -1,8 +1,8 @@
 //! The Run tab: runs a function as it is after the shown step.
 
 use super::{Props, call, ending, setup, step_title};
-use crate::components::widgets::{plural, prose};
-use crate::state::{Action, Running};
+use crate::components::widgets::{emit_some, plural, prose};
+use crate::state::{Action, Running, position_of};
 use irstep::view::FunctionEntry;
 use irstep::view::testing::{MAX_OUTPUT_BYTES, RunRequest};
 use yew::prelude::*;
@@ -33,14 +33,14 @@ pub fn panel(props: &Props) -> Html {
 fn form(props: &Props, function: &FunctionEntry) -> Html {
     let (choice, dispatch) = (&props.choice, &props.dispatch);
     let is_active = props.run.as_ref().is_some_and(|run| run.is_active());
-    let request = RunRequest {
-        step: props.step.step,
+    let request = props.step.place.step.clone().map(|step| RunRequest {
+        step,
         function: function.name.clone(),
         arguments: choice.arguments.clone(),
-    };
-    let onsubmit = dispatch.reform(move |event: SubmitEvent| {
+    });
+    let onsubmit = emit_some(dispatch, move |event: SubmitEvent| {
         event.prevent_default();
-        if is_active { Action::StopRun } else { Action::Run(request.clone()) }
+        if is_active { Some(Action::StopRun) } else { request.clone().map(Action::Run) }
     });
     html! {
         <form {onsubmit}>
@@ -52,6 +52,7 @@ fn form(props: &Props, function: &FunctionEntry) -> Html {
 
 fn outcome(props: &Props, run: &Running) -> Html {
     let Running { request, view, is_stopped } = run;
+    let step = position_of(&props.outline.steps, &request.step).unwrap_or(props.step.step);
     let executed = match usize::try_from(view.executed) {
         Ok(count) => plural(count, "instruction"),
         Err(_) => format!("{} instructions", view.executed),
@@ -60,11 +61,11 @@ fn outcome(props: &Props, run: &Running) -> Html {
         <>
             <p class="aside">
                 <code>{"@"}{ &request.function }</code>
-                { format!(" of {}: {executed}", step_title(&props.outline, request.step)) }
+                { format!(" of {}: {executed}", step_title(&props.outline, step)) }
             </p>
             <div aria-live="polite">
                 { match &view.end {
-                    Some(Ok(end)) => ending::ending(end, request.step, &props.dispatch),
+                    Some(Ok(end)) => ending::ending(end, step, &props.dispatch),
                     Some(Err(reason)) => html! {
                         <p class="ending"><span class="badge error">{"not run"}</span>{" "}{ prose(&ending::sentence(reason)) }</p>
                     },

@@ -20,10 +20,25 @@ pub fn line(props: &Props, open_check: Callback<MouseEvent>) -> Html {
     let is_alarming = headline.is_some_and(|checked| is_finding(&checked.verdict));
     html! {
         <div class="status" role="group" aria-label="Verdict" aria-busy={props.verdicts.is_pending().to_string()}>
+            { progress(&props.verdicts.progress) }
             { for first_bad(props, open_check.clone()) }
             <button class={classes!("quiet", is_alarming.then_some("finding"))} onclick={open_check}>{ content }</button>
         </div>
     }
+}
+
+/// How far the checks of all functions are. The style sheet hides it at first, so that it does not flash.
+fn progress(progress: &CheckProgress) -> Html {
+    let (label, done, total) = match progress {
+        CheckProgress::Starting(Some(it)) => {
+            (format!("Before the checks: {}", it.label), it.done, it.total)
+        }
+        &CheckProgress::Checking { done, remaining } => {
+            (format!("{done} of {} checks", done + remaining), done, done + remaining)
+        }
+        _ => return Html::default(),
+    };
+    html! { <progress aria-label="Checks" title={label} value={done.to_string()} max={total.to_string()} /> }
 }
 
 /// A step that leaves the shown function alone speaks only if it breaks another.

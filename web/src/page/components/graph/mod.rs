@@ -18,13 +18,13 @@ mod walk;
 use super::widgets::{Icon, plural, set};
 use super::{Dispatch, hooks::use_size};
 use crate::shared::Shared;
-use crate::state::{Action, OpenedText, Origin, Selection};
+use crate::state::{Action, Origin, Selection};
 use block::Detail;
 use gestures::{Gestures, ZOOM_STEP, use_gestures};
 use gloo_timers::callback::Timeout;
 use hint::Hint;
 use irstep::document::Camera;
-use irstep::view::{Anchor, Export, LensView, Overlay, StepView};
+use irstep::view::{Anchor, Export, LensView, Overlay, StepView, Text};
 use minimap::Minimap;
 use places::Place;
 use scene::{Scene, Window};
@@ -44,7 +44,7 @@ pub struct Props {
     pub selection: Shared<Selection>,
     pub lens: Shared<LensView>,
     /// Tells one document from the next, so that blocks do not glide between them.
-    pub opened: Shared<OpenedText>,
+    pub opened: Shared<Text>,
     pub dispatch: Dispatch,
 }
 

@@ -2,16 +2,16 @@
 
 use crate::browser::glue::Editor;
 use crate::shared::Shared;
-use crate::state::OpenedText;
+use crate::state::Typed;
 use irstep::frontend::Language;
-use irstep::view::{Problem, TextRange};
+use irstep::view::{Problem, Text, TextRange};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub label: &'static str,
-    pub opened: Shared<OpenedText>,
+    pub opened: Shared<Text>,
     pub problems: Vec<Problem>,
     pub selection: Option<Shared<TextRange>>,
     #[prop_or_default]
@@ -23,7 +23,7 @@ pub struct Props {
     #[prop_or_default]
     pub on_pick: Callback<u32>,
     /// Only the first one that is given is called.
-    pub on_edit: Callback<String>,
+    pub on_edit: Callback<Typed>,
 }
 
 #[component]
@@ -35,7 +35,8 @@ pub fn CodeEditor(props: &Props) -> Html {
         let (editor, host) = (editor.clone(), host.clone());
         let (label, on_edit, on_pick) = (props.label, props.on_edit.clone(), props.on_pick.clone());
         move |()| {
-            let on_edit = Closure::new(move |text| on_edit.emit(text));
+            let on_edit =
+                Closure::new(move |text, replaces_all| on_edit.emit(Typed { text, replaces_all }));
             let on_pick = Closure::new(move |line| on_pick.emit(line));
             editor.replace(Some(Editor::new(
                 &host.cast().unwrap_throw(),
@@ -53,7 +54,12 @@ pub fn CodeEditor(props: &Props) -> Html {
 
     use_effect_with(props.opened.clone(), {
         let with_editor = with_editor.clone();
-        move |opened| with_editor(&|editor| editor.open(&opened.text, opened.excerpt_of.is_some()))
+        move |opened| {
+            with_editor(&|editor| match &**opened {
+                Text::Short(text) => editor.open(text),
+                Text::Long(handle) => editor.open_kept(&handle.id, opened.excess().is_some()),
+            })
+        }
     });
     use_effect_with((props.problems.clone(), props.opened.clone()), {
         let with_editor = with_editor.clone();

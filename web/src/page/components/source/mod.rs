@@ -1,19 +1,20 @@
 //! The texts that the user writes: the input, and each edit of a step.
 
 mod editor;
+mod kind;
 
 use super::widgets::{Icon, tab};
 use super::{Dispatch, logs};
-use crate::browser::drafts::Draft;
 use crate::shared::Shared;
-use crate::state::{Action, Editing, OpenedText};
+use crate::state::{Action, Draft, Editing, Source};
 use editor::CodeEditor;
-use irstep::view::{Problems, TextRange};
+use irstep::import::InputKind;
+use irstep::view::{Problems, Text, TextRange};
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub opened: Shared<OpenedText>,
+    pub opened: Shared<Text>,
     pub problems: Shared<Problems>,
     pub selection: Option<Shared<TextRange>>,
     /// What the selected instruction was compiled from.
@@ -24,6 +25,8 @@ pub struct Props {
     pub hidden: bool,
     /// A draft that the editor does not hold, to offer.
     pub draft: Option<Shared<Draft>>,
+    pub kind: Option<InputKind>,
+    pub is_kind_chosen: bool,
     pub dispatch: Dispatch,
 }
 
@@ -31,9 +34,13 @@ pub struct Props {
 pub fn SourcePane(props: &Props) -> Html {
     let toggle = props.dispatch.reform(|_| Action::ToggleSource);
     let restore = props.draft.clone().map(|draft| {
-        let onclick = props.dispatch.reform(move |_| Action::Open(draft.document.clone().into()));
+        let onclick = props.dispatch.reform(move |_| Action::Open(Source::Draft(draft.document.clone().into())));
         html! { <button class="quiet accent" title="Go back to what you typed" {onclick}>{"Restore draft"}</button> }
     });
+    // The kind is unknown for a moment after each key, and the colours must not flicker.
+    let known_kind = use_mut_ref(|| None);
+    let kind = props.kind.or(*known_kind.borrow());
+    known_kind.replace(kind);
     let is_input_hidden = props.hidden || props.editing.is_some();
     html! {
         <section class="pane source" aria-label="Input">
@@ -49,9 +56,7 @@ pub fn SourcePane(props: &Props) -> Html {
                     <button class="quiet" aria-label="Hide source" onclick={toggle}>{ Icon::Left.draw() }{"Hide"}</button>
                 }
             </header>
-            if let Some(bytes) = props.opened.excerpt_of.filter(|_| !is_input_hidden) {
-                <p class="strip">{ format!("Read-only: the start of {:.1} MB.", bytes as f64 / 1e6) }</p>
-            }
+            if !is_input_hidden { { read_only(&props.opened) } }
             // It stays in the page when hidden, to keep its undo history.
             <CodeEditor
                 label="Source"
@@ -59,15 +64,24 @@ pub fn SourcePane(props: &Props) -> Html {
                 problems={props.problems.problems.clone()}
                 selection={props.selection.clone()}
                 marked={props.marked}
-                language={props.problems.language}
+                language={kind.and_then(InputKind::language)}
                 hidden={is_input_hidden}
                 on_pick={props.dispatch.reform(Action::PickLine)}
                 on_edit={props.dispatch.reform(Action::TypeInput)}
             />
+            if !is_input_hidden { { kind::chooser(kind, props.is_kind_chosen, &props.dispatch) } }
             if let Some(editing) = &props.editing {
                 { edit(props, editing) }
             }
         </section>
+    }
+}
+
+fn read_only(text: &Text) -> Html {
+    html! {
+        if let Some(bytes) = text.excess() {
+            <p class="strip">{ format!("Read-only: the start of {:.1} MB. A paste replaces all of it.", bytes as f64 / 1e6) }</p>
+        }
     }
 }
 
@@ -102,6 +116,7 @@ fn edit(props: &Props, editing: &Editing) -> Html {
                 <span>{ about }</span>
                 <button class="quiet accent" onclick={remove}>{"Remove step"}</button>
             </p>
+            if !props.hidden { { read_only(&editing.opened) } }
             <CodeEditor
                 label="Text of the step"
                 opened={&editing.opened}

@@ -62,7 +62,7 @@ fn TextPane(props: &Props) -> Html {
     let export = |label: &str, what: &str, export: Export| {
         let title =
             format!("{label} {what}, {} the change", if before { "before" } else { "after" });
-        let onclick = dispatch.reform(move |_| Action::Export(export));
+        let onclick = dispatch.reform(move |_| Action::Export(export.clone()));
         html! { <button class="quiet export" {title} disabled={outline.steps.is_empty()} {onclick}>{ label }</button> }
     };
     html! {

@@ -1,24 +1,25 @@
-//! Ways to open something: an example, a draft, a file.
+//! Ways to open something: an example, a draft, a file, an empty document.
 
-use crate::browser::{self, drafts::Draft, drafts::Drafts};
+use crate::browser;
 use crate::components::widgets::{Icon, emit_some};
 use crate::components::{Dispatch, menu::Menu};
 use crate::examples::{EXAMPLES, Example};
 use crate::shared::Shared;
-use crate::state::{Action, open_files};
-use web_sys::HtmlInputElement;
+use crate::state::{Action, Draft, Source, in_step_order};
+use web_sys::{FileList, HtmlInputElement};
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
 pub struct ExamplesProps {
-    pub drafts: Drafts,
+    pub drafts: Vec<Shared<Draft>>,
     pub dispatch: Dispatch,
 }
 
 #[component]
 pub fn ExamplesMenu(props: &ExamplesProps) -> Html {
     let example = |example: &'static Example| {
-        let onclick = props.dispatch.reform(|_| Action::Open(example.document().into()));
+        let onclick =
+            props.dispatch.reform(|_| Action::Open(Source::BuiltIn(example.document().into())));
         html! {
             <button class="item choice" {onclick}>
                 <span>{ example.title }</span><small>{ example.summary }</small>
@@ -28,9 +29,9 @@ pub fn ExamplesMenu(props: &ExamplesProps) -> Html {
     html! {
         <Menu label="Examples" class="examples">
             { for EXAMPLES.iter().map(example) }
-            if !props.drafts.all.is_empty() {
+            if !props.drafts.is_empty() {
                 <h3>{"Your drafts"}</h3>
-                { for props.drafts.all.iter().map(|draft| draft_item(draft, &props.dispatch)) }
+                { for props.drafts.iter().map(|draft| draft_item(draft, &props.dispatch)) }
             }
         </Menu>
     }
@@ -38,12 +39,13 @@ pub fn ExamplesMenu(props: &ExamplesProps) -> Html {
 
 fn draft_item(draft: &Shared<Draft>, dispatch: &Dispatch) -> Html {
     let (opened, id) = (draft.clone(), draft.id.clone());
-    let open = dispatch.reform(move |_| Action::Open(opened.document.clone().into()));
+    let open =
+        dispatch.reform(move |_| Action::Open(Source::Draft(opened.document.clone().into())));
     let delete = dispatch.reform(move |_| Action::DeleteDraft(id.clone()));
     html! {
         <div class="draft">
             <button class="item choice" onclick={open}>
-                <code>{ title(&draft.document.input) }</code>
+                <code>{ draft.document.input.title() }</code>
                 <small>{ browser::local_time(draft.saved_at) }</small>
             </button>
             { Icon::Close.button("Delete draft", Some(delete)) }
@@ -51,11 +53,17 @@ fn draft_item(draft: &Shared<Draft>, dispatch: &Dispatch) -> Html {
     }
 }
 
-/// The line by which the author is most likely to know a text.
-fn title(input: &str) -> String {
-    let lines = || input.lines().take(500).map(str::trim).filter(|line| !line.is_empty());
-    let line = lines().find(|line| line.starts_with("define ")).or_else(|| lines().next());
-    line.unwrap_or_default().chars().take(80).collect()
+pub fn new_button(dispatch: &Dispatch) -> Html {
+    let onclick = dispatch.reform(|_| Action::Open(Source::Empty));
+    html! { <button title="Start an empty document. Back returns to this one." {onclick}>{"New"}</button> }
+}
+
+/// None if the list is empty.
+pub fn open_files(list: &FileList) -> Option<Action> {
+    (list.length() > 0).then(|| match browser::chosen_files(list) {
+        Ok(files) => Action::Open(Source::Files(in_step_order(files))),
+        Err(reason) => Action::Alert(reason),
+    })
 }
 
 #[derive(PartialEq, Properties)]

@@ -1,20 +1,22 @@
 //! Makes a permalink or an embed, live or frozen.
 
-use crate::components::widgets::set;
+use crate::components::widgets::{prose, set};
 use crate::components::{Dispatch, menu::Menu};
-use crate::{browser, shared::Shared, state::Action, state::LinkKind, state::State};
-use irstep::view::Export;
+use crate::{browser, shared::Shared, state::Action, state::State};
+use irstep::import::InputKind;
+use irstep::view::{Export, LinkKind};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 /// A comment on GitHub holds twice this.
 const LONG_LINK_BYTES: usize = 32 << 10;
+/// Chromium opens no longer address.
+const MAX_URL_BYTES: usize = 2 << 20;
 
 #[derive(Clone, PartialEq, Properties)]
 pub struct Props {
-    /// The fragment that the engine made, if it has made one.
-    pub link: Option<Shared<String>>,
-    pub busy: bool,
+    /// The fragment for what is shown now or why there is none, once the engine has answered.
+    pub link: Option<Result<Shared<String>, String>>,
     pub has_notes: bool,
     /// The input is a log that no link could hold.
     pub is_large_log: bool,
@@ -22,7 +24,10 @@ pub struct Props {
 }
 
 pub fn share_menu(state: &State, dispatch: &Dispatch) -> Html {
-    html! { <ShareMenu link={state.link.clone()} busy={state.is_busy()} is_large_log={state.outline.imported > 0 && state.opened.excerpt_of.is_some()} has_notes={!state.document.notes.is_empty()} {dispatch} /> }
+    let document = &state.document;
+    let is_large_log =
+        document.view.kind == Some(InputKind::Log) && document.input.excess().is_some();
+    html! { <ShareMenu link={state.link.clone()} {is_large_log} has_notes={!document.notes.is_empty()} {dispatch} /> }
 }
 
 #[component]
@@ -40,7 +45,9 @@ fn SharePanel(props: &Props) -> Html {
         _ => LinkKind::Live,
     });
     use_effect_with((shown, props.dispatch.clone()), |(kind, dispatch)| {
-        dispatch.emit(Action::Share(*kind));
+        dispatch.emit(Action::Share(Some(*kind)));
+        let dispatch = dispatch.clone();
+        move || dispatch.emit(Action::Share(None))
     });
     let kind = |kind: LinkKind, title: &str, summary: &str| {
         html! {
@@ -50,31 +57,32 @@ fn SharePanel(props: &Props) -> Html {
             </label>
         }
     };
-    let is_long = props.link.as_ref().is_some_and(|link| link.len() > LONG_LINK_BYTES);
-    // A single step exists only as its link. The whole document is saved even if no link can hold it.
-    let save =
-        match shown {
-            LinkKind::Step => props.link.as_ref().map(|fragment| {
-                let link = browser::link_to(fragment);
-                props.dispatch.reform(move |_| Action::SaveLink(link.clone()))
-            }),
-            _ => Some(props.dispatch.reform(move |_| {
-                Action::Export(Export::Saved { frozen: shown == LinkKind::Frozen })
-            })),
-        };
-    let url = props.link.as_ref().map(|fragment| match *is_embed {
-        true => frame(&format!("{}?embed#{}", browser::page(), **fragment)),
+    let fragment = props.link.as_ref().and_then(|link| link.as_ref().ok());
+    let address = fragment.map(|fragment| match *is_embed {
+        true => format!("{}?embed#{}", browser::page(), **fragment),
         false => browser::link_to(fragment),
     });
-    let copy = url.clone().map(|url| props.dispatch.reform(move |_| Action::CopyLink(url.clone())));
-    let size = match &url {
-        Some(url) => format!(
-            "{:.1} kB, all in the link itself. Nothing is uploaded.",
-            url.len() as f64 / 1e3
+    let bytes = address.as_ref().map_or(0, String::len);
+    let url = address.filter(|_| bytes <= MAX_URL_BYTES);
+    let url = url.map(|address| if *is_embed { frame(&address) } else { address });
+    let copy = url.clone().map(|text| {
+        props
+            .dispatch
+            .reform(move |_| Action::Copy { text: text.clone(), confirmation: "Copied the link" })
+    });
+    let save = props.dispatch.reform(move |_| Action::Export(Export::Saved(shown)));
+    let size = match &props.link {
+        None => "Making the link…".to_owned(),
+        Some(Err(reason)) => reason.clone(),
+        Some(Ok(_)) if url.is_none() => format!(
+            "This link would have {:.1} MB, and would not open: browsers take at most 2 MB. Save it as a file instead.",
+            bytes as f64 / 1e6
         ),
-        None if props.busy => "Making the link…".into(),
-        None => "This link cannot be made.".into(),
+        Some(Ok(_)) => {
+            format!("{:.1} kB, all in the link itself. Nothing is uploaded.", bytes as f64 / 1e3)
+        }
     };
+    let is_long = url.is_some() && bytes > LONG_LINK_BYTES;
     let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
     html! {
         <>
@@ -89,15 +97,15 @@ fn SharePanel(props: &Props) -> Html {
                 <input type="text" readonly=true aria-label="Permalink" value={url.unwrap_or_default()} {onfocus} />
                 <button class="primary" disabled={copy.is_none()} onclick={copy}>{ if *is_embed { "Copy HTML" } else { "Copy link" } }</button>
             </div>
-            <small>{ size }</small>
+            <small role="status">{ prose(&size) }</small>
             if is_long {
                 <small>{"That is too long for most trackers and chats. A file opens here just the same."}</small>
             }
             <div class="link reports">
-                <button class="choice" title="Open… reads it back" disabled={save.is_none()} onclick={save}>
+                <button class="choice" title="Open… reads it back" onclick={save}>
                     {"Save as a file"}
                 </button>
-                <button class="choice" title="Markdown for a bug report" onclick={props.dispatch.reform(|_| Action::CopyReproducer(browser::page()))}>
+                <button class="choice" title="Markdown for a bug report" onclick={props.dispatch.reform(|_| Action::Export(Export::Reproducer { page: browser::page() }))}>
                     {"Copy reproducer"}
                 </button>
                 <button class="choice" title="A pair for Alive2" onclick={props.dispatch.reform(|_| Action::Export(Export::Pair))}>

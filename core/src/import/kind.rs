@@ -1,0 +1,51 @@
+//! The one place that tells what a text is.
+
+use super::log::is_log;
+use super::pair::looks_like_pair;
+use crate::frontend::Language;
+use crate::text::MAX_INPUT_BYTES;
+use serde::{Deserialize, Serialize};
+
+/// How an input is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum InputKind {
+    Ir,
+    /// IR that defines `@src` and `@tgt`.
+    Pair,
+    C,
+    Bytecode,
+    Log,
+}
+
+impl InputKind {
+    /// What `text` is meant as. It need not be free of errors.
+    pub fn of(text: &str) -> InputKind {
+        // The parser of IR is the one that refuses a text for its size.
+        if text.len() > MAX_INPUT_BYTES {
+            return InputKind::Ir;
+        } else if is_log(text) {
+            return InputKind::Log;
+        }
+        match Language::of(text) {
+            Some(Language::C) => InputKind::C,
+            Some(Language::Bytecode) => InputKind::Bytecode,
+            None if looks_like_pair(text) => InputKind::Pair,
+            None => InputKind::Ir,
+        }
+    }
+
+    /// The front end that makes IR of it, if it needs one.
+    pub fn language(self) -> Option<Language> {
+        match self {
+            InputKind::C => Some(Language::C),
+            InputKind::Bytecode => Some(Language::Bytecode),
+            InputKind::Ir | InputKind::Pair | InputKind::Log => None,
+        }
+    }
+
+    /// Whether the text itself has steps, so that there is something to see without a pipeline.
+    pub fn has_steps(self) -> bool {
+        matches!(self, InputKind::Pair | InputKind::Log)
+    }
+}

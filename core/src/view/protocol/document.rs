@@ -1,0 +1,87 @@
+//! The document as the page holds it.
+
+use super::Text;
+use crate::document::{Document, Edit, Note, Place, RunSetup, View, is_default};
+use serde::{Deserialize, Serialize};
+
+/// A [`Document`] whose long texts go by handles. Drafts and the history store it as JSON.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PageDocument {
+    pub input: Text,
+    /// The one that runs. It is the last that was typed without an error.
+    pub pipeline: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub frozen: Option<FrozenText>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub edits: Vec<Edit<Text>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub run: RunSetup,
+    #[serde(skip_serializing_if = "is_default")]
+    pub notes: Vec<Note>,
+    pub place: Place,
+    pub view: View,
+    #[serde(skip_serializing_if = "is_default")]
+    pub shown: Option<String>,
+}
+
+/// Stored steps, which only a worker reads.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FrozenText {
+    /// What made them.
+    pub pipeline: String,
+    pub json: Text,
+}
+
+impl PageDocument {
+    /// `keep` is given each long text, with the id of its handle.
+    pub fn new(document: Document, keep: &mut impl FnMut(&str, String)) -> PageDocument {
+        let Document { input, pipeline, frozen, edits, run, notes, place, view, shown, .. } =
+            document;
+        let input = Text::new(input, keep);
+        let frozen = frozen.map(|steps| {
+            let json = serde_json::to_string(&steps).expect("steps are plain data");
+            FrozenText { pipeline: steps.pipeline, json: Text::new(json, keep) }
+        });
+        let edits = edits.iter().map(|edit| edit.with_text(Text::new(edit.text.clone(), keep)));
+        let edits = edits.collect();
+        PageDocument { input, pipeline, frozen, edits, run, notes, place, view, shown }
+    }
+
+    /// The ids of its handles.
+    pub fn text_ids(&self) -> Vec<String> {
+        let stored = self.frozen.iter().map(|frozen| &frozen.json);
+        let texts = stored.chain(self.edits.iter().map(|edit| &edit.text)).chain([&self.input]);
+        texts.filter_map(|text| Some(text.handle()?.id.clone())).collect()
+    }
+
+    /// The text of the pipeline field.
+    pub fn typed_pipeline(&self) -> &str {
+        self.view.typed_pipeline.as_deref().unwrap_or(&self.pipeline)
+    }
+
+    /// Whether both have the same steps, as far as the passes have been accepted.
+    pub fn has_steps_of(&self, other: &PageDocument) -> bool {
+        (&self.input, self.view.kind, &self.frozen)
+            == (&other.input, other.view.kind, &other.frozen)
+            && (&self.pipeline, &self.edits) == (&other.pipeline, &other.edits)
+            && self.place.branch == other.place.branch
+    }
+
+    /// Takes a changed input. Stored steps are not of that input, so their pipeline runs again.
+    pub fn set_input(&mut self, input: Text) {
+        self.input = input;
+        self.view.kind.take_if(|_| !self.view.is_kind_chosen);
+        if let Some(frozen) = self.frozen.take() {
+            self.pipeline = chain(&frozen.pipeline, &self.pipeline);
+            self.view.typed_pipeline =
+                self.view.typed_pipeline.take().map(|typed| chain(&frozen.pipeline, &typed));
+        }
+    }
+}
+
+/// The pipeline that runs `first` and then `second`.
+pub(crate) fn chain(first: &str, second: &str) -> String {
+    let parts = [first, second].into_iter().filter(|part| !part.trim().is_empty());
+    parts.collect::<Vec<_>>().join(",")
+}

@@ -1,0 +1,34 @@
+// The long texts that the page has handles for, by id. A blob lies outside the page's memory, and
+// goes to a worker or into IndexedDB without being read.
+
+const texts = new Map<string, Blob>();
+/** The files that the user chose last. */
+let files = new Map<string, Blob>();
+
+export function keepText(id: string, text: string): void {
+  if (!texts.has(id)) texts.set(id, new Blob([text]));
+}
+
+export function keepBlobs(blobs: Map<string, Blob>): void {
+  for (const [id, blob] of blobs) texts.set(id, blob);
+}
+
+/** Gives the id of each file. */
+export function keepFiles(list: FileList): string[] {
+  files = new Map([...list].map((file, index) => [`file ${index}`, file]));
+  return [...files.keys()];
+}
+
+/** An id without a text is left out. */
+export function blobsOf(ids: Iterable<string>): Map<string, Blob> {
+  const blobs = new Map<string, Blob>();
+  for (const id of ids) {
+    const blob = texts.get(id) ?? files.get(id);
+    if (blob) blobs.set(id, blob);
+  }
+  return blobs;
+}
+
+export function dropTextsBut(needed: Set<string>): void {
+  for (const id of texts.keys()) if (!needed.has(id)) texts.delete(id);
+}

@@ -1,0 +1,160 @@
+//! Puts another document in the place of the present one.
+//!
+//! Starting, reloading, Back and a link in the address bar are all an arrival at an entry of the
+//! history. Whatever the user opens on the page starts a new entry.
+
+use super::{Arrival, DEFAULT_PIPELINE, Effect, Source, State, keep_in};
+use crate::examples::EXAMPLES;
+use crate::shared::Shared;
+use irstep::document::{Document, Edit};
+use irstep::view::{Opened, Opening, PageDocument, Wishes};
+
+pub(super) enum Awaited {
+    /// What the browser has stored for an entry of its history.
+    Entry,
+    Lesson,
+    Reading(Reading),
+}
+
+/// A link or files that the engine is reading.
+pub(super) struct Reading {
+    opening: Opening,
+    /// The number of the message that asked.
+    message: u32,
+}
+
+impl State {
+    pub(super) fn open(&mut self, source: Source) {
+        self.alert = None;
+        let mut document = match source {
+            Source::Files(files) => return self.read(Opening::Files(files)),
+            Source::Empty => self.hold(Document::new("", DEFAULT_PIPELINE)),
+            Source::BuiltIn(document) => self.hold(*document),
+            Source::Draft(document) => *document,
+        };
+        // It does not undo how the room is set up.
+        document.view.theme = self.document.view.theme;
+        document.view.large_type = self.document.view.large_type;
+        self.effects.push(Effect::PushEntry);
+        self.show(document);
+    }
+
+    pub(super) fn arrive(&mut self, Arrival { stored, fragment }: Arrival) {
+        self.alert = None;
+        // What was stored is newer than the link, and has what was typed as it was typed.
+        match (stored.and_then(|json| serde_json::from_str(&json).ok()), fragment) {
+            (Some(document), _) => self.show(document),
+            (None, Some(link)) => self.read(Opening::Link(link)),
+            (None, None) => self.show_default(),
+        }
+    }
+
+    pub(super) fn fetch_lesson(&mut self, name: String) {
+        self.awaited = Some(Awaited::Lesson);
+        self.effects.push(Effect::FetchLesson(name));
+    }
+
+    pub(super) fn take_lesson(&mut self, lesson: Result<Box<Document>, String>) {
+        if self.awaited.take_if(|awaited| matches!(awaited, Awaited::Lesson)).is_some() {
+            match lesson {
+                Ok(document) => self.open(Source::BuiltIn(document)),
+                Err(reason) => self.alert = Some(reason),
+            }
+        }
+    }
+
+    /// Takes what the engine has read, unless the user has moved on from it.
+    pub(super) fn take_opened(&mut self, opened: Result<Opened, String>) {
+        let received = self.connection.received;
+        let is_answered = |awaited: &mut Awaited| matches!(awaited, Awaited::Reading(reading) if reading.message <= received);
+        let Some(Awaited::Reading(reading)) = self.awaited.take_if(is_answered) else { return };
+        match opened {
+            Ok(Opened::Document(document)) => {
+                self.effects.extend(reading.is_chosen().then_some(Effect::PushEntry));
+                self.show(*document);
+            }
+            Ok(Opened::Program { input, second_file }) => {
+                self.replace_program(input, Vec::from_iter(second_file.map(Edit::second_file)));
+                self.opened = self.document.input.clone().into();
+                self.are_views_foreign = true;
+            }
+            Err(reason) => {
+                if self.drafts.has_document() {
+                    self.drafts.store_again();
+                    self.effects.extend(self.address.clone().map(Effect::WriteAddress));
+                } else {
+                    self.show_default();
+                }
+                self.alert = Some(reason);
+            }
+        }
+    }
+
+    /// Whether the browser is at another entry of its history than that of the document.
+    pub(super) fn is_between_entries(&self) -> bool {
+        match &self.awaited {
+            Some(Awaited::Entry) => true,
+            Some(Awaited::Reading(reading)) => !reading.is_chosen(),
+            Some(Awaited::Lesson) | None => false,
+        }
+    }
+
+    /// Has a new engine read what the last one was reading.
+    pub(super) fn read_again(&mut self) {
+        let is_reading = |awaited: &mut Awaited| matches!(awaited, Awaited::Reading(_));
+        let unread = self.unread.take().map(Awaited::Reading);
+        if let Some(Awaited::Reading(reading)) = self.awaited.take_if(is_reading).or(unread) {
+            self.read(reading.opening);
+        }
+    }
+
+    /// Forgets all that belonged to the document before.
+    pub(super) fn start_afresh(&mut self) {
+        self.wishes = Wishes::default();
+        self.awaited = None;
+        self.unread = None;
+        self.former_kind = None;
+        self.is_new_program = false;
+        self.replaced = None;
+        self.selection = Shared::default();
+        self.wanted_step = None;
+        self.wanted_selection = None;
+        self.editing = None;
+        self.is_writing_notes = false;
+        self.testing.forget_choices();
+    }
+
+    fn read(&mut self, opening: Opening) {
+        let message = self.ask_to_read(&opening);
+        self.awaited = Some(Awaited::Reading(Reading { opening, message }));
+    }
+
+    fn hold(&mut self, document: Document) -> PageDocument {
+        PageDocument::new(document, &mut keep_in(&mut self.effects))
+    }
+
+    /// The latest draft, or else the first example.
+    fn show_default(&mut self) {
+        let draft = self.drafts.all.first().map(|draft| draft.document.clone());
+        let document = draft.unwrap_or_else(|| self.hold(EXAMPLES[0].document()));
+        self.show(document);
+    }
+
+    fn show(&mut self, document: PageDocument) {
+        self.start_afresh();
+        self.are_views_foreign = true;
+        self.is_pipeline_chosen = false;
+        self.opened = document.input.clone().into();
+        self.drafts.opened(&document);
+        self.document = document;
+        // The entry needs its address, even if the engine has made that before.
+        self.connection.forget_told();
+    }
+}
+
+impl Reading {
+    /// Whether the user chose it on the page. A link comes with its entry of the history.
+    fn is_chosen(&self) -> bool {
+        matches!(self.opening, Opening::Files(_))
+    }
+}
