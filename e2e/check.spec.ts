@@ -81,7 +81,9 @@ test("a large file is checked whole", async ({ app }) => {
 });
 
 test("stepping goes on without the checker, and says that nothing is checked", async ({ app, context }) => {
-  await context.route("**/worker-rest-*.wasm", (route) => route.abort());
+  // The engine is the first worker to load.
+  let loads = 0;
+  await context.route("**/worker_bg.wasm", (route) => (loads++ === 0 ? route.continue() : route.abort()));
   await app.visit();
   await expect(app.verdict).toHaveText("Not checked");
   await app.goTo("mem2reg");

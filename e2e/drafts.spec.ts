@@ -62,10 +62,12 @@ test("a stored draft of version 1 opens", async ({ app, page }) => {
   await expect(app.pipeline).toHaveValue("cse");
 });
 
-test("a full store is reported, and neither the stored draft nor the new text is lost", async ({ app, page, context }) => {
+test("a full store is reported, and neither the stored draft nor the new text is lost", async ({ page, context, baseURL }) => {
   // Chromium remembers how much room it found, so the quota is set before it looks.
   const browser = await context.newCDPSession(page);
-  await browser.send("Storage.overrideQuotaForOrigin", { origin: new URL(page.url()).origin, quotaSize: 250_000 });
+  await browser.send("Storage.overrideQuotaForOrigin", { origin: new URL(String(baseURL)).origin, quotaSize: 250_000 });
+  const app = new Playground(page);
+  await app.visit();
   await app.paste(returning(1));
   await app.paste(returning(2) + noise(9000));
   await expect(page.getByRole("alert")).toContainText("did not store your draft (QuotaExceededError");

@@ -129,7 +129,7 @@ test("a frozen document is kept with its steps, and is one Back away from typing
 test("a crash of the engine keeps the step and the branch of a large log", async ({ app }) => {
   const log = clangLog("int f(int n) { int s = 0; while (n) s += n--; return s; }", "-S -emit-llvm -mllvm -print-changed");
   await app.openFile("passes.log", noise(50_000) + log);
-  await app.goTo("SimplifyCFGPass");
+  await app.goTo("Input");
   await app.click("Continue with irstep's passes");
   await app.goTo("mem2reg");
   const shown = await app.shown();
@@ -182,7 +182,7 @@ test("a copy starts inside the click, before the engine has made its text", asyn
     };
     return heard;
   });
-  await app.click(/^Copy this function/);
+  await app.click("Copy");
   await expect(page.getByText("Copied the function")).toBeVisible();
   expect(await app.clipboard()).toContain("define i32 @sum");
   expect((await wasInClick.jsonValue()).wasInClick).toBe(true);

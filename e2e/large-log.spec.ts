@@ -1,6 +1,6 @@
 // A log is too large to wait for long before it is too large to read. Its size may change when an
 // answer comes, but never what that is.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { llvmPasses, manualLog } from "./support/llvm";
 import { expect, type Playground, test } from "./support/playground";
 import { fixture } from "./support/programs";
@@ -19,8 +19,9 @@ interface Entry {
 }
 
 function commandLineCheck(input: string): { first_bad_step: Entry | null } {
-  const command = "cargo test --locked --quiet -p irstep --test cli --no-run >&2 && target/debug/irstep check --json - || true";
-  return JSON.parse(execFileSync("sh", ["-c", command], { input, encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" }));
+  // With the profile and the features of the Rust tests, which have built it already.
+  execFileSync("cargo", "build --locked --quiet --workspace --profile test --bin irstep --test cli".split(" "));
+  return JSON.parse(spawnSync("target/debug/irstep", ["check", "--json", "-"], { input, encoding: "utf8", maxBuffer: 1 << 28 }).stdout);
 }
 
 async function goToPass(app: Playground, pass: string): Promise<void> {
@@ -58,7 +59,7 @@ test("an inliner step is not blamed, and its reproducer gives its After", async 
   await app.chooseFunction("outer");
   await goToPass(app, "InlinerPass");
   await expect(app.verdict).toContainText("No difference", { timeout: 120_000 });
-  await app.click(/^Copy this function/);
+  await app.click("Copy");
   await expect(page.getByText("Copied the function")).toBeVisible();
   const after = await app.clipboard();
   await app.click("Share");

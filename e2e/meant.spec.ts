@@ -34,7 +34,7 @@ test("a link that no browser would open is not offered, and a file is", async ({
 
 test("Download and Copy give nothing of an earlier text while the input does not parse", async ({ app, page }) => {
   await app.paste("define i32 @broken(");
-  for (const button of [/^Download the whole module/, /^Copy this function/]) {
+  for (const button of ["Download", "Copy"]) {
     await app.click(button);
     await expect(page.getByRole("alert")).toContainText("The input has errors");
     await app.click("Dismiss");

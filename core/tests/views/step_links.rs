@@ -146,6 +146,14 @@ fn assert_every_step_is_shared(trace: &Trace, run: RunSetup) -> Tally {
     tally
 }
 
+/// Each link is checked twice, so the program is small.
+fn log_of_a_loop(flags: &str) -> Trace {
+    let source = "struct P { int x, y; }; int g[100];
+        static int sq(int x) { return x * x; }
+        int sum(struct P *p, int n) { int s = 0; for (int i = 0; i < (n & 7); i++) s += sq(p[i].x) + g[i]; return s; }";
+    log(&format!("clang-22 -O2 -fno-unroll-loops -fno-vectorize -S -o - {flags} -x c -"), source)
+}
+
 fn assert_keeps_its_ticks(trace: &Trace) {
     let tally = assert_every_step_is_shared(trace, RunSetup::default());
     assert!(tally.ticks > 10 * tally.lost_ticks && tally.largest < 8 << 10, "{tally:?}");
@@ -162,13 +170,13 @@ fn every_step_of_our_passes_is_shared_whole() {
 
 #[test]
 fn every_step_of_a_log_of_whole_modules_is_shared_whole() {
-    assert_keeps_its_ticks(&clang(&format!("-g -Rpass=.* -Rpass-missed=.* {WHOLE}")));
+    assert_keeps_its_ticks(&log_of_a_loop(&format!("-g -Rpass=.* -Rpass-missed=.* {WHOLE}")));
 }
 
 #[test]
 fn every_step_of_a_log_of_functions_is_shared_whole() {
     for flags in [PARTS, "-g -mllvm -print-changed"] {
-        let tally = assert_every_step_is_shared(&clang(flags), RunSetup::default());
+        let tally = assert_every_step_is_shared(&log_of_a_loop(flags), RunSetup::default());
         assert!(tally.ticks > tally.lost_ticks && tally.largest < 12 << 10, "{tally:?}");
     }
 }
