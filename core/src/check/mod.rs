@@ -3,9 +3,11 @@
 //! It can show that a step is wrong, never that it is right. A false alarm is the worst fault, so a
 //! run about which there is any doubt shows nothing. `docs/checking.md` explains the rules.
 
+mod attempt;
 mod callee;
 mod compare;
 mod dice;
+mod expose;
 mod input_program;
 mod jobs;
 mod log;

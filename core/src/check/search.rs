@@ -1,22 +1,20 @@
-//! Looking for an input that shows a difference, and making a report of it.
+//! Looking for an input that shows a difference.
 
+use super::attempt::{RUN_COST, attempt};
+use super::expose::{expose, shrink};
 use super::scene::{Input, argument_widths};
 use super::subject::{StepPair, Subject};
-use super::trial::{self, TrialOutcome, TrialReport};
-use super::{Difference, Options, Replay, Verdict};
+use super::trial::{TrialOutcome, TrialReport};
+use super::{Options, Verdict};
 use crate::Map;
 use crate::ir::Symbol;
 
 /// Every input is tried if the arguments have at most this many bits.
 const MAX_EXHAUSTIVE_BITS: u32 = 16;
-/// How many ways the free choices before a step are tried before a run counts as unsure.
-const MAX_ALTERNATIVES: usize = 300;
 /// How often one input is tried again with memory that suits the function better.
 const MAX_RETRIES: usize = 12;
 /// How many seeded inputs even the slowest function gets.
 const MIN_RUNS: u64 = 8;
-/// What setting up a run costs, in instructions.
-const RUN_COST: u64 = 100;
 
 /// How many inputs a function gets. It stops at either bound.
 #[derive(Clone, Copy)]
@@ -56,6 +54,7 @@ impl RunTally {
         self.cost += report.cost + RUN_COST;
         match &report.outcome {
             TrialOutcome::Unsure(reason) if report.has_gap => self.gap = Some(reason.clone()),
+            TrialOutcome::Doubted(reason) => self.gap = Some(reason.clone()),
             TrialOutcome::Agrees => self.agreed += 1,
             TrialOutcome::Vacuous(place) => *self.vacuous.entry(*place).or_default() += 1,
             TrialOutcome::Unsure(reason) => *self.unsure.entry(reason.clone()).or_default() += 1,
@@ -81,35 +80,6 @@ impl RunTally {
             },
             None => Verdict::NoDifference { runs: vacuous },
         }
-    }
-}
-
-/// Runs an input. A difference stands only if no other small free choice before the step explains it.
-fn attempt(subject: &Subject, input: &Input, options: &Options) -> TrialReport {
-    let first = trial::run(subject, input, options);
-    if !matches!(first.outcome, TrialOutcome::Differs(..)) {
-        return first;
-    }
-    let (mut other, mut cost) =
-        (Input { choices: first.choices.clone(), ..input.clone() }, first.cost);
-    for _ in 0..if input.is_program { 4 } else { MAX_ALTERNATIVES } {
-        // The next way through the tree of choices, like an odometer.
-        while other.choices.pop_if(|&mut (taken, count)| taken + 1 == count).is_some() {}
-        let Some((taken, _)) = other.choices.last_mut() else {
-            return TrialReport { cost, ..first };
-        };
-        *taken += 1;
-        let report = trial::run(subject, &other, options);
-        cost += report.cost + RUN_COST;
-        if !matches!(report.outcome, TrialOutcome::Differs(..)) {
-            return TrialReport { cost, layout: None, ..report };
-        }
-        other.choices = report.choices;
-    }
-    TrialReport {
-        outcome: TrialOutcome::Unsure("there are too many free choices to try them all".into()),
-        cost,
-        ..first
     }
 }
 
@@ -174,65 +144,4 @@ pub fn whole_program(
         (subject.entry, tally.verdict())
     };
     (judged, report)
-}
-
-/// Makes each argument as plain as it can be while the difference stays.
-fn shrink(subject: &Subject, mut input: Input, scalars: usize, options: &Options) -> Input {
-    input.fixed.resize(scalars, None);
-    for index in 0..scalars.min(24) {
-        let smaller = [0, 1, 2, 3, u64::MAX].into_iter().map(|bits| {
-            let mut candidate = input.clone();
-            candidate.fixed[index] = Some(bits);
-            candidate
-        });
-        let found = { smaller }.find(|candidate| {
-            matches!(attempt(subject, candidate, options).outcome, TrialOutcome::Differs(..))
-        });
-        input = found.unwrap_or(input);
-    }
-    input
-}
-
-/// The report of an input that shows a difference.
-fn expose(
-    pair: &StepPair,
-    subject: &Subject,
-    input: Input,
-    options: &Options,
-) -> (Symbol, Verdict) {
-    let entered = trial::run(subject, &input, options).entered;
-    let suspects: Vec<Symbol> =
-        pair.changed.iter().copied().filter(|name| entered.contains(name)).collect();
-    let is_guilty = |&suspect: &Symbol| {
-        let alone = pair.isolated(suspect).subject(subject.entry);
-        alone.is_ok_and(|alone| {
-            matches!(attempt(&alone, &input, options).outcome, TrialOutcome::Differs(..))
-        })
-    };
-    let culprit = match &suspects[..] {
-        [only] => *only,
-        _ => suspects.iter().copied().find(is_guilty).unwrap_or(subject.entry),
-    };
-    let narration = trial::narrate(subject, &input, options);
-    let TrialOutcome::Differs(reason, [before, after]) = narration.outcome else {
-        unreachable!("a run is the same each time")
-    };
-    let entry = pair.before.module.unquoted(subject.entry).to_owned();
-    let lines = narration
-        .input
-        .into_iter()
-        .chain(narration.sides[0].calls.iter().take(8).map(|call| call.replace('`', "")));
-    let replay = Replay { entry: entry.clone(), input };
-    (
-        culprit,
-        Verdict::Differs(Box::new(Difference {
-            entry,
-            reason: reason.into(),
-            input: lines.collect(),
-            before,
-            after,
-            replay,
-            first_suspect: None,
-        })),
-    )
 }

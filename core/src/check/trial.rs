@@ -22,7 +22,10 @@ pub enum TrialOutcome {
     Agrees,
     /// The code before the step is undefined here, which allows anything. Says where.
     Vacuous(Option<(Symbol, usize)>),
+    /// No mismatch was seen, but the run could not be compared to its end.
     Unsure(String),
+    /// A mismatch was seen that may or may not be the step's fault. One such run forbids the tick.
+    Doubted(String),
     /// The reason, and what each side does. The two are only filled in by [`narrate`].
     Differs(&'static str, [String; 2]),
 }
@@ -226,7 +229,7 @@ impl<'a> Trial<'a> {
             (is_partial && gap.is_some() && matches!(outcome, TrialOutcome::Differs(..)))
                 || self.machines.iter().any(Machine::has_met_left_out);
         match (outcome, gap.or(doubt)) {
-            (TrialOutcome::Differs(..), Some(doubt)) => TrialOutcome::Unsure(doubt.into()),
+            (TrialOutcome::Differs(..), Some(doubt)) => TrialOutcome::Doubted(doubt.into()),
             (TrialOutcome::Agrees, _) if self.is_unsure => {
                 TrialOutcome::Unsure("the outcome depends on a free choice".into())
             }

@@ -3,7 +3,7 @@
 //! A change that takes all of the input away at once brings a new program. Any other is an edit.
 
 use super::{DEFAULT_PIPELINE, Effect, State, Typed};
-use irstep::document::{Edit, Place, TextMode, View};
+use irstep::document::{Edit, Lens, Place, TextMode, View, Watch};
 use irstep::import::InputKind;
 use irstep::view::{PageDocument, Text};
 
@@ -46,7 +46,12 @@ impl State {
         self.set_input(input);
         let PageDocument { input, pipeline, place, view, .. } = std::mem::take(&mut self.document);
         let Place { function, step, from, comparison, .. } = place;
-        let View { typed_pipeline, text, hide_source, theme, hidden, large_type, .. } = view;
+        let View { typed_pipeline, text, hide_source, theme, hidden, large_type, lens, .. } = view;
+        let lens = match lens {
+            Lens::Inside { algorithm, .. } => Lens::Inside { algorithm, moves: 0 },
+            Lens::Watch(_) => Lens::Watch(Watch::default()),
+            lens => lens,
+        };
         let text = if comparison.is_some() { TextMode::Unified } else { text };
         let view = View {
             typed_pipeline,
@@ -55,6 +60,7 @@ impl State {
             theme,
             hidden,
             large_type,
+            lens,
             ..View::default()
         };
         self.document = PageDocument { input, pipeline, edits, view, ..PageDocument::default() };
