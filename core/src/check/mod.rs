@@ -7,6 +7,7 @@ mod attempt;
 mod callee;
 mod compare;
 mod dice;
+mod difference;
 mod expose;
 mod input_program;
 mod jobs;
@@ -20,10 +21,11 @@ mod trial;
 mod values;
 mod words;
 
+pub use difference::{Difference, Replay, Replayed, replay};
 #[doc(hidden)]
 pub use input_program::mismatch;
 
-use crate::exec::{Ending, Limits};
+use crate::exec::Limits;
 use crate::ir::Symbol;
 use crate::trace::Trace;
 use jobs::{CheckJob, Task};
@@ -92,49 +94,6 @@ impl Verdict {
     pub fn is_bad(&self) -> bool {
         matches!(self, Verdict::Differs(_) | Verdict::Invalid { .. } | Verdict::WrongInput { .. })
     }
-}
-
-/// An input on which a step changes what the program does.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Difference {
-    /// The function that was run. It may only call the one that is at fault.
-    pub entry: String,
-    pub reason: String,
-    pub input: Vec<String>,
-    pub before: String,
-    pub after: String,
-    pub replay: Replay,
-    /// Where a log has no whole dump for some steps: the first of those that may be at fault.
-    #[serde(default)]
-    pub first_suspect: Option<usize>,
-}
-
-/// All that is needed to make a run again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Replay {
-    entry: String,
-    input: scene::Input,
-}
-
-/// One side of a run that was made again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Replayed {
-    pub ending: Ending,
-    pub output: String,
-    /// Each call of an unknown function, and what its stand-in did.
-    pub calls: Vec<String>,
-}
-
-/// Runs the input of a [`Difference`] again, before and after `step`.
-pub fn replay(
-    trace: &Trace,
-    step: usize,
-    options: &Options,
-    replay: &Replay,
-) -> Option<[Replayed; 2]> {
-    let pair = (1..=trace.last()).contains(&step).then(|| StepPair::new(trace, step))?;
-    let subject = pair.subject(pair.before.module.find_function(&replay.entry)?).ok()?;
-    Some(trial::narrate(&subject, &replay.input, options).sides)
 }
 
 /// Works through a trace, one function at one step at a time.

@@ -4,6 +4,7 @@ mod call;
 mod chart;
 mod check;
 mod ending;
+mod evidence;
 mod explore;
 mod messages;
 mod remarks;
