@@ -8,6 +8,7 @@ mod checker;
 mod compilers;
 #[path = "../support/csmith.rs"]
 mod csmith;
+#[path = "../support/files.rs"]
 mod files;
 mod folding;
 mod generators;
@@ -26,21 +27,16 @@ mod properties;
 mod python;
 mod random_programs;
 mod real_programs;
+mod round_trip;
 #[path = "../support/tools.rs"]
 mod tools;
+#[path = "../support/traces.rs"]
+mod traces;
 
-use irstep::pipeline::Pipeline;
-use irstep::text::{LineIndex, parse, print_module};
-use irstep::trace::Trace;
+use files::test_dir;
+use irstep::text::{parse, print_module};
 use proptest::test_runner::{Config, RngSeed};
-
-/// The trace of `pipeline` on `ir`, which must parse.
-fn trace(ir: &str, pipeline: &str) -> Trace {
-    let parsed = parse(ir);
-    let mut trace = Trace::new(parsed.module.unwrap_or_else(|| panic!("{:#?}", messages(ir))));
-    Pipeline::parse(pipeline).unwrap().run(&mut trace);
-    trace
-}
+use traces::{messages, trace};
 
 /// The IR after `pipeline`, which must be valid.
 fn optimize(ir: &str, pipeline: &str) -> String {
@@ -49,33 +45,6 @@ fn optimize(ir: &str, pipeline: &str) -> String {
         trace.function_names().flat_map(|name| trace.findings_at(trace.last(), name)).collect();
     assert!(!trace.has_errors(trace.last()), "{findings:#?}");
     print_module(&trace.module_at(trace.last()))
-}
-
-/// What the parser and the verifier say about `ir`, as `line:column: severity: message`.
-fn messages(ir: &str) -> Vec<String> {
-    let (parsed, lines) = (parse(ir), LineIndex::new(ir));
-    let line = |offset, severity: &str, message: &str| {
-        let (line, column) = lines.position(offset);
-        format!("{line}:{column}: {severity}: {message}")
-    };
-    let diagnostics = parsed.diagnostics.iter();
-    let mut all: Vec<_> = diagnostics
-        .map(|found| {
-            line(found.span.start, &format!("{:?}", found.severity).to_lowercase(), &found.message)
-        })
-        .collect();
-    if let Some(trace) = parsed.module.map(Trace::new) {
-        for name in trace.function_names() {
-            let place = |place| parsed.source_map.span(name, place).unwrap().start;
-            all.extend(
-                trace
-                    .findings_at(0, name)
-                    .iter()
-                    .map(|found| line(place(found.place), "invalid", &found.message)),
-            );
-        }
-    }
-    all
 }
 
 fn instruction_count(ir: &str) -> usize {
@@ -98,8 +67,4 @@ impl Dice {
     fn pick<'a, T>(&mut self, choices: &'a [T]) -> &'a T {
         &choices[self.below(choices.len())]
     }
-}
-
-fn test_dir(name: &str) -> std::path::PathBuf {
-    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(name)
 }
