@@ -32,6 +32,7 @@ mod round_trip;
 mod tools;
 #[path = "../support/traces.rs"]
 mod traces;
+mod vectors;
 
 use files::test_dir;
 use irstep::text::{parse, print_module};

@@ -2,6 +2,8 @@
 
 pub(super) mod float;
 mod int;
+mod masked;
+mod vector;
 
 use super::code::Plan;
 use super::lane::Lane;
@@ -10,7 +12,10 @@ use super::{
     Argument, Cell, CellState, Machine, ObjectKind, Promises, Scalar, Shape, Step, Stop, undefined,
     unsupported,
 };
-use crate::ir::{Detail, Flags, InstData, Opcode, Symbol};
+use crate::ir::{Detail, Flags, Symbol};
+
+/// The intrinsics on whole vectors whose names do not start with `vector.`.
+const VECTOR_FAMILIES: [&str; 3] = ["stepvector", "get.active.lane.mask", "cttz.elts"];
 
 /// The name without `llvm.` and without the types at its end.
 fn family(name: &str) -> &str {
@@ -36,12 +41,16 @@ pub fn call(
     let program = machine.program.clone();
     let (family, result) = (family(&program.module[name]), &*plan.result.shape);
     let scalars: Vec<Cell> = args.iter().filter_map(|arg| arg.cells.first().copied()).collect();
-    let found = match family.strip_prefix("vector.reduce.") {
-        Some(operation) => reduce(machine, operation, plan.data.flags, args, result)?,
-        None => match lanewise(machine, family, plan.data.flags, args, result)? {
+    let flags = plan.data.flags;
+    let found = if let Some(operation) = family.strip_prefix("masked.") {
+        masked::apply(machine, operation, plan, args)?
+    } else if family.starts_with("vector.") || VECTOR_FAMILIES.contains(&family) {
+        vector::apply(machine, family, flags, args, result)?
+    } else {
+        match lanewise(machine, family, flags, args, result)? {
             None => special(machine, family, plan, &scalars)?,
             found => found,
-        },
+        }
     };
     match found.filter(|cells| cells.len() == result.cells) {
         Some(cells) => Ok(cells),
@@ -74,44 +83,6 @@ pub(super) fn lanewise(
         lane.write(&mut cells);
     }
     Ok(Some(cells).filter(|cells| !cells.is_empty()))
-}
-
-fn reduce(
-    machine: &mut Machine,
-    operation: &str,
-    flags: Flags,
-    args: &[Argument],
-    result: &Shape,
-) -> Step<Option<Vec<Cell>>> {
-    let mut lanes = args.iter().flat_map(Argument::lanes);
-    let (Some(mut total), [leaf]) = (lanes.next(), &result.leaves[..]) else { return Ok(None) };
-    for lane in lanes {
-        let inputs = [total, lane];
-        let next = match (Opcode::from_keyword(operation), leaf.scalar) {
-            _ if inputs.iter().any(|input| input.width() != leaf.width) => None,
-            (
-                Some(opcode @ (Opcode::Add | Opcode::Mul | Opcode::And | Opcode::Or | Opcode::Xor)),
-                Scalar::Int,
-            )
-            | (Some(opcode @ (Opcode::FAdd | Opcode::FMul)), Scalar::Float(_)) => {
-                Some(machine.compute_lane(
-                    &InstData::new(opcode, result.ty).with_flags(flags),
-                    &inputs,
-                    leaf.scalar,
-                    leaf,
-                )?)
-            }
-            (_, Scalar::Float(kind)) => {
-                float::apply(machine, &operation[1..], flags, kind, &inputs, leaf)?
-            }
-            _ => int::apply(machine, operation, &inputs, leaf.width, false)?,
-        };
-        let Some(next) = next else { return Ok(None) };
-        total = next;
-    }
-    let mut cells = Vec::new();
-    total.write(&mut cells);
-    Ok(Some(cells))
 }
 
 /// The intrinsics that have an effect, or that stand for a fact about the program.
