@@ -95,15 +95,30 @@ impl Machine {
     /// Starts `@main`, behind the module's constructors.
     pub fn start_program(&mut self, main: Symbol, args: &[Argument]) -> Step<()> {
         self.start(main, args)?;
-        let module = &self.program.clone().module;
-        let list = module
-            .find_symbol("llvm.global_ctors")
-            .and_then(|name| module.decls.globals.get(&name)?.value);
+        // The last to be started is the first to run.
+        let constructors = self.listed_functions("llvm.global_ctors");
+        constructors.iter().rev().try_for_each(|&name| self.start(name, &[]))
+    }
+
+    /// Drops what is running and starts the module's destructors. False if it has none.
+    pub(super) fn start_destructors(&mut self) -> Step<bool> {
+        let destructors = self.listed_functions("llvm.global_dtors");
+        if !destructors.is_empty() {
+            self.frames.clear();
+        }
+        destructors.iter().try_for_each(|&name| self.start(name, &[]))?;
+        Ok(!destructors.is_empty())
+    }
+
+    /// The constructors or the destructors, by rising priority.
+    fn listed_functions(&self, list: &str) -> Vec<Symbol> {
+        let module = &self.program.module;
+        let list = module.find_symbol(list).and_then(|name| module.decls.globals.get(&name)?.value);
         let entries = list
             .map_or(&[][..], |list| module[list].kind.parts())
             .iter()
             .map(|&entry| module[entry].kind.parts());
-        let mut constructors: Vec<_> = entries
+        let mut listed: Vec<_> = entries
             .filter_map(|entry| {
                 Some((
                     module.as_int(*entry.first()?)?.to_u64(),
@@ -111,14 +126,14 @@ impl Machine {
                 ))
             })
             .collect();
-        constructors.sort_by_key(|&(priority, _)| priority);
-        constructors.retain(|(_, name)| {
+        listed.sort_by_key(|&(priority, _)| priority);
+        listed.retain(|(_, name)| {
             module
                 .functions
                 .get(name)
                 .is_some_and(|body| !body.is_declaration() && body.header().params.is_empty())
         });
-        constructors.iter().rev().try_for_each(|&(_, name)| self.start(name, &[]))
+        listed.into_iter().map(|(_, name)| name).collect()
     }
 
     pub(super) fn call(&mut self, plan: &Plan, call: &CallPlan) -> Step<()> {

@@ -2,7 +2,7 @@
 
 use super::memory::ObjectExtent;
 use super::{
-    Argument, Cell, CellState, Ending, Limits, Machine, ObjectKind, Program, Scalar, Step,
+    Argument, Cell, CellState, Ending, Limits, Machine, ObjectKind, Program, Scalar, Step, Stop,
 };
 use crate::ir::{ConstKind, Module, Symbol, Type};
 use crate::text::{Printer, parse_function};
@@ -13,6 +13,8 @@ use std::rc::Rc;
 pub struct Run {
     pub(super) machine: Machine,
     is_program: bool,
+    /// How the program has ended, while its destructors run.
+    exit: Option<Stop>,
     pub(super) ending: Option<Ending>,
 }
 
@@ -75,7 +77,7 @@ impl Run {
             }
         };
         let ending = begin().err().map(|stop| machine.ending(*stop, is_program));
-        Ok(Run { machine, is_program, ending })
+        Ok(Run { machine, is_program, exit: None, ending })
     }
 
     /// Has `more` called whenever the program wants input that it has not got. It is given the
@@ -91,12 +93,29 @@ impl Run {
     }
 
     pub(super) fn advance_until(&mut self, steps: u64, function: Option<Symbol>) {
-        if self.ending.is_none() {
-            self.ending = self
-                .machine
-                .run_until(steps, function)
-                .err()
-                .map(|stop| self.machine.ending(*stop, self.is_program));
+        let end = self.machine.executed.saturating_add(steps);
+        while self.ending.is_none() {
+            let left = end.saturating_sub(self.machine.executed);
+            let Err(stop) = self.machine.run_until(left, function) else { return };
+            let stop = self.wind_down(*stop);
+            self.ending = stop.map(|stop| self.machine.ending(stop, self.is_program));
+        }
+    }
+
+    /// What ends the run. None if the program's destructors must run first.
+    fn wind_down(&mut self, stop: Stop) -> Option<Stop> {
+        match (&stop, self.exit.take()) {
+            (Stop::Returned(_), Some(exit)) => Some(exit),
+            (Stop::Returned(_) | Stop::Exited(_), None)
+                if self.is_program && !self.machine.runtime.skips_destructors =>
+            {
+                match self.machine.start_destructors() {
+                    Ok(true) => self.exit.replace(stop),
+                    Ok(false) => Some(stop),
+                    Err(failure) => Some(*failure),
+                }
+            }
+            _ => Some(stop),
         }
     }
 

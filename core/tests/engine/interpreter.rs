@@ -28,11 +28,11 @@ fn end_of(body: &str, limits: Limits) -> Ending {
 #[test]
 fn the_c_library_prints_what_glibc_does() {
     let stdin = LIBRARY_INPUT;
-    for flags in ["-O0", "-O2"] {
+    for (file, flags) in [("library.c", "-O0"), ("library.c", "-O2"), ("library_edges.c", "-O0")] {
         let ir = tools::output(
             Command::new("clang-22")
                 .args(["-w", "-S", "-emit-llvm", "-o", "-", flags])
-                .arg(test_dir("programs/library.c")),
+                .arg(test_dir("programs").join(file)),
         );
         let scratch = tempfile::tempdir().unwrap();
         let program = scratch.path().join("main");

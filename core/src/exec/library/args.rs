@@ -1,8 +1,12 @@
 //! A library call's arguments, and the strings that they point to.
 
+use super::decimal::Magnitude;
 use crate::arith::narrow;
-use crate::exec::{Argument, Cell, CellState, Machine, Rights, Scalar, Shape, Step, undefined};
-use crate::ir::{FloatKind, Type};
+use crate::exec::lane::float_bits;
+use crate::exec::{
+    Argument, Cell, CellState, Machine, Rights, Scalar, Shape, Step, undefined, unsupported,
+};
+use crate::ir::Type;
 use std::rc::Rc;
 
 pub struct Args<'a> {
@@ -17,6 +21,14 @@ pub struct Args<'a> {
 impl<'a> Args<'a> {
     pub fn new(name: &'a str, rest: &'a [Argument], result: Rc<Shape>) -> Args<'a> {
         Args { name, rest, result, list: None }
+    }
+
+    pub fn bare_name(&self) -> &'a str {
+        super::bare_name(self.name)
+    }
+
+    pub fn is_c23(&self) -> bool {
+        self.name.starts_with("__isoc23_")
     }
 
     pub fn misdeclared<T>(&self) -> Step<T> {
@@ -55,6 +67,12 @@ impl<'a> Args<'a> {
         Ok(self.next(machine, Type::PTR)?.cells[0])
     }
 
+    /// The next argument, which may be poison or undef, as a call with a length of 0 never uses it.
+    pub fn unchecked(&mut self) -> Step<Cell> {
+        let next = self.rest.split_off_first().filter(|next| next.cells.len() == 1);
+        next.map_or_else(|| self.misdeclared(), |next| Ok(next.cells[0]))
+    }
+
     /// An integer, with its sign. From a `va_list` it is read as an `int`.
     pub fn int(&mut self, machine: &mut Machine) -> Step<i64> {
         self.integer(machine, Type::I32)
@@ -82,18 +100,22 @@ impl<'a> Args<'a> {
         }
     }
 
+    /// The nearest `double` to a `long double`, and its exact size if it is finite.
+    pub fn long_real(&mut self, machine: &mut Machine) -> Step<(f64, Option<Magnitude>)> {
+        if self.list.is_some() {
+            return unsupported("a `long double` in a `va_list` is not supported");
+        }
+        let argument = self.next(machine, Type::I64)?;
+        let (lane, scalar) = (argument.lane(0), argument.shape.leaves[0].scalar);
+        let (Some(real), Scalar::Float(kind)) = (lane.real(scalar), scalar) else {
+            return self.misdeclared();
+        };
+        Ok((real.to_f64(), Magnitude::of_long(kind, float_bits(&lane.value))))
+    }
+
     pub fn string(&mut self, machine: &mut Machine) -> Step<Vec<u8>> {
         let pointer = self.pointer(machine)?;
         machine.string(pointer, u64::MAX)
-    }
-
-    /// `value` in the floating-point type that the call returns.
-    pub fn real_result(&self, value: f64) -> Step<Cell> {
-        let is_single = self
-            .result
-            .single()
-            .is_some_and(|leaf| leaf.scalar == Scalar::Float(FloatKind::Single));
-        Ok(Cell::plain(if is_single { (value as f32).to_bits().into() } else { value.to_bits() }))
     }
 }
 

@@ -1,8 +1,9 @@
 //! The formats of `printf`.
 
 use super::Args;
+use super::decimal::Magnitude;
 use crate::arith::narrow;
-use crate::exec::{Machine, Step, limit, unsupported};
+use crate::exec::{Cell, Machine, Step, limit, unsupported};
 use crate::ir::Type;
 
 /// No width or precision may be larger, so that one call cannot take all memory.
@@ -53,7 +54,7 @@ fn conversion(
     rest: &mut &[u8],
     out: &mut Vec<u8>,
 ) -> Step<()> {
-    let flags = take(rest, b"-+ #0");
+    let flags = take(rest, b"-+ #0'");
     let mut amount = |rest: &mut &[u8]| {
         if take(rest, b"*").is_empty() {
             Ok(take_number(rest).unwrap_or(0))
@@ -67,7 +68,7 @@ fn conversion(
         return limit(format!("a field of `printf` is wider than the limit of {MAX_FIELD}"));
     }
     let (precision, length) = (usize::try_from(precision).ok(), take(rest, b"hlLzjtq"));
-    let letter = rest.split_off_first().copied().unwrap_or(b'%');
+    let letter = rest.split_off_first().copied().unwrap_or(0);
     let has = |flag: u8| flags.contains(&flag);
     let sign = |is_negative| {
         if is_negative {
@@ -82,8 +83,15 @@ fn conversion(
     };
     // The prefix goes before any zeros that pad the body.
     let (mut prefix, mut body, may_pad_with_zeros) = match letter {
-        b'%' => (String::new(), vec![b'%'], false),
-        b'c' => (String::new(), vec![args.int(machine)? as u8], false),
+        b'%' => {
+            out.push(b'%');
+            return Ok(());
+        }
+        b'n' => {
+            let to = args.pointer(machine)?;
+            return machine.put(to, int_width(machine, length), Cell::plain(out.len() as u64));
+        }
+        b'c' if length.is_empty() => (String::new(), vec![args.int(machine)? as u8], false),
         b's' if length.is_empty() => {
             let start = args.pointer(machine)?;
             (
@@ -95,11 +103,11 @@ fn conversion(
         b'p' => {
             let address = args.pointer(machine)?.bits;
             machine.doubt("an address is printed");
-            (
-                String::new(),
-                if address == 0 { "(nil)".into() } else { format!("{address:#x}").into() },
-                false,
-            )
+            let digits = format!("{address:00$x}", precision.unwrap_or(0));
+            match address {
+                0 => (String::new(), "(nil)".into(), false),
+                _ => (format!("{}0x", sign(false)), digits.into(), precision.is_none()),
+            }
         }
         b'd' | b'i' | b'u' | b'o' | b'x' | b'X' => {
             let bits = int_width(machine, length);
@@ -112,27 +120,35 @@ fn conversion(
                 b'o' => ("", format!("{}{raw:o}", if has(b'#') && raw != 0 { "0" } else { "" })),
                 _ => (if has(b'#') && raw != 0 { "0x" } else { "" }, format!("{raw:x}")),
             };
-            let digits = if raw == 0 && precision == Some(0) { "" } else { &digits };
+            let needs_digit = precision != Some(0) || (letter == b'o' && has(b'#'));
+            let digits = if raw != 0 || needs_digit { &digits } else { "" };
             (
                 prefix.into(),
                 format!("{digits:0>0$}", precision.unwrap_or(0)).into(),
                 precision.is_none(),
             )
         }
-        b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => {
+        b'a' | b'A' if length != b"L" => {
             let value = args.real(machine)?;
-            let is_hex = letter.eq_ignore_ascii_case(&b'a') && value.is_finite();
-            let prefix =
-                format!("{}{}", sign(value.is_sign_negative()), if is_hex { "0x" } else { "" });
-            (
-                prefix,
-                real(value.abs(), letter.to_ascii_lowercase(), precision, has(b'#')).into(),
-                value.is_finite(),
-            )
+            let base = if value.is_finite() { "0x" } else { "" };
+            let prefix = format!("{}{base}", sign(value.is_sign_negative()));
+            (prefix, hexadecimal(value.abs(), precision, has(b'#')).into(), value.is_finite())
+        }
+        b'f' | b'F' | b'e' | b'E' | b'g' | b'G' => {
+            let (value, long) =
+                if length == b"L" { args.long_real(machine)? } else { (args.real(machine)?, None) };
+            let finite = long.or(value.is_finite().then_some(Magnitude::Double(value.abs())));
+            let (style, digits) = (letter.to_ascii_lowercase(), precision.unwrap_or(6));
+            let body = match &finite {
+                Some(finite) => decimal(finite, style, digits, has(b'#')),
+                None => non_finite(value),
+            };
+            (sign(value.is_sign_negative()).into(), body.into(), finite.is_some())
         }
         _ => {
             return unsupported(format!(
-                "the format `%{}` is not supported",
+                "the format `%{}{}` is not supported",
+                length.escape_ascii(),
                 letter.escape_ascii()
             ));
         }
@@ -151,49 +167,53 @@ fn conversion(
     Ok(())
 }
 
-/// A number without its sign, and without `0x`.
-pub fn real(value: f64, letter: u8, precision: Option<usize>, keeps_zeros: bool) -> String {
-    let digits = precision.unwrap_or(6);
-    let scientific = |digits: usize| {
-        let text = format!("{value:.digits$e}");
-        let (mantissa, exponent) = text.split_once('e').unwrap_or_default();
-        (mantissa.to_owned(), exponent.parse::<i32>().unwrap_or(0))
-    };
-    let pointed = |text: String| if keeps_zeros && !text.contains('.') { text + "." } else { text };
-    let trimmed = |text: String| {
-        if keeps_zeros || !text.contains('.') {
-            pointed(text)
-        } else {
-            text.trim_end_matches('0').trim_end_matches('.').into()
-        }
-    };
-    match letter {
-        _ if value.is_nan() => "nan".into(),
-        _ if value.is_infinite() => "inf".into(),
-        b'f' => pointed(format!("{value:.digits$}")),
-        b'e' => {
-            let (mantissa, exponent) = scientific(digits);
-            format!("{}e{exponent:+03}", pointed(mantissa))
-        }
-        b'g' => match scientific(digits.max(1) - 1) {
-            (_, exponent) if (-4..digits.max(1) as i32).contains(&exponent) => {
-                trimmed(format!("{value:.0$}", (digits.max(1) as i32 - 1 - exponent) as usize))
-            }
-            (mantissa, exponent) => format!("{}e{exponent:+03}", trimmed(mantissa)),
-        },
-        _ => {
-            let (field, fraction) = (value.to_bits() >> 52, value.to_bits() & ((1 << 52) - 1));
-            let exponent = if value == 0.0 { 0 } else { field.max(1) as i64 - 1023 };
-            let kept = precision.unwrap_or(13).min(13);
-            let scaled = ((u64::from(field > 0) << 52 | fraction) as f64
-                / (1u64 << (4 * (13 - kept))) as f64)
-                .round_ties_even() as u64;
-            let all = format!("{scaled:00$x}", kept + 1);
-            let text = format!("{}.{:0<2$}", &all[..1], &all[1..], precision.unwrap_or(0));
-            format!(
-                "{}p{exponent:+}",
-                if precision.is_some_and(|digits| digits > 0) { text } else { trimmed(text) }
-            )
-        }
+fn non_finite(value: f64) -> String {
+    if value.is_nan() { "nan" } else { "inf" }.into()
+}
+
+/// With the flag `#`, a number always has a point, and keeps the zeros at its end.
+fn pointed(text: String, keeps_zeros: bool) -> String {
+    if keeps_zeros && !text.contains('.') { text + "." } else { text }
+}
+
+fn trimmed(text: String, keeps_zeros: bool) -> String {
+    if keeps_zeros || !text.contains('.') {
+        pointed(text, keeps_zeros)
+    } else {
+        text.trim_end_matches('0').trim_end_matches('.').into()
     }
+}
+
+/// As `%f`, `%e` or `%g` prints it.
+fn decimal(value: &Magnitude, style: u8, digits: usize, keeps_zeros: bool) -> String {
+    let significant = digits.max(1) as i32;
+    match style {
+        b'f' => pointed(value.fixed(digits), keeps_zeros),
+        b'e' => {
+            let (mantissa, exponent) = value.scientific(digits);
+            format!("{}e{exponent:+03}", pointed(mantissa, keeps_zeros))
+        }
+        _ => match value.scientific(significant as usize - 1) {
+            (_, exponent) if (-4..significant).contains(&exponent) => {
+                trimmed(value.fixed((significant - 1 - exponent) as usize), keeps_zeros)
+            }
+            (mantissa, exponent) => format!("{}e{exponent:+03}", trimmed(mantissa, keeps_zeros)),
+        },
+    }
+}
+
+/// As `%a` prints a number that has no sign, but without the `0x`.
+pub fn hexadecimal(value: f64, precision: Option<usize>, keeps_point: bool) -> String {
+    if !value.is_finite() {
+        return non_finite(value);
+    }
+    let (field, fraction) = (value.to_bits() >> 52, value.to_bits() & ((1 << 52) - 1));
+    let exponent = if value == 0.0 { 0 } else { field.max(1) as i64 - 1023 };
+    let kept = precision.unwrap_or(13).min(13);
+    let whole = (u64::from(field > 0) << 52 | fraction) as f64;
+    let scaled = (whole / (1u64 << (4 * (13 - kept))) as f64).round_ties_even() as u64;
+    let all = format!("{scaled:00$x}", kept + 1);
+    let text = format!("{}.{:0<2$}", &all[..1], &all[1..], precision.unwrap_or(0));
+    let text = if precision.is_some_and(|digits| digits > 0) { text } else { trimmed(text, false) };
+    format!("{}p{exponent:+}", pointed(text, keeps_point))
 }

@@ -4,14 +4,14 @@
 const NAMES: &str = "
     access acosh asinh atanh atexit bcopy bsearch bzero cabs chmod chown clearerr close closedir
     ctermid erf erfc fclose fdim fdopen ferror fgetpos fileno flockfile fls flsl flsll fopen fork
-    fputc_unlocked fputs_unlocked fread frexp fseek fseeko fsetpos fstat fstatvfs ftell ftello
+    fputc_unlocked fputs_unlocked frexp fseek fseeko fsetpos fstat fstatvfs ftell ftello
     ftrylockfile funlockfile getc_unlocked getchar_unlocked getitimer getlogin_r getpwnam gets
     gettimeofday htonl htons ilogb isascii lchown lgamma logb lstat memalign memccpy mempcpy memrchr
     mkdir mktime modf nan nextafter ntohl ntohs open opendir pclose perror popen posix_memalign
     pread putc_unlocked putchar_unlocked pwrite read readlink reallocarray reallocf realpath
     remainder remove remquo rename rewind rmdir scalbln scalbn setitimer sincos stat statvfs stpncpy
     strcasecmp strcoll strlcat strlcpy strncasecmp strndup strtok_r strtold strxfrm system tgamma
-    times tmpfile toascii uname unlink unsetenv utime utimes valloc vfscanf vscanf vsscanf wcslen write";
+    times tmpfile toascii uname unlink unsetenv utime utimes valloc wcslen write";
 
 /// Whether a stand-in for the function might do what an optimiser knows that it does not.
 pub fn is_known_to_llvm(name: &str) -> bool {

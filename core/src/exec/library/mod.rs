@@ -2,8 +2,12 @@
 //! runtime, and irstep's own runtime calls. They work on the machine's memory and buffers alone.
 
 mod args;
+mod decimal;
+mod errno;
 mod format;
 mod known;
+mod math;
+mod numbers;
 mod scan;
 mod stdio;
 mod stdlib;
@@ -13,8 +17,8 @@ mod sysy;
 pub use known::is_known_to_llvm;
 pub use stdio::stream_named;
 
-use super::{Argument, Cell, CellState, Machine, Shape, Step, intrinsics, unsupported};
-use crate::ir::{Flags, Header, Module, Symbol, Type};
+use super::{Argument, Cell, CellState, Machine, Shape, Step, unsupported};
+use crate::ir::{Header, Module, Symbol, Type};
 use args::Args;
 use std::rc::Rc;
 
@@ -34,15 +38,23 @@ pub struct Runtime {
     pub position: usize,
     pub(super) more_input: Option<Refill>,
     has_met_end: bool,
+    /// The program has ended by `_exit`.
+    pub(super) skips_destructors: bool,
     /// The last numbers of `rand`; empty until it is seeded.
     random: std::collections::VecDeque<u32>,
     /// The library's own variables, by the function that gives their address.
     variables: Vec<(&'static str, Cell)>,
+    /// The value of `errno`, until that is one of `variables`.
+    errno: Cell,
 }
 
 impl Runtime {
     pub fn new(stdin: Rc<[u8]>) -> Runtime {
         Runtime { stdin, ..Runtime::default() }
+    }
+
+    fn variable(&self, name: &str) -> Option<Cell> {
+        self.variables.iter().find(|&&(known, _)| known == name).map(|&(_, address)| address)
     }
 
     /// The next byte of the input, which stays unread.
@@ -61,10 +73,24 @@ impl Runtime {
     }
 }
 
+impl numbers::Source for Runtime {
+    fn peek(&mut self) -> Option<u8> {
+        Runtime::peek(self)
+    }
+
+    fn skip(&mut self) {
+        self.read();
+    }
+}
+
 pub fn find(name: &str) -> Option<Routine> {
-    let name = name.trim_start_matches("__isoc99_").trim_start_matches("__isoc23_");
-    let finders = [stdio::find, string::find, stdlib::find, sysy::find];
-    finders.iter().find_map(|find| find(name)).or(math_family(name).map(|_| math as Routine))
+    let finders = [stdio::find, string::find, stdlib::find, errno::find, sysy::find, math::find];
+    finders.iter().find_map(|find| find(bare_name(name)))
+}
+
+/// Without the prefix by which glibc tells the rules of one C standard from another's.
+fn bare_name(name: &str) -> &str {
+    name.trim_start_matches("__isoc99_").trim_start_matches("__isoc23_")
 }
 
 pub fn call(
@@ -85,47 +111,6 @@ pub fn call(
             "`@{}` is declared with a result that it does not have",
             &program.module[name]
         )),
-    }
-}
-
-/// The intrinsic that does the same as a function of `<math.h>`.
-fn math_family(name: &str) -> Option<&str> {
-    const EXACT: [&str; 17] = [
-        "fabs",
-        "copysign",
-        "sqrt",
-        "floor",
-        "ceil",
-        "trunc",
-        "round",
-        "rint",
-        "nearbyint",
-        "lround",
-        "llround",
-        "lrint",
-        "llrint",
-        "fmod",
-        "fma",
-        "ldexp",
-        "roundeven",
-    ];
-    let family = |name: &'_ str| match name {
-        "fmin" => Some("minnum"),
-        "fmax" => Some("maxnum"),
-        _ => EXACT.into_iter().find(|&exact| exact == name),
-    };
-    let stems = [Some(name), name.strip_suffix('f')].into_iter().flatten();
-    stems
-        .filter_map(|stem| family(stem).or(intrinsics::float::approximate(stem).map(|_| stem)))
-        .next()
-}
-
-fn math(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
-    let family = math_family(args.name).expect("it was found by this name");
-    match intrinsics::lanewise(machine, family, Flags::empty(), args.rest, &args.result)?.as_deref()
-    {
-        Some(&[result]) => Ok(result),
-        _ => args.misdeclared(),
     }
 }
 

@@ -1,224 +1,161 @@
-//! Reading numbers, and the formats of `scanf`.
+//! The formats of `scanf`.
 
+use super::errno::ErrorCode;
 use super::format::{int_width, take, take_number};
+use super::numbers::{IntSyntax, NumberReader, ScannedNumber, Source};
 use super::string::is_space;
-use super::{Args, Runtime, number};
+use super::{Args, number};
 use crate::exec::{Cell, Machine, Step, unsupported};
-use rustc_apfloat::Float;
-use rustc_apfloat::ieee::Double;
 
-/// Text that is read a byte at a time.
-pub trait Source {
-    fn peek(&mut self) -> Option<u8>;
-    fn skip(&mut self);
-
-    /// Takes bytes while they pass `test`, up to `most` of them.
-    fn take(&mut self, most: usize, test: &dyn Fn(&u8) -> bool) -> Vec<u8> {
-        let mut taken = Vec::new();
-        while let Some(byte) = (taken.len() < most).then(|| self.peek()).flatten().filter(test) {
-            taken.push(byte);
-            self.skip();
-        }
-        taken
-    }
-
-    fn skip_space(&mut self) {
-        self.take(usize::MAX, &is_space);
-    }
-}
-
-impl Source for &[u8] {
-    fn peek(&mut self) -> Option<u8> {
-        self.first().copied()
-    }
-
-    fn skip(&mut self) {
-        self.split_off_first();
-    }
-}
-
-impl Source for Runtime {
-    fn peek(&mut self) -> Option<u8> {
-        Runtime::peek(self)
-    }
-
-    fn skip(&mut self) {
-        self.read();
-    }
-}
-
-/// The text of a number, as far as it has been read.
-struct NumberText<'a> {
+/// A source, and how many bytes have been taken from it, for `%n`.
+struct Counted<'a> {
     source: &'a mut dyn Source,
-    text: String,
-    most: usize,
+    count: &'a mut u64,
 }
 
-impl NumberText<'_> {
-    /// Adds up to `count` bytes that pass `test`, and gives whether there were any.
-    fn add(&mut self, count: usize, test: &dyn Fn(&u8) -> bool) -> bool {
-        let taken = self.source.take(count.min(self.most - self.text.len()), test);
-        self.text.extend(taken.iter().map(|byte| char::from(byte.to_ascii_lowercase())));
-        !taken.is_empty()
+impl Source for Counted<'_> {
+    fn peek(&mut self) -> Option<u8> {
+        self.source.peek()
     }
 
-    fn one_of(&mut self, set: &str) -> bool {
-        self.add(1, &|byte| set.as_bytes().contains(&byte.to_ascii_lowercase()))
-    }
-
-    fn digits(&mut self, radix: u32) -> bool {
-        self.add(usize::MAX, &|&byte| char::from(byte).is_digit(radix))
+    fn skip(&mut self) {
+        *self.count += 1;
+        self.source.skip();
     }
 }
 
-/// An integer in `radix`; 0 lets its prefix decide.
-pub fn scan_int(source: &mut dyn Source, radix: u32, most: usize) -> Option<i128> {
-    let mut token = NumberText { source, text: String::new(), most };
-    token.one_of("+-");
-    let has_zero = token.one_of("0");
-    let radix = match radix {
-        0 | 16 if has_zero && token.one_of("x") => 16,
-        0 => {
-            if has_zero {
-                8
-            } else {
-                10
-            }
-        }
-        _ => radix.max(2),
-    };
-    let start = token.text.len();
-    (token.digits(radix) || has_zero).then_some(())?;
-    let digits = token.text[start..].chars().filter_map(|digit| digit.to_digit(radix));
-    let magnitude = digits
-        .fold(0i128, |sum, digit| sum.saturating_mul(radix.into()).saturating_add(digit.into()));
-    Some(if token.text.starts_with('-') { -magnitude } else { magnitude })
-}
-
-/// A decimal or hexadecimal floating-point number.
-pub fn scan_real(source: &mut dyn Source, most: usize) -> Option<f64> {
-    let mut token = NumberText { source, text: String::new(), most };
-    token.one_of("+-");
-    if token.one_of("in") {
-        token.add(7, &u8::is_ascii_alphabetic);
-        return token.text.parse().ok();
-    }
-    let radix = if token.one_of("0") && token.one_of("x") { 16 } else { 10 };
-    token.digits(radix);
-    _ = token.one_of(".") && token.digits(radix);
-    let mantissa = token.text.len();
-    let has_exponent = token.one_of(if radix == 16 { "p" } else { "e" })
-        && (token.one_of("+-"), token.digits(10)).1;
-    let text = if has_exponent { &token.text } else { &token.text[..mantissa] };
-    if radix == 10 {
-        return text.parse().ok();
-    }
-    let value: Double = format!("{text}{}", if has_exponent { "" } else { "p0" }).parse().ok()?;
-    Some(f64::from_bits(value.to_bits() as u64))
+/// A `%` and what follows it.
+struct ScanField<'a> {
+    is_skipped: bool,
+    most: Option<usize>,
+    length: &'a [u8],
+    letter: u8,
+    /// The width of the integer that it stores, and of the one that glibc reads it as.
+    int_widths: (u32, u32),
+    has_binary: bool,
 }
 
 /// What one conversion has read.
 enum ScannedItem {
-    Number(u32, u64),
+    Number(u32, ScannedNumber),
     Text(Vec<u8>),
 }
 
 /// Reads `text`, or else standard input, by the format that is the next argument.
 pub fn scan(machine: &mut Machine, args: &mut Args, mut text: Option<&[u8]>) -> Step<Cell> {
     let template = args.string(machine)?;
-    let (mut rest, mut assigned) = (&template[..], 0);
+    if args.bare_name().starts_with('v') {
+        args.open_list(machine)?;
+    }
+    let (mut rest, mut assigned, mut count) = (&template[..], 0, 0);
     while let Some(&byte) = rest.split_off_first() {
-        let is_conversion = byte == b'%' && take(&mut rest, b"%").is_empty();
-        let (is_skipped, most, length) = match is_conversion {
-            true => (
-                !take(&mut rest, b"*").is_empty(),
-                take_number(&mut rest).map(|most| most as usize),
-                take(&mut rest, b"hlLzjtq"),
-            ),
-            false => (true, None, &[][..]),
-        };
-        let width = int_width(machine, length);
+        let field = (byte == b'%').then(|| ScanField::read(machine, args, &mut rest));
+        let letter = field.as_ref().map(|field| field.letter);
         let source: &mut dyn Source =
             if let Some(text) = &mut text { text } else { &mut machine.runtime };
-        let item = if is_conversion {
-            convert(source, &mut rest, most, length, width)?
-        } else if is_space(&byte) {
+        let source = &mut Counted { source, count: &mut count };
+        if is_space(&byte) || letter.is_some_and(|letter| !b"c[n".contains(&letter)) {
             source.skip_space();
+        }
+        if is_space(&byte) {
             continue;
-        } else {
-            source.take(1, &|&next| next == byte).pop().map(|_| ScannedItem::Text(Vec::new()))
+        } else if letter != Some(b'n') && source.peek().is_none() {
+            return number(if assigned == 0 { -1 } else { assigned });
+        }
+        let Some(field) = field.filter(|field| field.letter != b'%') else {
+            if source.take(1, &|&next| next == byte).is_empty() {
+                break;
+            }
+            continue;
         };
-        let Some(item) = item else {
-            return number(if assigned == 0 && source.peek().is_none() { -1 } else { assigned });
-        };
-        if !is_skipped {
+        let Some(item) = field.convert(source, &mut rest)? else { break };
+        if matches!(item, ScannedItem::Number(_, found) if found.is_out_of_range) {
+            machine.fail_with(ErrorCode::Range);
+        }
+        if !field.is_skipped {
             let to = args.pointer(machine)?;
             match item {
-                ScannedItem::Number(width, bits) => machine.put(to, width, Cell::plain(bits))?,
+                ScannedItem::Number(width, it) => machine.put(to, width, Cell::plain(it.bits))?,
                 ScannedItem::Text(bytes) => machine.write_bytes(to, &bytes)?,
             }
-            assigned += 1;
+            assigned += i64::from(field.letter != b'n');
         }
     }
     number(assigned)
 }
 
-fn convert(
-    source: &mut dyn Source,
-    rest: &mut &[u8],
-    most: Option<usize>,
-    length: &[u8],
-    width: u32,
-) -> Step<Option<ScannedItem>> {
-    let (letter, limit) =
-        (rest.split_off_first().copied().unwrap_or(b'%'), most.unwrap_or(usize::MAX));
-    if !matches!(letter, b'c' | b'[') {
-        source.skip_space();
+impl<'a> ScanField<'a> {
+    fn read(machine: &Machine, args: &Args, rest: &mut &'a [u8]) -> ScanField<'a> {
+        let is_skipped = !take(rest, b"*").is_empty();
+        let most = take_number(rest).and_then(|most| usize::try_from(most).ok());
+        let length = take(rest, b"hlLzjtq");
+        let width = int_width(machine, length);
+        ScanField {
+            is_skipped,
+            most: most.filter(|&most| most > 0),
+            length,
+            letter: rest.split_off_first().copied().unwrap_or(0),
+            int_widths: (width, width.max(machine.program.pointer_bits)),
+            has_binary: args.is_c23(),
+        }
     }
-    let mut int = |radix| {
-        scan_int(source, radix, limit).map(|value| ScannedItem::Number(width, value as u64))
-    };
-    let text = |bytes: Vec<u8>, end: &[u8]| {
-        (!bytes.is_empty()).then(|| ScannedItem::Text([&bytes, end].concat()))
-    };
-    Ok(match (letter.to_ascii_lowercase(), length) {
-        (b'd' | b'u', _) => int(10),
-        (b'i', _) => int(0),
-        (b'o', _) => int(8),
-        (b'x', _) => int(16),
-        (b'a' | b'e' | b'f' | b'g', b"") => scan_real(source, limit)
-            .map(|value| ScannedItem::Number(32, (value as f32).to_bits().into())),
-        (b'a' | b'e' | b'f' | b'g', b"l") => {
-            scan_real(source, limit).map(|value| ScannedItem::Number(64, value.to_bits()))
-        }
-        (b'c', b"") => text(source.take(most.unwrap_or(1), &|_| true), b""),
-        (b's', b"") => text(source.take(limit, &|byte| !is_space(byte)), b"\0"),
-        (b'[', b"") => {
-            let is_negated = !take(rest, b"^").is_empty();
-            let end =
-                rest.iter().skip(1).position(|&byte| byte == b']').map_or(rest.len(), |at| at + 1);
-            let set = rest.split_off(..end).unwrap_or_default();
-            rest.split_off_first();
-            let in_range = |byte: &u8| {
-                set.windows(3).any(|range| range[1] == b'-' && (range[0]..=range[2]).contains(byte))
-            };
-            let is_listed = |byte: &u8| {
-                if *byte == b'-' {
-                    set.starts_with(b"-") || set.ends_with(b"-")
-                } else {
-                    set.contains(byte)
-                }
-            };
-            text(
-                source.take(limit, &|byte| (is_listed(byte) || in_range(byte)) != is_negated),
-                b"\0",
-            )
-        }
-        _ => {
-            return unsupported(format!(
-                "the format `%{}` of `scanf` is not supported",
-                letter.escape_ascii()
-            ));
-        }
-    })
+
+    /// None if the input does not match. `rest` is the format behind the letter.
+    fn convert(&self, source: &mut Counted, rest: &mut &[u8]) -> Step<Option<ScannedItem>> {
+        let (most, (stored, width)) = (self.most.unwrap_or(usize::MAX), self.int_widths);
+        let mut int = |radix, is_signed| {
+            let syntax = IntSyntax { radix, has_binary: self.has_binary, is_signed, width };
+            NumberReader::new(source, most).int(syntax).map(|it| ScannedItem::Number(stored, it))
+        };
+        let text = |mut bytes: Vec<u8>, end: &[u8]| {
+            (!bytes.is_empty()).then(|| {
+                bytes.extend(end);
+                ScannedItem::Text(bytes)
+            })
+        };
+        Ok(match (self.letter, self.length) {
+            (b'd', _) => int(10, true),
+            (b'i', _) => int(0, true),
+            (b'u', _) => int(10, false),
+            (b'o', _) => int(8, false),
+            (b'x' | b'X', _) => int(16, false),
+            (b'n', _) => {
+                let count = ScannedNumber { bits: *source.count, ..ScannedNumber::default() };
+                Some(ScannedItem::Number(stored, count))
+            }
+            (letter, b"" | b"l") if b"aefgAEFG".contains(&letter) => {
+                let is_single = self.length.is_empty();
+                let found = NumberReader::new(source, most).whole_real(is_single);
+                found.map(|found| ScannedItem::Number(if is_single { 32 } else { 64 }, found))
+            }
+            (b'c', b"") => text(source.take(self.most.unwrap_or(1), &|_| true), b""),
+            (b's', b"") => text(source.take(most, &|byte| !is_space(byte)), b"\0"),
+            (b'[', b"") => byte_set(rest)
+                .and_then(|set| text(source.take(most, &|&byte| set[usize::from(byte)]), b"\0")),
+            _ => {
+                return unsupported(format!(
+                    "the format `%{}{}` of `scanf` is not supported",
+                    self.length.escape_ascii(),
+                    self.letter.escape_ascii()
+                ));
+            }
+        })
+    }
+}
+
+/// Reads what follows a `%[`. None if it has no `]`.
+fn byte_set(rest: &mut &[u8]) -> Option<[bool; 256]> {
+    let is_negated = rest.starts_with(b"^");
+    let inside = &rest[usize::from(is_negated)..];
+    let end = 1 + inside.iter().skip(1).position(|&byte| byte == b']')?;
+    let (listed, mut set) = (&inside[..end], [is_negated; 256]);
+    *rest = &inside[end + 1..];
+    for (at, &byte) in listed.iter().enumerate() {
+        let (low, high) = match listed[at.saturating_sub(1)..] {
+            [low, b'-', high, ..] if at > 0 && low <= high => (low, high),
+            _ => (byte, byte),
+        };
+        set[low.into()..=high.into()].fill(!is_negated);
+    }
+    Some(set)
 }

@@ -4,7 +4,7 @@ use super::format::format;
 use super::scan::scan;
 use super::{Args, Routine, arbitrary, number};
 use crate::exec::access::Spot;
-use crate::exec::{Cell, Leaf, Machine, Step, unsupported};
+use crate::exec::{Cell, Leaf, Machine, Rights, Step, unsupported};
 
 /// What the variables `stdin`, `stdout` and `stderr` hold. No object has such an address.
 const STDIN: u64 = 0x100;
@@ -20,8 +20,10 @@ pub fn find(name: &str) -> Option<Routine> {
             m.emit(stream, &text).and(number(text.len() as i64))
         },
         "sprintf" | "vsprintf" | "snprintf" | "vsnprintf" => |m, args| {
-            let (to, room) =
-                (args.pointer(m)?, if args.name.contains("sn") { args.size(m)? } else { u64::MAX });
+            let (to, room) = (
+                args.unchecked()?,
+                if args.name.contains("sn") { args.size(m)? } else { u64::MAX },
+            );
             let text = format(m, args)?;
             if room > 0 {
                 m.write_string(to, &text[..(room - 1).min(text.len() as u64) as usize])?;
@@ -41,11 +43,14 @@ pub fn find(name: &str) -> Option<Routine> {
             let stream = if args.name.ends_with('c') { stream(m, args)? } else { STDOUT };
             m.emit(stream, &[byte]).and(number(byte.into()))
         },
-        "fwrite" => |m, args| {
-            let (start, size, count, stream) =
-                (args.pointer(m)?, args.size(m)?, args.size(m)?, stream(m, args)?);
-            let bytes = m.bytes_until(start, size.saturating_mul(count), |_| false)?;
-            m.emit(stream, &bytes).and(number(if size == 0 { 0 } else { count as i64 }))
+        "fwrite" | "fread" => |m, args| {
+            let (start, size, count) = (args.unchecked()?, args.size(m)?, args.size(m)?);
+            let moved = match size.saturating_mul(count) {
+                0 => return number(0),
+                total if args.name == "fwrite" => write_block(m, args, start, total)?,
+                total => read_block(m, args, start, total)?,
+            };
+            number((moved / size) as i64)
         },
         "fflush" | "setbuf" | "setvbuf" => |_, _| number(0),
         "getchar" | "getc" | "fgetc" | "getch" => |m, args| {
@@ -55,7 +60,7 @@ pub fn find(name: &str) -> Option<Routine> {
         "ungetc" => |m, args| {
             let code = args.int(m)?;
             input(m, args, true)?;
-            let (runtime, byte) = (&mut m.runtime, u8::try_from(code).ok());
+            let (runtime, byte) = (&mut m.runtime, (code != EOF).then_some(code as u8));
             match runtime.position.checked_sub(1).filter(|&last| Some(runtime.stdin[last]) == byte)
             {
                 Some(last) => runtime.position = last,
@@ -65,14 +70,16 @@ pub fn find(name: &str) -> Option<Routine> {
                 }
             }
             runtime.has_met_end &= byte.is_none();
-            number(code)
+            number(byte.map_or(EOF, i64::from))
         },
         "feof" => |m, args| input(m, args, true).and(number(m.runtime.has_met_end.into())),
         "fgets" => read_line,
-        "scanf" | "fscanf" => |m, args| {
+        "scanf" | "fscanf" | "vscanf" | "vfscanf" => |m, args| {
             input(m, args, args.name.ends_with("fscanf")).and_then(|()| scan(m, args, None))
         },
-        "sscanf" => |m, args| args.string(m).and_then(|text| scan(m, args, Some(&text))),
+        "sscanf" | "vsscanf" => {
+            |m, args| args.string(m).and_then(|text| scan(m, args, Some(&text)))
+        }
         _ => return None,
     })
 }
@@ -94,8 +101,31 @@ fn input(machine: &mut Machine, args: &mut Args, is_named: bool) -> Step<()> {
     }
 }
 
+/// A struct is written with its padding, so bytes that were never set are no fault here.
+fn write_block(machine: &mut Machine, args: &mut Args, start: Cell, count: u64) -> Step<u64> {
+    let (stream, spot) = (stream(machine, args)?, machine.access(start, count, 1, Rights::READ)?);
+    let contents = machine.contents(spot.origin);
+    let cells = || (spot.offset..spot.offset + count as usize).map(|at| contents.byte(at));
+    let bytes: Vec<u8> = cells().map(|cell| cell.bits as u8).collect();
+    if cells().any(|cell| !cell.state.is_empty()) {
+        machine.doubt("it writes out bytes that could be others");
+    }
+    machine.emit(stream, &bytes).map(|()| count)
+}
+
+fn read_block(machine: &mut Machine, args: &mut Args, start: Cell, most: u64) -> Step<u64> {
+    input(machine, args, true)?;
+    let mut count = 0;
+    while let Some(byte) = (count < most).then(|| machine.runtime.read()).flatten() {
+        machine.write_bytes(start.plus(count), &[byte])?;
+        count += 1;
+    }
+    machine.work(count / 4);
+    Ok(count)
+}
+
 fn read_line(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
-    let (to, room, mut line) = (args.pointer(machine)?, args.int(machine)?, Vec::new());
+    let (to, room, mut line) = (args.unchecked()?, args.int(machine)?, Vec::new());
     input(machine, args, true)?;
     while (line.len() as i64) < room - 1 && line.last() != Some(&b'\n') {
         let Some(byte) = machine.runtime.read() else { break };
@@ -110,6 +140,9 @@ fn read_line(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
 
 impl Machine {
     fn emit(&mut self, stream: u64, bytes: &[u8]) -> Step<()> {
+        if stream == STDIN {
+            return unsupported("standard input cannot be written to");
+        }
         self.audit_effect();
         self.work(bytes.len() as u64 / 4);
         if stream == STDERR { &mut self.runtime.stderr } else { &mut self.runtime.stdout }
@@ -117,8 +150,8 @@ impl Machine {
         Ok(())
     }
 
-    pub(super) fn print(&mut self, text: &str) -> Step<Cell> {
-        self.emit(STDOUT, text.as_bytes()).and(number(0))
+    pub(super) fn print(&mut self, text: impl AsRef<[u8]>) -> Step<Cell> {
+        self.emit(STDOUT, text.as_ref()).and(number(0))
     }
 
     /// Fills in the global `name` if it is one of the standard streams.

@@ -1,6 +1,7 @@
 //! `<stdlib.h>` and its neighbours: the heap, numbers from text, random numbers, and ending.
 
-use super::scan::{Source, scan_int, scan_real};
+use super::errno::ErrorCode;
+use super::numbers::{IntSyntax, NumberReader, Source};
 use super::{Args, Routine, arbitrary, number};
 use crate::exec::memory::{Life, ObjectExtent};
 use crate::exec::{Cell, CellState, Machine, ObjectKind, Step, Stop, undefined, unsupported};
@@ -19,7 +20,13 @@ pub fn find(name: &str) -> Option<Routine> {
             (align, size) if align.is_power_of_two() && align <= 1 << 20 => {
                 m.allocate_heap(size, align.max(16), CellState::UNDEF)
             }
-            _ => arbitrary(0),
+            (align, _) if align.is_power_of_two() => {
+                unsupported("an alignment of over 1 MiB is not supported")
+            }
+            _ => {
+                m.fail_with(ErrorCode::Invalid);
+                arbitrary(0)
+            }
         },
         "realloc" => reallocate,
         "free" | "_ZdlPv" | "_ZdaPv" | "_ZdlPvm" | "_ZdaPvm" => |m, args| {
@@ -60,12 +67,9 @@ pub fn find(name: &str) -> Option<Routine> {
             place => m.put(place, m.program.pointer_bits, Cell::plain(0)).and(number(0)),
         },
         "clock" | "getenv" => |_, _| number(0),
-        "__errno_location" => |m, _| {
-            m.doubt("`errno` is not modelled");
-            m.variable("errno", 4)
-        },
         "exit" | "_exit" | "_Exit" => |m, args| {
             m.audit_effect();
+            m.runtime.skips_destructors = args.name != "exit";
             Err(Box::new(Stop::Exited(args.int(m)? as u8)))
         },
         "abort" => |_, _| Err(Box::new(Stop::Aborted("it calls `abort`".into()))),
@@ -77,15 +81,11 @@ pub fn find(name: &str) -> Option<Routine> {
             |_, _| unsupported("`setjmp` and `longjmp` are not supported")
         }
         "__fill_i32" => |m, args| {
-            let (start, count, value) = (
-                args.rest.split_off_first().map_or(Cell::POISON, |start| start.cells[0]),
-                args.int(m)?,
-                args.int(m)?,
-            );
+            let (start, count, value) = (args.unchecked()?, args.int(m)?, args.int(m)?);
             m.fill_words(start, count, value)
         },
         "__fill_rows_i32" => |m, args| {
-            let base = args.rest.split_off_first().map_or(Cell::POISON, |base| base.cells[0]);
+            let base = args.unchecked()?;
             let (start, rows, stride, count, value) =
                 (args.int(m)?, args.int(m)?, args.int(m)?, args.int(m)?, args.int(m)?);
             // Rows that all lie in one place need filling only once.
@@ -111,6 +111,7 @@ impl Machine {
     ) -> Step<Cell> {
         if size >> (self.program.pointer_bits - 1).min(47) > 0 {
             self.doubt("an allocation fails");
+            self.fail_with(ErrorCode::NoMemory);
             return number(0);
         }
         self.work(size >> 10);
@@ -140,9 +141,7 @@ impl Machine {
 
     /// A variable of the library's, which starts as 0.
     pub(super) fn variable(&mut self, name: &'static str, size: u64) -> Step<Cell> {
-        if let Some(&(_, address)) =
-            self.runtime.variables.iter().find(|&&(known, _)| known == name)
-        {
+        if let Some(address) = self.runtime.variable(name) {
             return Ok(address);
         }
         let address = self
@@ -187,8 +186,13 @@ impl Machine {
 
 fn reallocate(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
     let (pointer, size) = (args.pointer(machine)?, args.size(machine)?);
-    let (old, new) =
-        (machine.heap_block(pointer)?, machine.allocate_heap(size, 16, CellState::UNDEF)?);
+    let old = machine.heap_block(pointer)?;
+    if let Some(old) = old.filter(|_| size == 0) {
+        machine.doubt("C libraries differ on `realloc` to a size of 0");
+        machine.memory.release(old.origin);
+        return number(0);
+    }
+    let new = machine.allocate_heap(size, 16, CellState::UNDEF)?;
     if let Some(old) = old.filter(|_| !new.is_null()) {
         machine.copy(new, pointer, size.min(old.size), false)?;
         machine.memory.release(old.origin);
@@ -197,25 +201,33 @@ fn reallocate(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
 }
 
 fn number_from_text(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
-    let (start, name) = (args.pointer(machine)?, args.name.rsplit('_').next().unwrap_or_default());
+    let (start, name) = (args.pointer(machine)?, args.bare_name());
     let text = machine.string(start, u64::MAX)?;
     let (mut rest, is_plain) = (&text[..], name.starts_with("ato"));
     let end = if is_plain { Cell::plain(0) } else { args.pointer(machine)? };
     rest.skip_space();
+    let spaces = text.len() - rest.len();
+    let mut reader = NumberReader::new(&mut rest, usize::MAX);
     let found = if name.ends_with(['d', 'f']) {
-        scan_real(&mut rest, usize::MAX).map(|value| args.real_result(value))
+        reader.real(name == "strtof")
     } else {
-        let radix = if is_plain { 10 } else { args.int(machine)?.clamp(0, 36) as u32 };
-        let (low, high) = if name.contains('u') {
-            (-i128::from(u64::MAX), u64::MAX.into())
-        } else {
-            (i64::MIN.into(), i64::MAX.into())
+        let radix @ (0 | 2..=36) = (if is_plain { 10 } else { args.int(machine)? as u32 }) else {
+            machine.fail_with(ErrorCode::Invalid);
+            return number(0);
         };
-        scan_int(&mut rest, radix, usize::MAX).map(|value| number(value.clamp(low, high) as i64))
+        // `atoi` cuts down what `strtol` gives.
+        let own = args.result.single().map_or(64, |leaf| leaf.width);
+        let width = if name == "atoi" { machine.program.pointer_bits } else { own };
+        let is_signed = !name.contains('u');
+        reader.int(IntSyntax { radix, has_binary: args.is_c23(), is_signed, width })
     };
     if !end.is_null() {
-        let used = if found.is_some() { text.len() - rest.len() } else { 0 };
+        let used = found.map_or(0, |found| spaces + found.length);
         machine.put(end, machine.program.pointer_bits, start.plus(used as u64))?;
     }
-    found.unwrap_or(number(0))
+    let found = found.unwrap_or_default();
+    if found.is_out_of_range {
+        machine.fail_with(ErrorCode::Range);
+    }
+    Ok(Cell::plain(found.bits))
 }

@@ -6,22 +6,22 @@ use crate::exec::{Cell, CellState, Machine, Rights, Step};
 pub fn find(name: &str) -> Option<Routine> {
     Some(match name {
         "memcpy" | "memmove" => |m, args| {
-            let (to, from, count) = (args.pointer(m)?, args.pointer(m)?, args.size(m)?);
+            let (to, from, count) = (args.unchecked()?, args.unchecked()?, args.size(m)?);
             m.copy(to, from, count, args.name == "memmove").map(|()| to)
         },
         "memset" => |m, args| {
-            let (to, byte, count) = (args.pointer(m)?, args.int(m)?, args.size(m)?);
-            m.fill(to, count, Cell::plain(byte as u64)).map(|()| to)
+            let (to, byte, count) = (args.unchecked()?, args.unchecked()?, args.size(m)?);
+            m.fill(to, count, byte).map(|()| to)
         },
         "memcmp" | "bcmp" => compare_memory,
         "memchr" => |m, args| {
-            let (start, wanted, count) = (args.pointer(m)?, args.int(m)? as u8, args.size(m)?);
+            let (start, wanted, count) = (args.unchecked()?, args.int(m)? as u8, args.size(m)?);
             let bytes = m.bytes_until(start, count, |byte| byte == wanted)?;
             Ok(at(start, bytes.iter().position(|&byte| byte == wanted)))
         },
         "strlen" => |m, args| number(args.string(m)?.len() as i64),
         "strnlen" => |m, args| {
-            let (start, most) = (args.pointer(m)?, args.size(m)?);
+            let (start, most) = (args.unchecked()?, args.size(m)?);
             number(m.string(start, most)?.len() as i64)
         },
         "strcmp" | "strncmp" => compare_strings,
@@ -31,14 +31,17 @@ pub fn find(name: &str) -> Option<Routine> {
                 .map(|()| to.plus(if args.name == "stpcpy" { text.len() as u64 } else { 0 }))
         },
         "strncpy" => |m, args| {
-            let (to, from, count) = (args.pointer(m)?, args.pointer(m)?, args.size(m)?);
+            let (to, from, count) = (args.unchecked()?, args.unchecked()?, args.size(m)?);
             let text = m.string(from, count)?;
             m.fill(to, count, Cell::plain(0))?;
             m.write_bytes(to, &text).map(|()| to)
         },
         "strcat" | "strncat" => |m, args| {
-            let (to, from) = (args.pointer(m)?, args.pointer(m)?);
+            let (to, from) = (args.unchecked()?, args.unchecked()?);
             let most = if args.name == "strncat" { args.size(m)? } else { u64::MAX };
+            if most == 0 {
+                return Ok(to);
+            }
             let (length, text) = (m.string(to, u64::MAX)?.len(), m.string(from, most)?);
             m.write_string(to.plus(length as u64), &text).map(|()| to)
         },
@@ -81,14 +84,8 @@ pub fn find(name: &str) -> Option<Routine> {
             number(converted(code, convert))
         },
         "__ctype_b_loc" => |m, _| {
-            let bits = |byte: u8| {
-                CLASSES
-                    .iter()
-                    .rev()
-                    .fold(0u16, |bits, (_, test)| bits << 1 | u16::from(test(&byte)))
-            };
             table(m, "classes", 16, &|code| {
-                u8::try_from(code).map_or(0, |byte| bits(byte).swap_bytes().into())
+                CLASSES.iter().map(|&(class, _)| class_bit(class, code)).sum()
             })
         },
         "__ctype_toupper_loc" => {
@@ -98,14 +95,11 @@ pub fn find(name: &str) -> Option<Routine> {
             |m, _| table(m, "lower", 32, &|code| converted(code, u8::to_ascii_lowercase))
         }
         _ if CLASSES.iter().any(|&(class, _)| class == name) => |m, args| {
-            let (code, class) =
-                (args.int(m)?, CLASSES.iter().find(|&&(class, _)| class == args.name));
-            let is_member =
-                u8::try_from(code).is_ok_and(|byte| class.is_some_and(|(_, test)| test(&byte)));
-            Ok(Cell::plain(is_member.into()).with(if is_member {
-                CellState::SIGN
-            } else {
+            let bit = class_bit(args.name, args.int(m)?);
+            Ok(Cell::plain(bit as u64).with(if bit == 0 {
                 CellState::empty()
+            } else {
+                CellState::SIGN
             }))
         },
         _ => return None,
@@ -122,8 +116,7 @@ fn difference(left: u64, right: u64) -> Cell {
 }
 
 fn compare_memory(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
-    let (left, right, count) =
-        (args.pointer(machine)?, args.pointer(machine)?, args.size(machine)?);
+    let (left, right, count) = (args.unchecked()?, args.unchecked()?, args.size(machine)?);
     if count == 0 {
         return number(0);
     }
@@ -146,7 +139,7 @@ fn compare_memory(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
 }
 
 fn compare_strings(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
-    let (left, right) = (args.pointer(machine)?, args.pointer(machine)?);
+    let (left, right) = (args.unchecked()?, args.unchecked()?);
     for index in 0..if args.name == "strncmp" { args.size(machine)? } else { u64::MAX } {
         let [a, b] = [left, right].map(|start| machine.bytes_until(start.plus(index), 1, |_| true));
         match (a?[0], b?[0]) {
@@ -196,12 +189,21 @@ const CLASSES: [(&str, Test); 12] = [
     ("isalnum", u8::is_ascii_alphanumeric),
 ];
 
+/// The bit of `class` in glibc's table if the character is of that class, and else 0.
+fn class_bit(class: &str, code: i64) -> i64 {
+    let has = |&(name, test): &(&str, Test)| {
+        name == class && u8::try_from(code).is_ok_and(|byte| test(&byte))
+    };
+    CLASSES.iter().position(has).map_or(0, |index| (1u16 << index).swap_bytes().into())
+}
+
 pub fn is_space(byte: &u8) -> bool {
     b" \t\n\x0b\x0c\r".contains(byte)
 }
 
 fn converted(code: i64, convert: fn(&u8) -> u8) -> i64 {
-    u8::try_from(code).map_or(code, |byte| convert(&byte).into())
+    // glibc takes a negative `char`, other than `EOF`, for the byte that it is.
+    if matches!(code, -128..=-2 | 0..=255) { convert(&(code as u8)).into() } else { code }
 }
 
 /// What glibc's macros index: a pointer to an entry of `width` bits for each code from -128 to 255.

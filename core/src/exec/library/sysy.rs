@@ -1,33 +1,27 @@
 //! The runtime of SysY, the language of China's compiler contest. `getch`, `putch` and `putf` are
 //! with their C namesakes.
 
-use super::format::real;
-use super::scan::{Source, scan_int, scan_real};
+use super::format::hexadecimal;
+use super::numbers::{IntSyntax, NumberReader};
 use super::{Args, Routine, number};
 use crate::exec::{Cell, Machine, Scalar, Step};
 
 pub fn find(name: &str) -> Option<Routine> {
     Some(match name {
         "getint" => |m, _| number(read_int(m).into()),
-        "getfloat" => |m, args| args.real_result(read_float(m).into()),
+        "getfloat" => |m, _| number(read_float(m).into()),
         "getarray" | "getfarray" => |m, args| {
             let (to, count) = (args.pointer(m)?, read_int(m));
             for index in 0..count.max(0) as u64 {
-                let bits = if args.name == "getarray" {
-                    read_int(m) as u32
-                } else {
-                    read_float(m).to_bits()
-                };
+                let bits = if args.name == "getarray" { read_int(m) as u32 } else { read_float(m) };
                 m.put(to.plus(4 * index), 32, Cell::plain(bits.into()))?;
             }
             number(count.into())
         },
-        "putint" => |m, args| args.int(m).and_then(|value| m.print(&(value as i32).to_string())),
-        "putfloat" => |m, args| args.real(m).and_then(|value| m.print(&hex_float(value))),
+        "putint" => |m, args| args.int(m).and_then(|value| m.print((value as i32).to_string())),
+        "putfloat" => |m, args| args.real(m).and_then(|value| m.print(hex_float(value))),
         "putarray" | "putfarray" => put_array,
-        "putstr" => {
-            |m, args| args.string(m).and_then(|text| m.print(&String::from_utf8_lossy(&text)))
-        }
+        "putstr" => |m, args| args.string(m).and_then(|text| m.print(text)),
         "starttime" | "stoptime" | "_sysy_starttime" | "_sysy_stoptime" => |_, _| number(0),
         _ => return None,
     })
@@ -35,14 +29,15 @@ pub fn find(name: &str) -> Option<Routine> {
 
 fn read_int(machine: &mut Machine) -> i32 {
     machine.audit_effect();
-    machine.runtime.skip_space();
-    scan_int(&mut machine.runtime, 10, usize::MAX).unwrap_or(0) as i32
+    let syntax = IntSyntax { radix: 10, has_binary: false, is_signed: true, width: 64 };
+    NumberReader::new(&mut machine.runtime, usize::MAX).int(syntax).unwrap_or_default().bits as i32
 }
 
-fn read_float(machine: &mut Machine) -> f32 {
+/// The bits of a `float`.
+fn read_float(machine: &mut Machine) -> u32 {
     machine.audit_effect();
-    machine.runtime.skip_space();
-    scan_real(&mut machine.runtime, usize::MAX).unwrap_or(0.0) as f32
+    let found = NumberReader::new(&mut machine.runtime, usize::MAX).whole_real(true);
+    found.unwrap_or_default().bits as u32
 }
 
 /// As `%a` prints it.
@@ -51,7 +46,7 @@ fn hex_float(value: f64) -> String {
         if value.is_sign_negative() { "-" } else { "" },
         if value.is_finite() { "0x" } else { "" },
     );
-    format!("{sign}{prefix}{}", real(value.abs(), b'a', None, false))
+    format!("{sign}{prefix}{}", hexadecimal(value.abs(), None, false))
 }
 
 fn put_array(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
@@ -68,5 +63,5 @@ fn put_array(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
                 hex_float(f32::from_bits(bits).into())
             };
     }
-    machine.print(&(text + "\n"))
+    machine.print(text + "\n")
 }
