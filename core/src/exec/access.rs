@@ -8,6 +8,9 @@ use super::{
 };
 use crate::arith::narrow::mask;
 
+/// How much a long copy holds outside of any object.
+pub(super) const PIECE_BYTES: usize = 1 << 16;
+
 /// A place in an object that has bytes.
 #[derive(Clone, Copy)]
 pub struct Spot {
@@ -131,7 +134,7 @@ impl Machine {
     }
 
     pub fn contents_mut(&mut self, origin: Origin) -> &mut Contents {
-        &mut self.memory.object_mut(origin).expect("the object has bytes").contents
+        self.memory.contents_mut(origin)
     }
 
     pub fn load(&mut self, pointer: Cell, shape: &Shape, align: u64) -> Step<Vec<Cell>> {
@@ -184,8 +187,16 @@ impl Machine {
             return undefined("it copies between ranges that overlap");
         }
         self.work(count / 32);
-        let bytes = self.contents(source.origin).slice(source.offset, count as usize);
-        self.contents_mut(target.origin).paste(target.offset, &bytes);
+        // It goes a piece at a time, in the order that reads each byte before it is overwritten.
+        let pieces = (count as usize).div_ceil(PIECE_BYTES);
+        for index in 0..pieces {
+            let at = PIECE_BYTES
+                * if target.offset > source.offset { pieces - 1 - index } else { index };
+            let size = PIECE_BYTES.min(count as usize - at);
+            let bytes = self.contents(source.origin).slice(source.offset + at, size);
+            self.contents_mut(target.origin).paste(target.offset + at, &bytes);
+            self.memory.settle()?;
+        }
         Ok(())
     }
 

@@ -274,7 +274,7 @@ impl Machine {
         call: Option<&CallPlan>,
     ) -> Step<()> {
         self.check_depth(1)?;
-        self.memory.charge(frame_bytes(&code))?;
+        self.reserve_stacks(1, code.frame.len())?;
         self.work(code.frame.len() as u64 / 64);
         let (base, stack_start, first_serial) =
             (self.registers.len(), self.stack.len(), self.memory.next_serial);
@@ -326,7 +326,6 @@ impl Machine {
         self.audit_exit();
         self.frames.pop();
         self.registers.truncate(base);
-        self.memory.refund(frame_bytes(&code));
         if let Some(generator) = self.returned_generator() {
             return self.finish_generator(generator);
         }
@@ -369,9 +368,4 @@ impl Machine {
         self.complete(plan, &result);
         Ok(())
     }
-}
-
-/// What a frame counts as against the memory limit: about what it would take when compiled.
-fn frame_bytes(code: &Code) -> u64 {
-    8 * code.frame.len() as u64
 }

@@ -8,8 +8,9 @@ const ONES: u64 = 0x0101_0101_0101_0101;
 /// Bytes, with what is known about each.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Contents {
-    /// Both end in 8 spare bytes, so that any access can move a whole word.
+    /// It ends in 8 spare bytes, so that any access can move a whole word.
     data: Vec<u8>,
+    /// The state of each byte of `data`. Empty while all are plain.
     marks: Vec<u8>,
     /// The origin of each `ADDRESS` byte, and the defined bits of each `UNDEF` one. Empty until needed.
     extra: Vec<u32>,
@@ -18,15 +19,49 @@ pub struct Contents {
 impl Contents {
     /// Makes it `size` bytes that are 0, or undefined.
     pub fn reset(&mut self, size: usize, state: CellState) {
-        for (bytes, fill) in [(&mut self.data, 0), (&mut self.marks, state.bits())] {
-            if size > 1 << 12 {
-                *bytes = vec![fill; size + 8];
-            } else {
-                bytes.clear();
-                bytes.resize(size + 8, fill);
-            }
-        }
+        refill(&mut self.data, size + 8, 0);
+        refill(&mut self.marks, if state.is_empty() { 0 } else { size + 8 }, state.bits());
         self.extra.clear();
+    }
+
+    /// What the interpreter has allocated for it.
+    pub fn footprint(&self) -> u64 {
+        let sizes = [self.data.capacity(), self.marks.capacity(), 4 * self.extra.capacity()];
+        sizes.into_iter().map(allocated).sum()
+    }
+
+    /// What [`Contents::reset`] allocates.
+    pub fn first_footprint(size: u64, state: CellState) -> u64 {
+        size.saturating_add(8).saturating_mul(if state.is_empty() { 1 } else { 2 })
+    }
+
+    /// Whether storing a pointer allocates nothing.
+    #[inline(always)]
+    pub fn has_origins(&self) -> bool {
+        !self.extra.is_empty()
+    }
+
+    #[inline(always)]
+    fn marks_at(&self, at: usize) -> u64 {
+        if self.marks.is_empty() { 0 } else { word(&self.marks, at) }
+    }
+
+    fn marks_mut(&mut self) -> &mut [u8] {
+        if self.marks.is_empty() {
+            refill(&mut self.marks, self.data.len(), 0);
+        }
+        &mut self.marks
+    }
+
+    fn extra_mut(&mut self) -> &mut [u32] {
+        if self.extra.is_empty() {
+            refill(&mut self.extra, self.data.len(), 0);
+        }
+        &mut self.extra
+    }
+
+    fn make_plain(&mut self, at: usize, count: usize) {
+        self.marks.get_mut(at..at + count).unwrap_or_default().fill(0);
     }
 
     pub fn len(&self) -> usize {
@@ -37,7 +72,7 @@ impl Contents {
     #[inline(always)]
     pub fn read_plain(&self, at: usize, size: u32, is_pointer: bool) -> Option<Cell> {
         let mask = mask(8 * size);
-        let (bits, marks) = (word(&self.data, at) & mask, word(&self.marks, at) & mask);
+        let (bits, marks) = (word(&self.data, at) & mask, self.marks_at(at) & mask);
         if !is_pointer {
             return (marks == 0).then_some(Cell::plain(bits));
         }
@@ -56,17 +91,19 @@ impl Contents {
     pub fn write_plain(&mut self, at: usize, size: u32, cell: Cell) {
         let mask = mask(8 * size);
         merge(&mut self.data, at, cell.bits, mask);
-        if cell.origin == Origin::NONE {
-            return merge(&mut self.marks, at, 0, mask);
+        if cell.origin != Origin::NONE {
+            merge(self.marks_mut(), at, ONES * u64::from(CellState::ADDRESS.bits()), mask);
+            self.extra_mut()[at..at + size as usize].fill(cell.origin.0);
+        } else if !self.marks.is_empty() {
+            merge(&mut self.marks, at, 0, mask);
         }
-        merge(&mut self.marks, at, ONES * u64::from(CellState::ADDRESS.bits()), mask);
-        self.extra.resize(self.data.len(), 0);
-        self.extra[at..at + size as usize].fill(cell.origin.0);
     }
 
     pub fn byte(&self, at: usize) -> Cell {
-        let (state, extra) =
-            (CellState::from_bits_retain(self.marks[at]), self.extra.get(at).copied().unwrap_or(0));
+        let (state, extra) = (
+            CellState::from_bits_retain(self.marks_at(at) as u8),
+            self.extra.get(at).copied().unwrap_or(0),
+        );
         let undef = if state.contains(CellState::UNDEF) { u64::from(!extra as u8) } else { 0 };
         let origin = if state.contains(CellState::ADDRESS) { Origin(extra) } else { Origin::NONE };
         Cell { bits: self.data[at].into(), undef, origin, state }
@@ -78,17 +115,19 @@ impl Contents {
         } else {
             byte.origin.0
         };
-        (self.data[at], self.marks[at]) = (byte.bits as u8, byte.state.bits());
+        self.data[at] = byte.bits as u8;
+        if !byte.state.is_empty() || !self.marks.is_empty() {
+            self.marks_mut()[at] = byte.state.bits();
+        }
         if extra != 0 || !self.extra.is_empty() {
-            self.extra.resize(self.data.len(), 0);
-            self.extra[at] = extra;
+            self.extra_mut()[at] = extra;
         }
     }
 
     pub fn fill(&mut self, at: usize, count: usize, byte: Cell) {
         if byte.state.is_empty() {
             self.data[at..at + count].fill(byte.bits as u8);
-            self.marks[at..at + count].fill(0);
+            self.make_plain(at, count);
         } else {
             (at..at + count).for_each(|at| self.set_byte(at, byte));
         }
@@ -96,11 +135,13 @@ impl Contents {
 
     pub fn write_bytes(&mut self, at: usize, bytes: &[u8]) {
         self.data[at..at + bytes.len()].copy_from_slice(bytes);
-        self.marks[at..at + bytes.len()].fill(0);
+        self.make_plain(at, bytes.len());
     }
 
     pub fn slice(&self, at: usize, count: usize) -> Contents {
-        let padded = |bytes: &[u8]| [&bytes[at..at + count], &[0; 8]].concat();
+        let padded = |bytes: &[u8]| {
+            bytes.get(at..at + count).map_or(Vec::new(), |part| [part, &[0; 8]].concat())
+        };
         let extra =
             self.extra.get(at..at + count).map_or(Vec::new(), |extra| [extra, &[0; 8]].concat());
         Contents { data: padded(&self.data), marks: padded(&self.marks), extra }
@@ -109,10 +150,12 @@ impl Contents {
     pub fn paste(&mut self, at: usize, source: &Contents) {
         let (count, range) = (source.len(), at..at + source.len());
         self.data[range.clone()].copy_from_slice(&source.data[..count]);
-        self.marks[range.clone()].copy_from_slice(&source.marks[..count]);
+        if source.marks.iter().all(|&mark| mark == 0) {
+            return self.make_plain(at, count);
+        }
+        self.marks_mut()[range.clone()].copy_from_slice(&source.marks[..count]);
         if !source.extra.is_empty() {
-            self.extra.resize(self.data.len(), 0);
-            self.extra[range].copy_from_slice(&source.extra[..count]);
+            self.extra_mut()[range].copy_from_slice(&source.extra[..count]);
         } else if !self.extra.is_empty() {
             self.extra[range].fill(0);
         }
@@ -122,13 +165,29 @@ impl Contents {
     pub fn unlike<'a>(&'a self, other: &'a Contents) -> impl Iterator<Item = usize> + 'a {
         let is_alike = |at| {
             word(&self.data, at) == word(&other.data, at)
-                && word(&self.marks, at) | word(&other.marks, at) == 0
+                && self.marks_at(at) | other.marks_at(at) == 0
         };
         (0..self.len())
             .step_by(8)
             .filter(move |&at| !is_alike(at))
             .flat_map(|at| at..self.len().min(at + 8))
     }
+}
+
+/// Makes `items` `count` copies of `item`. Fresh zeros take no memory until they are written, so
+/// only an allocation that is about the right size is used again.
+fn refill<T: Clone>(items: &mut Vec<T>, count: usize, item: T) {
+    if count > items.capacity() || items.capacity() > count + 64 {
+        *items = vec![item; count];
+    } else {
+        items.clear();
+        items.resize(count, item);
+    }
+}
+
+/// What an allocator sets aside when it is asked for `bytes`.
+fn allocated(bytes: usize) -> u64 {
+    (bytes as u64).next_multiple_of(16)
 }
 
 #[inline(always)]

@@ -34,6 +34,14 @@ struct Suspended {
     is_at_yield: bool,
 }
 
+impl Suspended {
+    /// What it takes of the memory budget.
+    fn footprint(&self) -> u64 {
+        let stacks = size_of_val(&*self.frames) + size_of_val(&*self.registers);
+        (size_of::<Suspended>() + stacks + size_of_val(&*self.stack)) as u64
+    }
+}
+
 impl Machine {
     /// Whether the other end of a `yield` or a `next` is outside what the checker runs. A stand-in
     /// then answers the call, as for any unknown function.
@@ -76,6 +84,8 @@ impl Machine {
             Generator::Finished => return self.finish_generator(origin),
         };
         self.check_depth(top.frames.len())?;
+        self.memory.budget.exchange(top.footprint(), 0);
+        self.reserve_stacks(top.frames.len(), top.registers.len())?;
         self.work(top.registers.len() as u64 / 64);
         self.generators.running.push((origin, self.frames.len()));
         for frame in &mut top.frames {
@@ -118,6 +128,7 @@ impl Machine {
         let (registers, stack) =
             (self.registers.split_off(base), self.stack.split_off(stack_start));
         let top = Box::new(Suspended { frames, registers, stack, is_at_yield });
+        self.memory.budget.exchange(0, top.footprint());
         self.generators.states.insert(origin, Generator::Suspended(top));
         self.audit_suspension();
     }

@@ -92,6 +92,7 @@ impl Machine {
                 let plan = &code.plans[frame.pc];
                 self.executed += 1;
                 self.step(plan)?;
+                self.memory.settle()?;
             }
         }
         if self.executed >= fuel {
@@ -244,11 +245,18 @@ fn fast_step(code: &Code, pc: usize, registers: &mut [Cell], memory: &mut Memory
         }
         Op::Store { size, align_mask, value, address } => {
             let value = *plain(value)?;
+            let pointer = registers[address as usize];
             let (object, offset) = memory
-                .plain_access(registers[address as usize], size, align_mask)
+                .plain_access(pointer, size, align_mask)
                 .filter(|(object, _)| !object.extent.is_constant)?;
-            object.contents.write_plain(offset, size, value);
             object.is_written = true;
+            if value.origin == Origin::NONE || object.contents.has_origins() {
+                object.contents.write_plain(offset, size, value);
+            } else {
+                // Past the limit, the general step stores it again and stops the run.
+                memory.contents_mut(pointer.origin).write_plain(offset, size, value);
+                memory.settle().ok()?;
+            }
             return Some(pc + 1);
         }
         Op::Offset { to, base, ref strides } => {

@@ -1,12 +1,15 @@
 //! The objects of a run. Every pointer knows its object, so no access can stray into another.
 
+use super::budget::MemoryBudget;
 use super::{Cell, CellState, Contents, Origin, Step, limit};
 use std::rc::Rc;
 
 /// Slots are reused only once there are this many, so that a short run names every dead object.
 const SLOTS_BEFORE_REUSE: usize = 1 << 16;
-/// What an object's bookkeeping counts as against the memory limit.
-const OVERHEAD: u64 = 32;
+/// What a slot takes, without the object's contents. It is never given back.
+const SLOT_BYTES: u64 = size_of::<Object>() as u64 + 32;
+/// A dead object keeps contents up to this size, for the next object in its slot.
+const KEPT_BYTES: u64 = 256;
 /// Unused addresses between objects.
 const GAP: u64 = 64;
 
@@ -86,6 +89,8 @@ pub struct Object {
     pub is_written: bool,
     /// Its address has been turned into an integer.
     pub is_exposed: bool,
+    /// What the budget has been charged for `contents`.
+    charged: u64,
 }
 
 #[derive(Clone)]
@@ -102,8 +107,12 @@ pub struct Memory {
     pub next_serial: u64,
     /// Objects with a lower serial number are accessed by the general step alone.
     pub guard: u64,
-    used: u64,
-    limit: u64,
+    pub budget: MemoryBudget,
+    /// How many slots there are before any is reused. They take at most an eighth of the budget,
+    /// and are not charged to it.
+    free_slots: usize,
+    /// The object whose contents were last lent out, and may have grown since.
+    lent: Origin,
 }
 
 impl Memory {
@@ -111,6 +120,9 @@ impl Memory {
         let slots = std::iter::repeat_with(|| None).take(statics.len()).collect();
         let (next_address, vacant) = (addresses.start, Default::default());
         Memory {
+            free_slots: statics.len()
+                + SLOTS_BEFORE_REUSE
+                    .min((limit / 8 / (SLOT_BYTES + KEPT_BYTES)).min(u32::MAX.into()) as usize),
             statics,
             slots,
             vacant,
@@ -119,46 +131,54 @@ impl Memory {
             addresses,
             next_serial: 1,
             guard: 0,
-            used: 0,
-            limit,
+            budget: MemoryBudget::new(limit),
+            lent: Origin::NONE,
         }
     }
 
-    /// Counts `bytes` against the limit.
-    pub fn charge(&mut self, bytes: u64) -> Step<()> {
-        match self.used.checked_add(bytes).filter(|&used| used <= self.limit) {
-            Some(used) => self.used = used,
-            None => {
-                return limit(format!(
-                    "the program needs more than the memory limit of {} MiB",
-                    self.limit >> 20
-                ));
-            }
+    /// The bytes of an object. What they grow by is charged by the next [`Memory::settle`].
+    pub fn contents_mut(&mut self, origin: Origin) -> &mut Contents {
+        if self.lent != origin {
+            self.recount(self.lent);
+            self.lent = origin;
         }
-        Ok(())
+        &mut self.object_mut(origin).expect("the object has bytes").contents
     }
 
-    pub fn refund(&mut self, bytes: u64) {
-        self.used -= bytes;
+    /// Stops the run if what it has written has taken it past the limit.
+    #[inline]
+    pub fn settle(&mut self) -> Step<()> {
+        if self.lent != Origin::NONE {
+            let lent = std::mem::take(&mut self.lent);
+            self.recount(lent);
+        }
+        self.budget.afford(0)
+    }
+
+    fn recount(&mut self, origin: Origin) {
+        let Some(object) = self.object_mut(origin) else { return };
+        let now = if object.extent.life == Life::Dead { 0 } else { object.contents.footprint() };
+        let before = std::mem::replace(&mut object.charged, now);
+        self.budget.exchange(before, now);
     }
 
     /// Makes an object whose bytes are all in `state`. An input keeps the address that it has.
     pub fn allocate(&mut self, mut extent: ObjectExtent, state: CellState) -> Step<Cell> {
-        self.charge(extent.size.saturating_add(OVERHEAD))?;
+        self.budget.afford(Contents::first_footprint(extent.size, state))?;
         if extent.kind != ObjectKind::Input {
             if self.next_address + extent.size + 3 * extent.align + GAP >= self.addresses.end {
                 self.next_address = self.addresses.start;
             }
             extent.place(&mut self.next_address);
         }
-        let reused = if self.slots.len() >= self.statics.len() + SLOTS_BEFORE_REUSE {
-            self.vacant.pop_front()
-        } else {
-            None
-        };
+        let reused =
+            if self.slots.len() >= self.free_slots { self.vacant.pop_front() } else { None };
         let slot = reused.unwrap_or(self.slots.len());
         if slot >= Origin::SLOTS {
             return limit(format!("the program has more than {} objects at once", Origin::SLOTS));
+        }
+        if reused.is_none() && slot >= self.free_slots {
+            self.budget.charge(SLOT_BYTES)?;
         }
         self.slots.resize_with(self.slots.len().max(slot + 1), || None);
         extent.origin = self.slots[slot]
@@ -184,7 +204,7 @@ impl Memory {
 
     /// Gives a global its bytes, which are 0.
     pub fn install_static(&mut self, extent: ObjectExtent) -> Step<()> {
-        self.charge(extent.size)?;
+        self.budget.afford(Contents::first_footprint(extent.size, CellState::empty()))?;
         self.install(extent, CellState::empty());
         Ok(())
     }
@@ -196,18 +216,20 @@ impl Memory {
                 contents: Contents::default(),
                 is_written: false,
                 is_exposed: false,
+                charged: 0,
             })
         };
         let object = self.slots[extent.origin.slot()].get_or_insert_with(blank);
         (object.extent, object.is_written, object.is_exposed) = (extent, false, false);
         object.contents.reset(extent.size as usize, state);
+        self.recount(extent.origin);
     }
 
     pub fn release(&mut self, origin: Origin) {
+        let is_free = origin.slot() < self.free_slots;
         let Some(object) = self.object_mut(origin) else { return };
         object.extent.life = Life::Dead;
-        let size = object.extent.size;
-        if size > 256 {
+        if !is_free || object.contents.footprint() > KEPT_BYTES {
             object.contents = Contents::default();
         }
         if object.is_exposed
@@ -215,7 +237,7 @@ impl Memory {
         {
             self.exposed.remove(index);
         }
-        self.refund(size + OVERHEAD);
+        self.recount(origin);
         self.vacant.push_back(origin.slot());
     }
 

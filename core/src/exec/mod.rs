@@ -6,6 +6,7 @@
 
 mod access;
 mod audit;
+mod budget;
 mod calls;
 mod cell;
 mod code;
@@ -33,6 +34,7 @@ mod run;
 mod runtime;
 mod shape;
 mod step;
+mod target;
 mod varargs;
 mod watch;
 
@@ -62,7 +64,7 @@ use serde::{Deserialize, Serialize};
 pub struct Limits {
     /// How many instructions may run.
     pub fuel: Option<u64>,
-    /// How many bytes may be allocated at once.
+    /// How many bytes of the interpreter's own memory the run may take.
     pub memory: u64,
     /// How deep calls may nest.
     pub depth: u32,

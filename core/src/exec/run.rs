@@ -40,6 +40,7 @@ impl Run {
         limits: Limits,
     ) -> Result<Run, String> {
         let (takes_samples, args) = (args.is_none(), args.unwrap_or_default());
+        super::target::adopt_layout(&mut module)?;
         let name = module[function].to_owned();
         let body = module.functions.get(&function).filter(|body| !body.is_declaration());
         let params: Vec<Type> = body

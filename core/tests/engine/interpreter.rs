@@ -259,6 +259,62 @@ fn each_limit_has_its_own_message() {
 }
 
 #[test]
+fn the_memory_limit_counts_what_the_interpreter_itself_needs() {
+    let limits = Limits { fuel: Some(2_000_000), memory: 1 << 20, depth: u32::MAX };
+    let repeated = |body: &str, times: u32| {
+        format!(
+            "br label %l\n l:\n %i = phi i32 [0, %0], [%j, %l]\n {body}\n %j = add i32 %i, 1
+            %more = icmp ult i32 %j, {times}\n br i1 %more, label %l, label %end\n end:\n ret i32 0"
+        )
+    };
+    let linked = |size| format!("%p = call ptr @calloc(i64 1, i64 {size})\n store ptr %p, ptr %p");
+    for body in [
+        repeated(&linked(16), 10_000),
+        repeated(&linked(200_000), 2),
+        repeated("call void @putint(i32 -1000000000)", 100_000),
+        "call i32 @main()\n ret i32 0".into(),
+    ] {
+        let ending = end_of(&body, limits);
+        assert!(ending.message.contains("limit of 1 MiB"), "{body}: {ending:?}");
+    }
+    for body in [
+        repeated("call ptr @dangling()", 30_000),
+        repeated(&(linked(100_000) + "\n call void @free(ptr %p)"), 50),
+        repeated("call ptr @calloc(i64 1, i64 900000)", 1),
+    ] {
+        assert_eq!(end_of(&body, limits).status, Some(0), "{body}");
+    }
+}
+
+#[test]
+fn a_long_copy_may_overlap() {
+    let body = "%p = call ptr @calloc(i64 1, i64 200000)
+        %mark = getelementptr i8, ptr %p, i64 65535
+        store i8 7, ptr %mark
+        %next = getelementptr i8, ptr %p, i64 1
+        call ptr @memmove(ptr %next, ptr %p, i64 199999)
+        call ptr @memmove(ptr %p, ptr %next, i64 199999)
+        %word = load i32, ptr %mark, align 1
+        %is_right = icmp eq i32 %word, 7
+        %status = zext i1 %is_right to i32
+        ret i32 %status";
+    assert_eq!(end_of(body, Limits::default()).status, Some(1));
+}
+
+#[test]
+fn a_triple_alone_gives_the_layout_that_llvm_has_for_it() {
+    let body = "define i32 @main() {
+        ret i32 ptrtoint (ptr getelementptr ({i8, i64, ptr, i8, double, i8, i128}, ptr null, i32 1) to i32)\n}";
+    let triples = "x86_64-linux-gnu i686-linux-gnu i686-pc-windows-msvc aarch64-linux-gnu \
+        armv7-linux-gnueabi riscv32 riscv64 wasm32 powerpc64 mips s390x";
+    for triple in triples.split(' ') {
+        let ir = format!("target triple = \"{triple}\"\n{body}");
+        let status = |ir: &str| start(ir, &[], "", Limits::default()).advance(9).unwrap().status;
+        assert_eq!(status(&ir), status(&tools::pipe("opt-22 -S", &ir)), "{triple}");
+    }
+}
+
+#[test]
 fn a_paused_run_can_be_copied_and_each_copy_goes_on_alike() {
     let ir = crate::random_programs::program(5, 8);
     let mut run = start(&ir, &[], "", Limits::default());

@@ -180,10 +180,10 @@ fn lifetime(machine: &mut Machine, slot: Cell, starts: bool) {
         return machine.doubt("a lifetime marker is on something other than a stack slot");
     };
     object.extent.life = if starts { Life::Alive } else { Life::Dormant };
-    object.contents.reset(
-        object.extent.size as usize,
-        if starts { CellState::UNDEF } else { CellState::POISON },
-    );
+    let size = object.extent.size as usize;
+    machine
+        .contents_mut(slot.origin)
+        .reset(size, if starts { CellState::UNDEF } else { CellState::POISON });
 }
 
 fn assume(machine: &mut Machine, plan: &Plan, condition: Cell) -> Step<()> {

@@ -133,6 +133,7 @@ impl Machine {
         }
         let spot = self.access(start, 1, 1, Rights::READ)?;
         while (bytes.len() as u64) < most && bytes.last().is_none_or(|&last| !is_last(last)) {
+            self.memory.budget.afford(bytes.len() as u64)?;
             let at = spot.offset + bytes.len();
             if at == self.contents(spot.origin).len() {
                 self.access(start.plus(bytes.len() as u64), 1, 1, Rights::READ)?;

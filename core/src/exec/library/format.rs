@@ -17,7 +17,12 @@ pub fn format(machine: &mut Machine, args: &mut Args) -> Step<Vec<u8>> {
     }
     let (mut rest, mut out) = (&template[..], Vec::new());
     while let Some(&byte) = rest.split_off_first() {
-        if byte == b'%' { conversion(machine, args, &mut rest, &mut out)? } else { out.push(byte) }
+        if byte == b'%' {
+            conversion(machine, args, &mut rest, &mut out)?
+        } else {
+            out.push(byte)
+        }
+        machine.memory.budget.afford(2 * out.len() as u64)?;
     }
     Ok(out)
 }

@@ -11,11 +11,13 @@ use crate::exec::{Cell, Machine, Step, unsupported};
 struct Counted<'a> {
     source: &'a mut dyn Source,
     count: &'a mut u64,
+    /// At this count it seems to end, as no more would fit in memory.
+    end: u64,
 }
 
 impl Source for Counted<'_> {
     fn peek(&mut self) -> Option<u8> {
-        self.source.peek()
+        (*self.count < self.end).then(|| self.source.peek())?
     }
 
     fn skip(&mut self) {
@@ -51,9 +53,10 @@ pub fn scan(machine: &mut Machine, args: &mut Args, mut text: Option<&[u8]>) -> 
     while let Some(&byte) = rest.split_off_first() {
         let field = (byte == b'%').then(|| ScanField::read(machine, args, &mut rest));
         let letter = field.as_ref().map(|field| field.letter);
+        let room = machine.memory.budget.room() / 2 + 1;
         let source: &mut dyn Source =
             if let Some(text) = &mut text { text } else { &mut machine.runtime };
-        let source = &mut Counted { source, count: &mut count };
+        let source = &mut Counted { source, count: &mut count, end: u64::MAX };
         if is_space(&byte) || letter.is_some_and(|letter| !b"c[n".contains(&letter)) {
             source.skip_space();
         }
@@ -68,7 +71,11 @@ pub fn scan(machine: &mut Machine, args: &mut Args, mut text: Option<&[u8]>) -> 
             }
             continue;
         };
-        let Some(item) = field.convert(source, &mut rest)? else { break };
+        let start = *source.count;
+        source.end = start + room;
+        let item = field.convert(source, &mut rest)?;
+        machine.memory.budget.afford(2 * (count - start))?;
+        let Some(item) = item else { break };
         if matches!(item, ScannedItem::Number(_, found) if found.is_out_of_range) {
             machine.fail_with(ErrorCode::Range);
         }

@@ -104,6 +104,7 @@ fn input(machine: &mut Machine, args: &mut Args, is_named: bool) -> Step<()> {
 /// A struct is written with its padding, so bytes that were never set are no fault here.
 fn write_block(machine: &mut Machine, args: &mut Args, start: Cell, count: u64) -> Step<u64> {
     let (stream, spot) = (stream(machine, args)?, machine.access(start, count, 1, Rights::READ)?);
+    machine.memory.budget.afford(count)?;
     let contents = machine.contents(spot.origin);
     let cells = || (spot.offset..spot.offset + count as usize).map(|at| contents.byte(at));
     let bytes: Vec<u8> = cells().map(|cell| cell.bits as u8).collect();
@@ -144,6 +145,9 @@ impl Machine {
             return unsupported("standard input cannot be written to");
         }
         self.audit_effect();
+        // Output counts until it is taken, and its buffer may be copied as it grows.
+        let held = self.runtime.stdout.len() + self.runtime.stderr.len() + bytes.len();
+        self.memory.budget.afford(2 * held as u64)?;
         self.work(bytes.len() as u64 / 4);
         if stream == STDERR { &mut self.runtime.stderr } else { &mut self.runtime.stdout }
             .extend(bytes);

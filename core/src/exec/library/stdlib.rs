@@ -3,6 +3,7 @@
 use super::errno::ErrorCode;
 use super::numbers::{IntSyntax, NumberReader, Source};
 use super::{Args, Routine, arbitrary, number};
+use crate::exec::access::PIECE_BYTES;
 use crate::exec::memory::{Life, ObjectExtent};
 use crate::exec::{Cell, CellState, Machine, ObjectKind, Step, Stop, undefined, unsupported};
 
@@ -160,7 +161,11 @@ impl Machine {
                 (value as u32).to_le_bytes()
             };
             self.work(count as u64 / 8 + 1);
-            self.write_bytes(start, &word.repeat(count as usize))?;
+            let total = 4 * count as usize;
+            let piece = word.repeat(total.min(PIECE_BYTES) / 4);
+            for at in (0..total).step_by(PIECE_BYTES) {
+                self.write_bytes(start.plus(at as u64), &piece[..piece.len().min(total - at)])?;
+            }
         }
         number(0)
     }
