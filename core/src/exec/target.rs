@@ -42,6 +42,8 @@ pub fn adopt_layout(module: &mut Module) -> Result<(), String> {
         layout_of(triple).and_then(|text| DataLayout::parse(text).ok()).ok_or_else(|| {
             format!("irstep does not know the layout of `{triple:.60}`: add a `target datalayout`")
         })?;
-    Arc::make_mut(&mut module.decls).data_layout = layout;
+    let decls = Arc::make_mut(&mut module.decls);
+    decls.data_layout = layout;
+    decls.lay_out_structs(&module.pool);
     Ok(())
 }

@@ -303,8 +303,9 @@ fn a_long_copy_may_overlap() {
 
 #[test]
 fn a_triple_alone_gives_the_layout_that_llvm_has_for_it() {
-    let body = "define i32 @main() {
-        ret i32 ptrtoint (ptr getelementptr ({i8, i64, ptr, i8, double, i8, i128}, ptr null, i32 1) to i32)\n}";
+    let body = "%S = type {i8, i64, ptr, i8, double, i8, i128}
+        define i32 @main() {
+        ret i32 ptrtoint (ptr getelementptr (%S, ptr null, i32 1) to i32)\n}";
     let triples = "x86_64-linux-gnu i686-linux-gnu i686-pc-windows-msvc aarch64-linux-gnu \
         armv7-linux-gnueabi riscv32 riscv64 wasm32 powerpc64 mips s390x";
     for triple in triples.split(' ') {
