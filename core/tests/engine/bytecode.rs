@@ -94,7 +94,7 @@ fn what_raises_or_overflows_traps() {
     ];
     for (body, version) in bodies.iter().flat_map(|body| [(body, "3.11"), (body, "3.14")]) {
         let source = format!(
-            "def f(a, most):\n    print(a)\n    {body}\nf(1, 2**63 - 1)\nlate = 1\ndef later(): pass\n"
+            "def f(a, most):\n    print(min(a, most))\n    {body}\nf(1, 2**63 - 1)\nlate = 1\ndef later(): pass\n"
         );
         for pipeline in ["", "lower,full"] {
             let ending = run(&trace(&listing(version, &source), pipeline));
@@ -108,6 +108,12 @@ fn what_would_differ_from_python_is_an_error_that_names_the_cause() {
     let cases = [
         ("def f(a): return a\nf(1)\nf(1, 2)", "line 2 passes 1, and this one passes 2"),
         ("def f(a, b): return a + b\nf(1)", "`b` is parameter 2 of `f`"),
+        ("def f(a): return a\nf(1, 2)", "never reads argument 2"),
+        ("def f(a):\n  b = 1\n  return a + b\nf(1, 2)", "never reads argument 2"),
+        ("def f(a, b):\n  c = a\n  return c\nf(1)", "has more parameters"),
+        ("def f(*xs): print(xs)\nf(1, 2)", "never reads argument 2"),
+        ("def f(a, *args): print(args)\nf(1, 2)", "may be a `*` or `**`"),
+        ("def f(**kwargs): return kwargs", "may be a `*` or `**`"),
         ("def f(a=1): return a", "default values"),
         ("def f(a): return a\nf(a=1)", "keyword arguments"),
         ("def f(a): return a > 1 and a\nprint(f(1))", "may be a bool"),

@@ -12,6 +12,7 @@ mod listing;
 mod loops;
 mod opcodes;
 mod program;
+mod signature;
 mod simulate;
 mod stack;
 mod variables;
@@ -32,6 +33,9 @@ pub(super) fn compile(text: &str) -> Compiled {
 fn build(text: &str) -> Result<Compiled, Diagnostic> {
     let program = PythonProgram::new(listing::read(text)?)?;
     let mut facts = infer(&program)?;
+    for &code in program.functions.values() {
+        signature::check(&program, code, facts.arities[&code])?;
+    }
     let (mut module, mut compiled) = (Module::default(), Compiled::default());
     let mut lines = LineTable::new(&mut module, "DW_LANG_Python", "prog.py");
     for &code in program.functions.values().chain(&[MAIN]) {
