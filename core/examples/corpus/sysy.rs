@@ -36,7 +36,7 @@ pub fn slow_rows(corpus: &Path) -> Vec<Row> {
 
 fn compile(path: &Path) -> Result<Module, String> {
     let text = read(path);
-    let compiled = Language::of(&text).ok_or("not taken for C")?.compile(&text);
+    let compiled = Language::SysY.compile(&text);
     compiled.module.ok_or_else(|| format!("{:?}", compiled.diagnostics))
 }
 

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::ops::Range;
 
-/// How much of a text tells its language.
+/// How much of a text is searched for colour codes and binary data.
 const HEAD_BYTES: usize = 64 << 10;
 /// What a colour code starts with.
 const COLOUR_CODE: &str = "\x1b[";
@@ -22,6 +22,8 @@ pub enum Language {
     C,
     /// What `python -m dis` prints.
     Bytecode,
+    /// The C-like language of China's compiler contest, in which `0.1` is a `float`.
+    SysY,
 }
 
 /// What came of a program.
@@ -49,7 +51,10 @@ impl Language {
         let head = &text[..text.floor_char_boundary(HEAD_BYTES)];
         match () {
             _ if python::is_listing(text) => Some(Language::Bytecode),
-            _ if c::is_c(text) => Some(Language::C),
+            _ if c::is_c(text) => Some(match c::dialect_of(text) {
+                c::Dialect::C => Language::C,
+                c::Dialect::SysY => Language::SysY,
+            }),
             _ if head.contains(COLOUR_CODE) => Language::of(&without_colours(head)),
             _ => None,
         }
@@ -57,7 +62,8 @@ impl Language {
 
     pub fn compile(self, text: &str) -> Compiled {
         let mut compiled = match self {
-            Language::C => c::compile(text),
+            Language::C => c::compile(text, c::Dialect::C),
+            Language::SysY => c::compile(text, c::Dialect::SysY),
             Language::Bytecode => python::compile(text),
         };
         if let Some(at) = text.find(COLOUR_CODE).filter(|_| compiled.module.is_none()) {

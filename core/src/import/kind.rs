@@ -16,6 +16,8 @@ pub enum InputKind {
     C,
     Bytecode,
     Log,
+    #[serde(rename = "sysy")]
+    SysY,
 }
 
 impl InputKind {
@@ -29,9 +31,19 @@ impl InputKind {
         }
         match Language::of(text) {
             Some(Language::C) => InputKind::C,
+            Some(Language::SysY) => InputKind::SysY,
             Some(Language::Bytecode) => InputKind::Bytecode,
             None if looks_like_pair(text) => InputKind::Pair,
             None => InputKind::Ir,
+        }
+    }
+
+    /// What a file is meant as. Its name tells C from SysY, which its text often cannot.
+    pub fn of_file(name: &str, text: &str) -> InputKind {
+        match name.rsplit_once('.').filter(|_| text.len() <= MAX_INPUT_BYTES) {
+            Some((_, "c")) => InputKind::C,
+            Some((_, "sy")) => InputKind::SysY,
+            _ => InputKind::of(text),
         }
     }
 
@@ -39,6 +51,7 @@ impl InputKind {
     pub fn language(self) -> Option<Language> {
         match self {
             InputKind::C => Some(Language::C),
+            InputKind::SysY => Some(Language::SysY),
             InputKind::Bytecode => Some(Language::Bytecode),
             InputKind::Ir | InputKind::Pair | InputKind::Log => None,
         }

@@ -4,10 +4,11 @@ use crate::{Dice, optimize, properties, test_dir, tools};
 use irstep::check::{Checker, Options, Verdict};
 use irstep::exec::{Limits, Run};
 use irstep::frontend::Language;
+use irstep::import::InputKind;
 use irstep::text::{LineIndex, MAX_NESTING};
 use irstep::{Module, Trace, parse, print_module};
 
-const CLANG: &str = "clang-22 -w -fwrapv -Xclang -cl-single-precision-constant -ffp-contract=off -S -emit-llvm -o - -xc -";
+const CLANG: &str = "clang-22 -w -fwrapv -ffp-contract=off -S -emit-llvm -o - -xc -";
 const PRIMES: &str = include_str!("../../../static/examples/primes.c");
 
 fn programs() -> Vec<String> {
@@ -16,8 +17,7 @@ fn programs() -> Vec<String> {
 }
 
 fn compile(source: &str) -> Module {
-    assert_eq!(Language::of(source), Some(Language::C));
-    let compiled = Language::C.compile(source);
+    let compiled = Language::of(source).unwrap().compile(source);
     compiled.module.unwrap_or_else(|| panic!("{:?}", compiled.diagnostics))
 }
 
@@ -69,6 +69,29 @@ fn sysy_has_its_runtime_and_lengths_from_constant_arrays() {
         }"#;
     let output = "3: 4 5 6\n1: 0x1.8p+0\n2!0x1p+3 -2147483648 1.5";
     assert_eq!(interpret(compile(source), "3 4 5 6 1 1.5 2.5!8"), (output.into(), Some(7)));
+}
+
+#[test]
+fn only_sysy_has_float_literals() {
+    let main = "int main() { float x = 0.1; return x == 0.1; }";
+    for (name, before, kind) in [
+        ("-", "", InputKind::SysY),
+        ("a.c", "", InputKind::C),
+        ("-", "#include <stdio.h>\n", InputKind::C),
+        ("a.sy", "#include <stdio.h>\n", InputKind::SysY),
+        ("-", "#include \"sylib.h\"\n", InputKind::SysY),
+        ("-", "void f(int n) { n++; }", InputKind::C),
+        ("-", "void f(int n) { putint(n++); }", InputKind::SysY),
+        ("-", "void f(int n) { putchar(n); }", InputKind::C),
+    ] {
+        let source = format!("{before}{main}");
+        assert_eq!(InputKind::of_file(name, &source), kind, "{name}: {before}");
+        let module = kind.language().unwrap().compile(&source).module.unwrap();
+        assert_eq!(interpret(module, "").1, Some((kind == InputKind::SysY).into()));
+    }
+    assert_eq!(serde_json::to_string(&InputKind::SysY).unwrap(), "\"sysy\"");
+    let wrapped = Language::SysY.compile("int main() { return 0xffffffff; }");
+    assert!(wrapped.diagnostics[0].message.contains("the `int` -1 here"));
 }
 
 #[test]
@@ -147,14 +170,17 @@ fn mistakes_are_named_at_their_place() {
         ("int a; float a;", "2:14: `a` is declared twice"),
         ("int a[2] = {1, 2, 3};", "2:19: `int [2]` has no room"),
         ("int a[2]; return a;", "2:18: expected `int`, but this is `int *`"),
-        ("return 1.5 % 2;", "2:12: `%` does not take `float` and `int`"),
+        ("return 1.5 % 2;", "2:12: `%` does not take `double` and `int`"),
         ("return putch(1);", "2:8: this is `void`"),
         ("int a[1 / 0];", "2:9: this has no value"),
         ("return 08;", "2:8: a number that starts with 0 is octal"),
         ("return 0；", "2:9: `；` is not an ASCII character"),
         ("/* open", "2:1: this comment has no `*/`"),
         ("if (1) {", "1:12: this `{` has no `}`"),
-        ("return 0xffffffff;", "2:8: this is the `int` -1 here"),
+        ("int a = 1; return -\\\n-a;", "2:19: a token that goes on in the next line"),
+        ("const int n = 2; int f(int n, int a[][n]);", "2:39: an array whose length is not"),
+        ("int f(int n, int a[n++]);", "2:20: this length of a parameter"),
+        ("#pragma push_macro(\"A\")", "2:9: `#pragma push_macro`"),
         ("} int f() {", "3:1: `f` may end here without returning"),
     ] {
         let found = message(&format!("int main() {{\n{body}\n}}"));
@@ -165,7 +191,7 @@ fn mistakes_are_named_at_their_place() {
 #[test]
 fn colour_codes_are_named() {
     let source = "\x1b[32mint\x1b[0m main() { return 0; }";
-    assert_eq!(Language::of(source), Some(Language::C));
+    assert_eq!(Language::of(source), Some(Language::SysY));
     assert!(message(source).starts_with("1:1: this is a terminal's colour code"));
 }
 
@@ -192,8 +218,10 @@ fn only_c_is_taken_for_c() {
         "#inclde <stdio.h>\nint main( { print(1) }",
         "/*\ndefine i32 @f() {\n*/ int from, use;\nvoid f() {\nfrom = 1 @ 2;\n}",
         "typedef int t;",
+        &format!("{}int main() {{}}", "#define A 1\n".repeat(9000)),
+        &format!("/*{}*/ int main() {{}}", "words\n".repeat(20_000)),
     ] {
-        assert_eq!(Language::of(text), Some(Language::C), "{text}");
+        assert!(matches!(Language::of(text), Some(Language::C | Language::SysY)), "{text:.200}");
     }
     let late = format!("int f();\n{}define void @f() {{\n  ret void\n}}", "text\n".repeat(20_000));
     let read = |name: &str| std::fs::read_to_string(test_dir("programs").join(name)).unwrap();
@@ -211,7 +239,7 @@ fn only_c_is_taken_for_c() {
         &read("sample.rs"),
         &read("constructs.ll"),
     ] {
-        assert_ne!(Language::of(text), Some(Language::C), "{text:.200}");
+        assert_eq!(Language::of(text), None, "{text:.200}");
     }
 }
 
@@ -254,6 +282,9 @@ fn length_is_free_and_depth_is_bounded() {
     thread.unwrap().join().unwrap();
     let doubling: String = (0..40).map(|n| format!("#define M{n} M{0} M{0}\n", n + 1)).collect();
     assert!(message(&(doubling + "M0")).contains("two million tokens"));
+    let doubling: String = (0..17).map(|n| format!("#define M{n} M{0} M{0}\n", n + 1)).collect();
+    let long = format!("{doubling}#define M17 \"{}\"\nM0", "x".repeat(10_000));
+    assert!(message(&long).contains("over 16 MiB"));
 }
 
 #[test]

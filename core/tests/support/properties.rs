@@ -87,8 +87,10 @@ pub fn log(text: &str) {
 
 /// C is refused at a place in its text, or gives valid IR of which [`ir`] holds.
 pub fn c(text: &str) {
-    _ = Language::of(text);
-    let compiled = Language::C.compile(text);
+    let compiled = match Language::of(text) {
+        Some(Language::SysY) => Language::SysY.compile(text),
+        _ => Language::C.compile(text),
+    };
     let spans = compiled.diagnostics.iter().map(|found| &found.span);
     let mut spans = spans.chain(compiled.stretches.iter().map(|stretch| &stretch.span));
     assert!(spans.all(|span| text.get(span.clone()).is_some()));

@@ -55,6 +55,7 @@ pub struct SourceArgs {
 pub enum KindArg {
     Ir,
     C,
+    Sysy,
     Bytecode,
     Log,
 }
@@ -64,6 +65,7 @@ impl From<KindArg> for InputKind {
         match kind {
             KindArg::Ir => InputKind::Ir,
             KindArg::C => InputKind::C,
+            KindArg::Sysy => InputKind::SysY,
             KindArg::Bytecode => InputKind::Bytecode,
             KindArg::Log => InputKind::Log,
         }

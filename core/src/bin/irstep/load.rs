@@ -72,8 +72,16 @@ pub fn load_pair(before: &Path, after: &Path) -> Result<Loaded, Refused> {
             return Err(refuse("a log has its own steps, so it cannot be one of two files"));
         }
     }
-    document.edits.push(Edit::second_file(second.input));
+    document.edits.push(Edit::second_file(self_evident(second)));
     trace(name, &second_name, document, &Pipeline::default(), Scope::Everything)
+}
+
+/// A step records no kind. So a program whose text alone would be taken for another language is
+/// compiled here.
+fn self_evident(file: Document) -> String {
+    let language = file.kind().language().filter(|_| file.view.is_kind_chosen);
+    let module = language.and_then(|language| language.compile(&file.input).module);
+    module.map_or(file.input, |module| irstep::print_module(&module))
 }
 
 /// Stores the step of a link to a pair, which would go once the link has a pipeline.
@@ -131,7 +139,8 @@ fn pipeline(name: &str, text: &str) -> Result<Pipeline, Refused> {
     })
 }
 
-/// Without `kind`, the input is of the kind that its document records, or that its text tells.
+/// Without `kind`, the input is of the kind that its document records, or that its name or its
+/// text tells.
 fn read(file: &Path, kind: Option<InputKind>) -> Result<(String, Document), Refused> {
     let argument = file.to_string_lossy();
     let (name, text) = if is_link(&argument) && !file.exists() {
@@ -147,7 +156,14 @@ fn read(file: &Path, kind: Option<InputKind>) -> Result<(String, Document), Refu
     };
     let (name, mut document) = match Document::read(&text).transpose().map_err(refuse)? {
         Some(document) => ((if is_link(&text) { LINK } else { SAVED }).to_owned(), document),
-        None => (name, Document::new(text, "")),
+        None => {
+            let mut document = Document::new(text, "");
+            let named = InputKind::of_file(&name, &document.input);
+            // The page must not detect another kind when the link is opened and edited.
+            document.view.is_kind_chosen = named.language().is_some() && named != document.kind();
+            document.view.kind = Some(named);
+            (name, document)
+        }
     };
     document.view.is_kind_chosen |= kind.is_some();
     document.view.kind = Some(kind.unwrap_or_else(|| document.kind()));

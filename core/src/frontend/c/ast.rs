@@ -1,13 +1,8 @@
 //! The syntax tree. Chains of operators and of `else if` are lists, so length adds no depth.
 
 use super::SourceSpan;
+use super::number::NumberLiteral;
 use super::types::Ty;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum NumberLiteral {
-    Int(i32),
-    Float(f32),
-}
 
 #[derive(Clone, Copy)]
 pub struct Word<'t> {

@@ -1,6 +1,8 @@
-//! Tells C from IR, logs, prose and the languages that look like it.
+//! Tells C from IR, logs, prose and the languages that look like it, and C from SysY.
 
+use super::Dialect;
 use super::lexer::{CToken, CTokenKind, tokens};
+use super::macros::MAX_TOKENS;
 use crate::frontend::HEAD_BYTES;
 
 const FIRST_WORDS: &str = "int void float const static extern inline char short long double \
@@ -10,16 +12,67 @@ const FIRST_WORDS: &str = "int void float const static extern inline char short 
 const FOREIGN_WORDS: &str = "define declare target attributes fn pub impl use let def import from \
     func function fun public package class namespace using template constexpr auto section";
 
+/// How many tokens behind the first directives tell the language.
+const HEAD_TOKENS: usize = 20_000;
+
 /// Whether `text` starts as a C file does, typos aside, and shows no sign of another language.
 pub fn is_c(text: &str) -> bool {
-    let (head, tail) = text.split_at(text.floor_char_boundary(HEAD_BYTES));
-    let all: Vec<_> = tokens(head).collect();
-    let lines = || all.chunk_by(|_, next| !next.starts_line);
-    let directives: usize = lines().take_while(|line| line[0].text == "#").map(<[_]>::len).sum();
-    starts_as_c(&all[directives..])
-        && !lines().any(is_foreign)
-        && !head.contains('\0')
-        && memchr::memmem::find(tail.as_bytes(), b"\ndefine ").is_none()
+    let mut all = tokens(text).take(MAX_TOKENS).peekable();
+    while let Some(hash) = all.next_if(|first| first.text == "#") {
+        let rest = std::iter::from_fn(|| all.next_if(|next| !next.starts_line));
+        if is_foreign(&Vec::from_iter([hash].into_iter().chain(rest))) {
+            return false;
+        }
+    }
+    if all.peek().is_none_or(|first| first.kind != CTokenKind::Word) {
+        return false;
+    }
+    let code: Vec<_> = all.take(HEAD_TOKENS).collect();
+    let tail = &text.as_bytes()[code.last().map_or(0, |last| last.span.end)..];
+    starts_as_c(&code)
+        && !code.chunk_by(|_, next| !next.starts_line).any(is_foreign)
+        && !text[..text.floor_char_boundary(HEAD_BYTES)].contains('\0')
+        && memchr::memmem::find(tail, b"\ndefine ").is_none()
+}
+
+/// A header or a function of C's library makes a text C, and else a call of SysY's runtime makes
+/// it SysY. Without either, it is C if it has syntax that SysY lacks.
+pub fn dialect_of(text: &str) -> Dialect {
+    let (mut uses_runtime, mut has_c_syntax, mut previous) = (false, false, ["", ""]);
+    for token in tokens(text).take(MAX_TOKENS) {
+        match (previous, token.text) {
+            (["#", "include"], "\"sylib.h\"") | (["include", "<"], "sylib") => uses_runtime = true,
+            (["#", "include"], "<") => {}
+            (["#", "include"] | ["include", "<"], _) => return Dialect::C,
+            ([_, "printf" | "scanf" | "puts" | "putchar" | "getchar"], "(") => return Dialect::C,
+            ([_, name], "(") if SYSY_RUNTIME.split(' ').any(|it| it == name) => uses_runtime = true,
+            ([_, "int" | "float" | "void"], "*" | ")") => has_c_syntax = true,
+            _ => has_c_syntax = has_c_syntax || is_only_c(&token),
+        }
+        previous = [previous[1], token.text];
+    }
+    if has_c_syntax && !uses_runtime { Dialect::C } else { Dialect::SysY }
+}
+
+const SYSY_RUNTIME: &str = "getint getch getfloat getarray getfarray putint putch putfloat \
+    putarray putfarray putf starttime stoptime";
+
+fn is_only_c(token: &CToken) -> bool {
+    match token.kind {
+        CTokenKind::Mark => !is_among("( ) [ ] { } , ; = + - * / % ! < > <= >= == != && ||", token),
+        CTokenKind::Word => is_among(
+            "for do static extern inline NULL EOF INT_MIN INT_MAX typedef struct enum char long \
+            double unsigned sizeof switch",
+            token,
+        ),
+        CTokenKind::Number => {
+            let text = token.text.to_ascii_lowercase();
+            text.starts_with("0b")
+                || (text.ends_with('f') && (!text.starts_with("0x") || text.contains('p')))
+        }
+        CTokenKind::Character | CTokenKind::String => true,
+        CTokenKind::Unclosed | CTokenKind::End => false,
+    }
 }
 
 fn is_among(words: &str, token: &CToken) -> bool {

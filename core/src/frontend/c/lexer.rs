@@ -54,7 +54,10 @@ fn blank(rest: &str) -> Option<usize> {
             }
             Some(end)
         }
-        [b'/', b'*', ..] => rest[2..].find("*/").map(|inside| inside + 4),
+        [b'/', b'*', ..] => rest[2..].match_indices('*').find_map(|(inside, _)| {
+            let after = after_continuations(&rest[inside + 3..]);
+            after.starts_with('/').then(|| rest.len() - after.len() + 1)
+        }),
         bytes @ [b'\\', ..] => continuation(bytes),
         _ => {
             let is_space = |c: &char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}');
@@ -63,12 +66,36 @@ fn blank(rest: &str) -> Option<usize> {
     }
 }
 
+/// The length of a backslash that ends its line. Compilers overlook spaces behind it.
 fn continuation(rest: &[u8]) -> Option<usize> {
-    match rest {
-        [b'\\', b'\r', b'\n', ..] => Some(3),
-        [b'\\', b'\n', ..] => Some(2),
+    let after = rest.strip_prefix(b"\\")?;
+    let spaces = after.iter().take_while(|byte| b" \t\x0b\x0c".contains(byte)).count();
+    match after[spaces..] {
+        [b'\r', b'\n', ..] => Some(spaces + 3),
+        [b'\n' | b'\r', ..] => Some(spaces + 2),
         _ => None,
     }
+}
+
+pub fn after_continuations(mut rest: &str) -> &str {
+    while let Some(length) = continuation(rest.as_bytes()) {
+        rest = &rest[length..];
+    }
+    rest
+}
+
+/// Whether a backslash at the end of a line stands inside what C reads as one token, as the start
+/// of a comment, or as a macro's name and its `(`. `first` is the part before it.
+pub fn is_split(text: &str, first: &CToken, is_macro_name: bool) -> bool {
+    let rest = &text[first.span.end..];
+    let after = after_continuations(rest);
+    let Some(next) = after.chars().next().filter(|_| after.len() < rest.len()) else {
+        return false;
+    };
+    let joined = format!("{}{next}", first.text);
+    (is_macro_name && next == '(')
+        || joined == "//"
+        || token(&joined).is_some_and(|(_, length)| length == joined.len())
 }
 
 fn token(rest: &str) -> Option<(CTokenKind, usize)> {

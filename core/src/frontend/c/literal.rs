@@ -1,13 +1,14 @@
 //! The values of numbers, characters and strings.
 
-use super::Fallible;
-use super::ast::NumberLiteral;
 use super::lexer::CToken;
+use super::number::NumberLiteral;
+use super::{Dialect, Fallible};
 use rustc_apfloat::Float;
-use rustc_apfloat::ieee::Single;
+use rustc_apfloat::ieee::{Double, Single};
 
-/// An integer above the largest `int` wraps, if it is a bit pattern or the 2^31 after a minus.
-pub fn number(token: CToken, is_negated: bool) -> Fallible<NumberLiteral> {
+/// An integer may be above the largest `int` if it is a bit pattern or the 2^31 after a minus. In
+/// C it then has a wider type, and in SysY it wraps.
+pub fn number(token: CToken, is_negated: bool, dialect: Dialect) -> Fallible<NumberLiteral> {
     let text = token.text.to_ascii_lowercase();
     let (radix, digits) = match text.as_bytes() {
         [b'0', b'x', ..] => (16, &text[2..]),
@@ -19,7 +20,11 @@ pub fn number(token: CToken, is_negated: bool) -> Fallible<NumberLiteral> {
     if is_integer(digits) {
         let most = if radix == 10 { i32::MAX as u32 + u32::from(is_negated) } else { u32::MAX };
         return match u32::from_str_radix(digits, radix) {
-            Ok(value) if value <= most => Ok(NumberLiteral::Int(value as i32)),
+            Ok(value) if value <= most => Ok(match value as i32 {
+                ..0 if dialect == Dialect::C && radix == 10 => NumberLiteral::Long(value.into()),
+                ..0 if dialect == Dialect::C => NumberLiteral::Unsigned(value),
+                value => NumberLiteral::Int(value),
+            }),
             _ => token.span.outside("an integer that does not fit an `int`"),
         };
     }
@@ -27,12 +32,23 @@ pub fn number(token: CToken, is_negated: bool) -> Fallible<NumberLiteral> {
         return token.span.outside("a `long` or `unsigned` integer");
     }
     let bare = text.strip_suffix('f').unwrap_or(&text);
-    let value = match radix {
-        16 => bare.parse::<Single>().ok().map(|value| f32::from_bits(value.to_bits() as u32)),
-        _ => bare.parse().ok().filter(|_| bare.contains(['.', 'e'])),
+    let is_single = dialect == Dialect::SysY || bare.len() < text.len();
+    let value = match (radix, is_single) {
+        (16, true) => bare
+            .parse::<Single>()
+            .ok()
+            .map(|it| NumberLiteral::Float(f32::from_bits(it.to_bits() as u32))),
+        (16, false) => bare
+            .parse::<Double>()
+            .ok()
+            .map(|it| NumberLiteral::Double(f64::from_bits(it.to_bits() as u64))),
+        _ if !bare.contains(['.', 'e']) => None,
+        (_, true) => bare.parse().ok().map(NumberLiteral::Float),
+        (_, false) => bare.parse().ok().map(NumberLiteral::Double),
     };
     match value {
-        Some(value) => Ok(NumberLiteral::Float(value)),
+        Some(value) => Ok(value),
+        None if text.ends_with('l') => token.span.outside("a `long double`"),
         None if text.bytes().all(|byte| byte.is_ascii_digit()) => {
             token.span.error("a number that starts with 0 is octal, so it has no digit 8 or 9")
         }

@@ -1,18 +1,21 @@
 //! The little of the preprocessor that the subset has: `#define` without parameters.
 
-use super::lexer::{CToken, CTokenKind, tokens};
+use super::lexer::{CToken, CTokenKind, is_split, tokens};
 use super::{Fallible, SourceSpan};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Bounds the memory of a compilation, and macros that double at each level.
-const MAX_TOKENS: usize = 2_000_000;
+pub const MAX_TOKENS: usize = 2_000_000;
+/// Bounds the text that macros stand for, as one token may be a long string.
+const MAX_EXPANDED_BYTES: usize = 16 << 20;
 
 type Macros<'t> = FxHashMap<&'t str, Vec<CToken<'t>>>;
 
 /// The tokens of `text` without directives and macros. The last is `Kind::End`.
 pub fn expand(text: &str) -> Fallible<Vec<CToken<'_>>> {
     let (mut macros, mut output) = (Macros::default(), Vec::new());
-    let (mut input, mut seen) = (tokens(text).peekable(), 0);
+    refuse_split_tokens(text)?;
+    let (mut input, mut seen, mut expanded) = (tokens(text).peekable(), 0, 0);
     while let Some(token) = input.next() {
         if token.text == "#" && token.starts_line {
             let line = std::iter::from_fn(|| input.next_if(|next| !next.starts_line));
@@ -26,6 +29,10 @@ pub fn expand(text: &str) -> Fallible<Vec<CToken<'_>>> {
             seen += 1;
             if seen > MAX_TOKENS {
                 return token.span.outside("a program of over two million tokens");
+            }
+            expanded += next.filter(|_| !open.is_empty()).map_or(0, |inner| inner.text.len());
+            if expanded > MAX_EXPANDED_BYTES {
+                return token.span.outside("a program whose macros stand for over 16 MiB of text");
             }
             match next {
                 Some(inner) => match macros.get(inner.text).filter(|_| names.insert(inner.text)) {
@@ -43,6 +50,17 @@ pub fn expand(text: &str) -> Fallible<Vec<CToken<'_>>> {
     Ok(output)
 }
 
+fn refuse_split_tokens(text: &str) -> Fallible<()> {
+    let mut previous = "";
+    for token in tokens(text).take(if text.contains('\\') { MAX_TOKENS } else { 0 }) {
+        if is_split(text, &token, previous == "define") {
+            return token.span.outside("a token that goes on in the next line");
+        }
+        previous = token.text;
+    }
+    Ok(())
+}
+
 fn directive<'t>(hash: SourceSpan, line: &[CToken<'t>], macros: &mut Macros<'t>) -> Fallible<()> {
     let [word, rest @ ..] = line else { return Ok(()) };
     if let Some(comment) = rest.last().filter(|last| last.kind == CTokenKind::Unclosed)
@@ -52,6 +70,9 @@ fn directive<'t>(hash: SourceSpan, line: &[CToken<'t>], macros: &mut Macros<'t>)
     }
     let span = hash.to(word.span);
     match (word.text, rest) {
+        ("pragma", [name, ..]) if name.text.ends_with("_macro") => {
+            return name.span.outside(&format!("`#pragma {:.40}`", name.text));
+        }
         ("include" | "pragma", _) => {}
         ("define", [name, open, ..]) if open.text == "(" && open.span.start == name.span.end => {
             return name.span.outside("a macro with parameters");

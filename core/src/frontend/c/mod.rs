@@ -9,18 +9,26 @@ mod emit;
 mod lexer;
 mod literal;
 mod macros;
+mod number;
 mod parse;
 mod types;
 
-pub(super) use detect::is_c;
+pub(super) use detect::{dialect_of, is_c};
 
 use super::Compiled;
 use crate::text::{Diagnostic, Severity};
 
-pub(super) fn compile(text: &str) -> Compiled {
+/// Whose rules hold where the two languages differ, which is in the types of literals.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Dialect {
+    C,
+    SysY,
+}
+
+pub(super) fn compile(text: &str, dialect: Dialect) -> Compiled {
     let mut warnings = Vec::new();
     macros::expand(text)
-        .and_then(|tokens| parse::program(&tokens, &mut warnings))
+        .and_then(|tokens| parse::program(&tokens, dialect, &mut warnings))
         .and_then(|program| emit::program(text, &program, warnings))
         .unwrap_or_else(|error| Compiled { diagnostics: vec![*error], ..Compiled::default() })
 }

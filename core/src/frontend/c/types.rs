@@ -3,15 +3,31 @@
 use crate::ir::{FloatKind, Pool, Type, TypeData};
 use std::fmt;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Of two types of numbers, the later is the one that both are converted to. No variable is
+/// `unsigned`, `long` or `double`, but in C a literal may be.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Base {
     Void,
     /// A comparison that has not been widened to `int` yet.
     Truth,
     Int,
+    Unsigned,
+    Long,
     Float,
+    Double,
     /// Only a string literal points to it.
     Char,
+}
+
+impl Base {
+    pub fn is_real(self) -> bool {
+        matches!(self, Base::Float | Base::Double)
+    }
+
+    /// The width of a number.
+    pub fn bits(self) -> u32 {
+        if matches!(self, Base::Long | Base::Double) { 64 } else { 32 }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,7 +63,11 @@ impl Ty {
     }
 
     pub fn is_number(&self) -> bool {
-        self.is(Base::Int) || self.is(Base::Float)
+        self.layers.is_empty() && (Base::Int..=Base::Double).contains(&self.base)
+    }
+
+    pub fn is_integer(&self) -> bool {
+        self.is_number() && !self.base.is_real()
     }
 
     pub fn is_pointer(&self) -> bool {
@@ -60,7 +80,7 @@ impl Ty {
 
     /// The type that two operands are both converted to.
     pub fn common(&self, other: &Ty) -> Ty {
-        let is_wider = !self.is_pointer() && (other.is_pointer() || other.is(Base::Float));
+        let is_wider = !self.is_pointer() && (other.is_pointer() || other.base > self.base);
         if is_wider { other.clone() } else { self.clone() }
     }
 
@@ -99,7 +119,9 @@ impl Ty {
         let base = match self.base {
             Base::Void => Type::VOID,
             Base::Truth => Type::I1,
-            Base::Int => Type::I32,
+            Base::Int | Base::Unsigned => Type::I32,
+            Base::Long => Type::I64,
+            Base::Double => pool.intern_type(TypeData::Float(FloatKind::Double)),
             Base::Float => pool.intern_type(TypeData::Float(FloatKind::Single)),
             Base::Char => Type::I8,
         };
@@ -115,7 +137,10 @@ impl fmt::Display for Ty {
         let base = match self.base {
             Base::Void => "void",
             Base::Truth | Base::Int => "int",
+            Base::Unsigned => "unsigned",
+            Base::Long => "long",
             Base::Float => "float",
+            Base::Double => "double",
             Base::Char => "char",
         };
         let rest = self.layers.iter().rev().fold(String::new(), |rest, layer| match layer {

@@ -4,7 +4,7 @@ use super::{CEmitter, Denotation, Signature, Typed};
 use crate::frontend::c::Fallible;
 use crate::frontend::c::ast::{Expr, ExprKind, Word};
 use crate::frontend::c::types::{Base, Layer, Ty};
-use crate::ir::{ConstKind, FloatKind, GlobalKind, Opcode, Type, TypeData, Value};
+use crate::ir::{ConstKind, GlobalKind, Type, TypeData, Value};
 use std::rc::Rc;
 
 /// SysY's runtime and a little of `stdio.h`. The letters are the result and the parameters: `v`oid,
@@ -96,9 +96,12 @@ impl<'t> CEmitter<'_, 't> {
 
     /// An argument for `...`, where a `float` goes as a `double`.
     fn promoted(&mut self, arg: &Expr<'t>) -> Fallible<Value> {
-        let Typed { value, ty } = self.operand(arg)?;
-        let double = self.builder.module.intern_type(TypeData::Float(FloatKind::Double));
-        Ok(if ty.is(Base::Float) { self.builder.cast(Opcode::FpExt, value, double) } else { value })
+        match self.operand(arg)? {
+            found if found.ty.is(Base::Float) => {
+                self.convert(found, &Base::Double.into(), arg.span)
+            }
+            found => Ok(found.value),
+        }
     }
 
     fn string(&mut self, bytes: &[u8]) -> Value {

@@ -1,12 +1,10 @@
 //! Constant expressions: the lengths of arrays, and the values of constants and globals.
 
-use super::operator::{arithmetic, comparison};
 use super::{CEmitter, Denotation};
-use crate::arith::{float, narrow};
-use crate::frontend::c::ast::{Expr, ExprKind, NumberLiteral, Word};
+use crate::frontend::c::ast::{Expr, ExprKind, Word};
+use crate::frontend::c::number::{NumberLiteral, comparison, computed_in};
 use crate::frontend::c::types::Base;
 use crate::frontend::c::{Fallible, SourceSpan};
-use crate::ir::Flags;
 
 /// What the ignored headers would define. A program's own names hide them.
 const FROM_HEADERS: [(&str, i32); 4] =
@@ -69,15 +67,48 @@ impl<'t> CEmitter<'_, 't> {
                 let is_first = self.evaluate(condition)?.is_true();
                 let (taken, other) = if is_first { (first, second) } else { (second, first) };
                 // The other arm has a say in the type.
-                match (self.evaluate(taken)?, self.evaluate(other)) {
-                    (number, Ok(NumberLiteral::Float(_))) => {
-                        Ok(NumberLiteral::Float(number.real()))
+                let number = self.evaluate(taken)?;
+                let base = match self.evaluate(other) {
+                    Ok(other) => other.base(),
+                    Err(Unknown::Undefined(_)) => {
+                        self.pure_type(other).ok_or(Unknown::Variable(other.span))?
                     }
-                    (number, Ok(_) | Err(Unknown::Undefined(_))) => Ok(number),
-                    (_, Err(why)) => Err(why),
-                }
+                    Err(why) => return Err(why),
+                };
+                number.to(number.base().max(base)).ok_or(undefined)
             }
             _ => Err(Unknown::Variable(expr.span)),
+        }
+    }
+
+    /// The type of arithmetic on numbers and variables. None for anything else, which may have effects.
+    pub fn pure_type(&self, expr: &Expr<'t>) -> Option<Base> {
+        match &*expr.kind {
+            ExprKind::Number(number) => Some(number.base()),
+            ExprKind::Name(text) => match self.find(text) {
+                Some(Denotation::Variable { place, .. }) => Some(place.ty.base),
+                _ => self.element(expr).ok().map(NumberLiteral::base),
+            },
+            ExprKind::Index(array, index) => self.pure_type(index).and(self.pure_type(array)),
+            ExprKind::Unary("!", operand) => self.pure_type(operand).map(|_| Base::Int),
+            ExprKind::Unary("+" | "-" | "~", operand) => self.pure_type(operand),
+            ExprKind::Cast(ty, operand) if ty.is_number() => {
+                self.pure_type(operand).map(|_| ty.base)
+            }
+            ExprKind::Chain(first, rest) => {
+                rest.iter().try_fold(self.pure_type(first)?, |left, (operator, right)| {
+                    let base = computed_in(left, operator.text, self.pure_type(right)?);
+                    Some(comparison(operator.text, base).map_or(base, |_| Base::Int))
+                })
+            }
+            ExprKind::Logic { operands, .. } => {
+                operands.iter().all(|it| self.pure_type(it).is_some()).then_some(Base::Int)
+            }
+            ExprKind::Choice(condition, first, second) => {
+                self.pure_type(condition)?;
+                Some(self.pure_type(first)?.max(self.pure_type(second)?))
+            }
+            _ => None,
         }
     }
 
@@ -105,78 +136,17 @@ impl<'t> CEmitter<'_, 't> {
         let (mut ty, mut position) = (place.ty.clone(), 0);
         for index in indices.into_iter().rev() {
             let length = ty.length().unwrap_or(0);
-            match self.evaluate(index)? {
-                NumberLiteral::Int(at) if (at as u32) < length => {
+            match self.evaluate(index)?.whole() {
+                Some(at) if (0..length.into()).contains(&at) => {
                     position = position * u64::from(length) + at as u64;
                 }
                 _ => return Err(Unknown::Undefined(index.span)),
             }
             ty.layers.pop();
         }
-        let zero =
-            if ty.base == Base::Int { NumberLiteral::Int(0) } else { NumberLiteral::Float(0.0) };
+        let zero = NumberLiteral::of_bits(ty.base, 0);
         Ok(known
             .binary_search_by_key(&position, |&(at, _)| at)
             .map_or(zero, |index| known[index].1))
-    }
-}
-
-impl NumberLiteral {
-    pub fn is_true(self) -> bool {
-        self.real() != 0.0
-    }
-
-    fn real(self) -> f32 {
-        match self {
-            NumberLiteral::Int(value) => value as f32,
-            NumberLiteral::Float(value) => value,
-        }
-    }
-
-    /// None for a `float` that no `int` is near.
-    pub fn to(self, base: Base) -> Option<NumberLiteral> {
-        match self {
-            _ if base == Base::Float => Some(NumberLiteral::Float(self.real())),
-            NumberLiteral::Int(_) => Some(self),
-            NumberLiteral::Float(value) => (i32::MIN as f32..i32::MAX as f32)
-                .contains(&value)
-                .then_some(NumberLiteral::Int(value as i32)),
-        }
-    }
-
-    pub fn unary(self, operator: &str) -> Option<NumberLiteral> {
-        Some(match (operator, self) {
-            ("+", _) => self,
-            ("!", _) => NumberLiteral::Int((!self.is_true()).into()),
-            ("-", NumberLiteral::Int(value)) => NumberLiteral::Int(value.wrapping_neg()),
-            ("-", NumberLiteral::Float(value)) => NumberLiteral::Float(-value),
-            ("~", NumberLiteral::Int(value)) => NumberLiteral::Int(!value),
-            _ => return None,
-        })
-    }
-
-    fn binary(self, operator: &str, other: NumberLiteral) -> Option<NumberLiteral> {
-        let predicates = comparison(operator);
-        if let (NumberLiteral::Int(a), NumberLiteral::Int(b)) = (self, other) {
-            let [a, b] = [a, b].map(|value| u64::from(value as u32));
-            return Some(NumberLiteral::Int(match predicates {
-                Some([predicate, ..]) => narrow::compare(predicate, 32, a, b).into(),
-                None => narrow::binary(arithmetic(operator)?.0, Flags::empty(), 32, a, b)? as i32,
-            }));
-        }
-        let (a, b) = (self.real(), other.real());
-        let value = match operator {
-            "+" => a + b,
-            "-" => a - b,
-            "*" => a * b,
-            "/" => a / b,
-            _ => {
-                return Some(NumberLiteral::Int(
-                    float::holds(predicates?[1], a.partial_cmp(&b)).into(),
-                ));
-            }
-        };
-        // Machines differ in the bits of a NaN that they make.
-        Some(NumberLiteral::Float(if value.is_nan() { f32::NAN } else { value }))
     }
 }

@@ -2,7 +2,8 @@
 
 use super::{CEmitter, Denotation, Typed};
 use crate::frontend::c::Fallible;
-use crate::frontend::c::ast::{Expr, ExprKind, NumberLiteral, Word};
+use crate::frontend::c::ast::{Expr, ExprKind, Word};
+use crate::frontend::c::number::NumberLiteral;
 use crate::frontend::c::types::{Base, Layer, Ty};
 use crate::ir::{Opcode, Type, Value};
 
@@ -34,7 +35,7 @@ impl<'t> CEmitter<'_, 't> {
         self.value(expr).map(drop)
     }
 
-    /// An `int`, a `float` or a pointer.
+    /// A number or a pointer.
     pub fn operand(&mut self, expr: &Expr<'t>) -> Fallible<Typed> {
         match self.value(expr)? {
             found if found.ty.is(Base::Void) => expr.span.error("this is `void`: it has no value"),
@@ -107,9 +108,10 @@ impl<'t> CEmitter<'_, 't> {
         let (base, offset) = (self.operand(array)?, self.operand(index)?);
         if !base.ty.is_pointer() {
             array.span.error(format!("this is {}, not an array or a pointer", base.ty))
-        } else if !offset.ty.is(Base::Int) {
+        } else if !offset.ty.is_integer() {
             index.span.error(format!("an index is an `int`, not {}", offset.ty))
         } else {
+            let offset = self.signed(offset, index.span)?;
             Ok(self.advance(base, offset.value))
         }
     }

@@ -2,9 +2,9 @@
 
 use super::{CEmitter, Denotation, Scope, Signature, Typed, shortened};
 use crate::frontend::c::ast::{Declaration, Stmt, Word};
-use crate::frontend::c::types::{Base, Layer};
+use crate::frontend::c::types::{Base, Layer, Ty};
 use crate::frontend::c::{Fallible, SourceSpan};
-use crate::ir::{Block, Function, Header, Value};
+use crate::ir::{Block, Function, Header, Type, Value};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
@@ -15,16 +15,10 @@ impl<'t> CEmitter<'_, 't> {
         params: &[Declaration<'t>],
     ) -> Fallible<()> {
         let name = declared.name;
-        let mut types = Vec::new();
-        for param in params {
-            // An array is passed as a pointer to its first element.
-            let element = self.element_type(param)?;
-            types.push(if param.lengths.is_empty() {
-                element
-            } else {
-                element.within(Layer::Pointer)
-            });
-        }
+        self.scopes.push(Scope::default());
+        let types =
+            params.iter().map(|param| self.parameter_type(param)).collect::<Fallible<_>>()?;
+        self.scopes.pop();
         let signature =
             Signature { result: declared.ty.clone(), params: types, is_variadic: false };
         let signature = Rc::new(signature);
@@ -45,6 +39,23 @@ impl<'t> CEmitter<'_, 't> {
         self.scopes.pop();
         self.builder.module.set_function(self.builder.func);
         Ok(())
+    }
+
+    /// An array is passed as a pointer to its first element.
+    fn parameter_type(&mut self, param: &Declaration<'t>) -> Fallible<Ty> {
+        let mut ty = self.element_type(param)?;
+        if let Some(first) = param.lengths.first() {
+            if let Some(length) = first.as_ref().filter(|length| self.pure_type(length).is_none()) {
+                return length.span.outside("this length of a parameter");
+            }
+            ty = ty.within(Layer::Pointer);
+        }
+        // Its name hides outer ones from the parameters behind it. It has no slot yet.
+        if !param.name.text.is_empty() {
+            let value = self.builder.module.undef(Type::PTR).into();
+            self.bind(param.name, Typed { value, ty: ty.clone() })?;
+        }
+        Ok(ty)
     }
 
     /// Declares a function, unless it has been declared alike.

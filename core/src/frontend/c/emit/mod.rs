@@ -8,7 +8,8 @@ mod operator;
 mod statement;
 mod variable;
 
-use super::ast::{Declaration, NumberLiteral, Word};
+use super::ast::{Declaration, Word};
+use super::number::NumberLiteral;
 use super::types::Ty;
 use super::{CLANG, Fallible, SourceSpan};
 use crate::frontend::Compiled;

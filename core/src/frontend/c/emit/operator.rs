@@ -1,63 +1,32 @@
 //! Operators and conversions on values. Integers wrap, so nothing is `nsw`.
 
 use super::{CEmitter, Typed};
-use crate::frontend::c::ast::{NumberLiteral, Word};
+use crate::frontend::c::ast::Word;
+use crate::frontend::c::number::{NumberLiteral, arithmetic, comparison, computed_in};
 use crate::frontend::c::types::{Base, Ty};
 use crate::frontend::c::{Fallible, SourceSpan};
-use crate::ir::{ConstKind, Detail, Flags, InstData, Opcode, Predicate, Type, Value};
-
-/// The instruction for `int`s, and that for `float`s.
-pub fn arithmetic(operator: &str) -> Option<(Opcode, Option<Opcode>)> {
-    use Opcode::*;
-    Some(match operator {
-        "+" => (Add, Some(FAdd)),
-        "-" => (Sub, Some(FSub)),
-        "*" => (Mul, Some(FMul)),
-        "/" => (SDiv, Some(FDiv)),
-        "%" => (SRem, None),
-        "&" => (And, None),
-        "|" => (Or, None),
-        "^" => (Xor, None),
-        "<<" => (Shl, None),
-        ">>" => (AShr, None),
-        _ => return None,
-    })
-}
-
-/// The predicates for `int`s, `float`s and pointers.
-pub fn comparison(operator: &str) -> Option<[Predicate; 3]> {
-    use Predicate::*;
-    Some(match operator {
-        "==" => [Eq, Oeq, Eq],
-        "!=" => [Ne, Une, Ne],
-        "<" => [Slt, Olt, Ult],
-        "<=" => [Sle, Ole, Ule],
-        ">" => [Sgt, Ogt, Ugt],
-        ">=" => [Sge, Oge, Uge],
-        _ => return None,
-    })
-}
+use crate::ir::{ConstKind, Detail, Flags, InstData, Opcode, Type, Value};
 
 impl CEmitter<'_, '_> {
     pub fn number(&mut self, number: NumberLiteral) -> Typed {
-        match number {
-            NumberLiteral::Int(value) => {
-                Typed { value: self.builder.int(Type::I32, value.into()), ty: Base::Int.into() }
+        let ty = number.base().into();
+        let lowered = self.lower(&ty);
+        let value = match number.whole() {
+            Some(whole) => self.builder.int(lowered, whole.into()),
+            None => {
+                self.builder.module.constant(lowered, ConstKind::Float(number.bits().into())).into()
             }
-            NumberLiteral::Float(value) => {
-                let ty = Base::Float.into();
-                let (lowered, bits) = (self.lower(&ty), ConstKind::Float(value.to_bits().into()));
-                Typed { value: self.builder.module.constant(lowered, bits).into(), ty }
-            }
-        }
+        };
+        Typed { value, ty }
     }
 
     fn as_number(&self, found: &Typed) -> Option<NumberLiteral> {
-        match &self.builder.module[found.value.as_const()?].kind {
-            ConstKind::Int(value) => Some(NumberLiteral::Int(value.to_i64()? as i32)),
-            ConstKind::Float(bits) => Some(NumberLiteral::Float(f32::from_bits(*bits as u32))),
-            _ => None,
-        }
+        let bits = match &self.builder.module[found.value.as_const()?].kind {
+            ConstKind::Int(value) => value.to_i64()? as u64,
+            ConstKind::Float(bits) => *bits as u64,
+            _ => return None,
+        };
+        Some(NumberLiteral::of_bits(found.ty.base, bits))
     }
 
     pub fn is_null(&self, found: &Typed) -> bool {
@@ -89,14 +58,30 @@ impl CEmitter<'_, '_> {
         if let Some(number) = self.as_number(&found).and_then(|number| number.to(ty.base)) {
             return Ok(self.number(number).value);
         }
-        let opcode = if ty.is(Base::Float) { Opcode::SiToFp } else { Opcode::FpToSi };
+        let opcode = match (found.ty.base, ty.base) {
+            (Base::Float, Base::Double) => Opcode::FpExt,
+            (Base::Double, Base::Float) => Opcode::FpTrunc,
+            (Base::Float | Base::Double, _) => Opcode::FpToSi,
+            (Base::Unsigned, Base::Float | Base::Double) => Opcode::UiToFp,
+            (_, Base::Float | Base::Double) => Opcode::SiToFp,
+            (Base::Unsigned, Base::Long) => Opcode::ZExt,
+            (_, Base::Long) => Opcode::SExt,
+            (Base::Long, _) => Opcode::Trunc,
+            _ => return Ok(found.value),
+        };
         let lowered = self.lower(ty);
         Ok(self.builder.cast(opcode, found.value, lowered))
     }
 
+    /// The same integer in a signed type, as an address needs it.
+    pub fn signed(&mut self, found: Typed, span: SourceSpan) -> Fallible<Typed> {
+        let ty = if found.ty.is(Base::Unsigned) { Base::Long.into() } else { found.ty.clone() };
+        Ok(Typed { value: self.convert(found, &ty, span)?, ty })
+    }
+
     /// `+`, `-` or `~`.
     pub fn sign(&mut self, operator: &str, found: Typed, span: SourceSpan) -> Fallible<Typed> {
-        let is_float = found.ty.is(Base::Float);
+        let is_float = found.ty.base.is_real();
         if !found.ty.is_number() || (is_float && operator == "~") {
             return span.error(format!("`{operator}` does not take {}", found.ty));
         }
@@ -110,11 +95,11 @@ impl CEmitter<'_, '_> {
                 builder.cast(Opcode::FNeg, found.value, builder.type_of(found.value))
             }
             "-" => {
-                let zero = builder.int(Type::I32, 0);
+                let zero = builder.int(builder.type_of(found.value), 0);
                 builder.binary(Opcode::Sub, zero, found.value)
             }
             _ => {
-                let ones = builder.int(Type::I32, -1);
+                let ones = builder.int(builder.type_of(found.value), -1);
                 builder.binary(Opcode::Xor, found.value, ones)
             }
         };
@@ -124,20 +109,24 @@ impl CEmitter<'_, '_> {
     pub fn binary(&mut self, left: Typed, operator: Word, right: Typed) -> Fallible<Typed> {
         let Word { text, span } = operator;
         self.locate(span);
-        let ty = left.ty.common(&right.ty);
-        if let Some([ints, floats, pointers]) = comparison(text) {
-            let numbers = if ty.is(Base::Float) { floats } else { ints };
+        let are_numbers = left.ty.is_number() && right.ty.is_number();
+        let ty = match are_numbers {
+            true => computed_in(left.ty.base, text, right.ty.base).into(),
+            false => left.ty.common(&right.ty),
+        };
+        if let Some(predicate) =
+            comparison(text, if are_numbers { ty.base } else { Base::Unsigned })
+        {
             let (a, b) = (self.convert(left, &ty, span)?, self.convert(right, &ty, span)?);
-            let value =
-                self.builder.compare(if ty.is_pointer() { pointers } else { numbers }, a, b);
+            let value = self.builder.compare(predicate, a, b);
             return Ok(Typed { value, ty: Base::Truth.into() });
         }
-        let opcode = match (text, arithmetic(text)) {
-            (_, Some((opcode, _))) if ty.is(Base::Int) => opcode,
-            (_, Some((_, Some(opcode)))) if ty.is(Base::Float) => opcode,
-            ("+", _) if left.ty.is(Base::Int) => return Ok(self.advance(right, left.value)),
-            ("+" | "-", _) if right.ty.is(Base::Int) => {
-                let offset = self.sign(text, right, span)?;
+        let opcode = match (text, arithmetic(text, ty.base)) {
+            (_, Some(opcode)) if are_numbers => opcode,
+            ("+", _) if left.ty.is_integer() => return self.binary(right, operator, left),
+            ("+" | "-", _) if right.ty.is_integer() => {
+                let offset = self.signed(right, span)?;
+                let offset = self.sign(text, offset, span)?;
                 return Ok(self.advance(left, offset.value));
             }
             ("-", _) if left.ty == right.ty => return Ok(self.distance(left, right.value)),
@@ -161,6 +150,6 @@ impl CEmitter<'_, '_> {
         let bytes = builder.binary(Opcode::Sub, end, start);
         let size = builder.int(Type::I64, to.ty.inner().bytes().into());
         let count = builder.binary(Opcode::SDiv, bytes, size);
-        Typed { value: builder.cast(Opcode::Trunc, count, Type::I32), ty: Base::Int.into() }
+        Typed { value: count, ty: Base::Long.into() }
     }
 }

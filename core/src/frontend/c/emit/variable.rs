@@ -3,7 +3,8 @@
 use super::constant::Unknown;
 use super::{CEmitter, Denotation, Typed, shortened};
 use crate::frontend::c::Fallible;
-use crate::frontend::c::ast::{Declaration, Expr, ExprKind, Initializer, NumberLiteral, Word};
+use crate::frontend::c::ast::{Declaration, Expr, ExprKind, Initializer, Word};
+use crate::frontend::c::number::NumberLiteral;
 use crate::frontend::c::types::{Base, Layer, Ty};
 use crate::ir::{Attachments, AttrArg, AttrSet, Attribute, Const, ConstKind, Global, GlobalKind};
 use crate::ir::{Detail, Header, InstData, Opcode, Position, Symbol, Type, TypeData, Value};
@@ -59,11 +60,11 @@ impl<'t> CEmitter<'_, 't> {
     }
 
     fn array_of(&self, element: Ty, length: &Expr<'t>) -> Fallible<Ty> {
-        match self.evaluate(length) {
-            Ok(NumberLiteral::Int(count @ 1..)) if element.count() * count as u64 <= MAX_COUNT => {
+        match self.evaluate(length).map(NumberLiteral::whole) {
+            Ok(Some(count @ 1..)) if element.count().saturating_mul(count as u64) <= MAX_COUNT => {
                 Ok(element.within(Layer::Array(count as u32)))
             }
-            Ok(NumberLiteral::Int(1..)) => length.span.outside("an array of 2^31 elements or more"),
+            Ok(Some(1..)) => length.span.outside("an array of 2^31 elements or more"),
             Ok(_) => length.span.error("the length of an array is an `int` above 0"),
             Err(Unknown::Variable(span)) => span.outside("an array whose length is not constant"),
             Err(why) => self.explain(why),

@@ -1,8 +1,9 @@
 //! Expressions, by precedence climbing.
 
 use super::{CParser, is_among};
-use crate::frontend::c::ast::{Expr, ExprKind, NumberLiteral, Word};
+use crate::frontend::c::ast::{Expr, ExprKind, Word};
 use crate::frontend::c::lexer::CTokenKind;
+use crate::frontend::c::number::NumberLiteral;
 use crate::frontend::c::{Fallible, literal};
 
 /// From the loosest to the tightest.
@@ -126,7 +127,7 @@ impl<'t> CParser<'_, 't> {
         let token = *self.peek();
         let kind = match token.kind {
             CTokenKind::Number => {
-                let number = literal::number(token, self.previous().text == "-")?;
+                let number = literal::number(token, self.previous().text == "-", self.dialect)?;
                 if let (NumberLiteral::Int(value @ ..0), true) =
                     (number, token.text.starts_with('0'))
                 {

@@ -6,7 +6,7 @@ mod statement;
 
 use super::ast::{Declaration, Word};
 use super::lexer::{CToken, CTokenKind};
-use super::{Fallible, SourceSpan};
+use super::{Dialect, Fallible, SourceSpan};
 use crate::text::{Diagnostic, MAX_NESTING};
 
 const KEYWORDS: &str =
@@ -18,9 +18,10 @@ const OTHER_WORDS: &str = "struct union enum typedef char short long double sign
 
 pub fn program<'t>(
     tokens: &[CToken<'t>],
+    dialect: Dialect,
     warnings: &mut Vec<Diagnostic>,
 ) -> Fallible<Vec<Declaration<'t>>> {
-    let mut parser = CParser { tokens, position: 0, depth: 0, warnings };
+    let mut parser = CParser { tokens, dialect, position: 0, depth: 0, warnings };
     let mut all = Vec::new();
     while parser.peek().kind != CTokenKind::End {
         if !parser.eat(";") {
@@ -32,6 +33,7 @@ pub fn program<'t>(
 
 struct CParser<'p, 't> {
     tokens: &'p [CToken<'t>],
+    dialect: Dialect,
     position: usize,
     depth: usize,
     warnings: &'p mut Vec<Diagnostic>,

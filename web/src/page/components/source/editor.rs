@@ -73,7 +73,7 @@ pub fn CodeEditor(props: &Props) -> Html {
         move |(language, _)| {
             let name = match language {
                 None => "ir",
-                Some(Language::C) => "c",
+                Some(Language::C | Language::SysY) => "c",
                 Some(Language::Bytecode) => "bytecode",
             };
             with_editor(&|editor| editor.colour_as(name));

@@ -6,7 +6,8 @@ use irstep::import::InputKind;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
-const CHOICES: [InputKind; 4] = [InputKind::Ir, InputKind::C, InputKind::Bytecode, InputKind::Log];
+const CHOICES: [InputKind; 5] =
+    [InputKind::Ir, InputKind::C, InputKind::SysY, InputKind::Bytecode, InputKind::Log];
 
 pub fn chooser(kind: Option<InputKind>, is_chosen: bool, dispatch: &Dispatch) -> Html {
     let onchange = dispatch.reform(|event: Event| {
@@ -29,6 +30,7 @@ fn name(kind: InputKind) -> &'static str {
         InputKind::Ir => "LLVM IR",
         InputKind::Pair => "A pair of @src and @tgt",
         InputKind::C => "C",
+        InputKind::SysY => "SysY",
         InputKind::Bytecode => "Python bytecode",
         InputKind::Log => "A pass log",
     }

@@ -70,7 +70,8 @@ impl User {
         self.done.push(choice);
         let action = match choice {
             0 | 1 => {
-                let word = self.word(document.view.kind == Some(InputKind::C));
+                let word =
+                    self.word(matches!(document.view.kind, Some(InputKind::C | InputKind::SysY)));
                 return ignore(self.browser.append(&word));
             }
             2 => {
