@@ -260,3 +260,72 @@ fn the_link_of_a_large_log_holds_one_step() {
     assert!(link.len() < 4000);
     assert!(quietly(IRSTEP, &["trace", "-"], &link).contains("InlinerPass"));
 }
+
+/// Runs `script` in a new folder, with `$0` as the command. Gives what it prints.
+fn in_shell(script: &str, stdin: &str) -> Output {
+    let folder = tempfile::tempdir().unwrap();
+    let script = format!("cd \"$1\" || exit; {script}");
+    run("bash", &["-c", &script, IRSTEP, folder.path().to_str().unwrap()], stdin)
+}
+
+#[test]
+fn a_failed_write_leaves_its_target_and_nothing_else() {
+    let input: String =
+        (0..200).map(|n| format!("define void @f{n}() {{\n ret void\n}}\n")).collect();
+    let script = r#"cat > a.ll; cp a.ll b.ll
+        (trap '' XFSZ; ulimit -f 1; "$0" opt a.ll -o a.ll); echo $?; cmp a.ll b.ll && ls -A"#;
+    assert_eq!(in_shell(script, &input).stdout, "2\na.ll\nb.ll\n");
+}
+
+#[test]
+fn the_output_keeps_its_permissions_and_may_be_a_link_a_pipe_or_a_descriptor() {
+    let script = r#"set -e; cat > a.ll; "$0" opt a.ll -p mem2reg > want
+        write() { "$0" opt a.ll -p mem2reg -o "$1"; }
+        umask 022; write new; touch old; chmod 640 old; ln -s old link; write link
+        ln -s absent dangling; write dangling
+        mkfifo fifo; cat fifo > drained & write fifo; wait
+        write /dev/stdout | cat > piped
+        { echo first; write /dev/stdout; } > log; head -1 log; tail -n +2 log > logged
+        write a.ll
+        for file in new old absent drained piped logged a.ll; do cmp want $file; done
+        stat -c '%a %F' new old link fifo"#;
+    let Output { stdout, stderr, .. } = in_shell(script, SUM);
+    let expected = "first\n644 regular file\n640 regular file\n777 symbolic link\n644 fifo\n";
+    assert_eq!((stdout.as_str(), stderr.as_str()), (expected, ""));
+}
+
+#[test]
+fn the_output_may_not_be_an_input_that_is_not_plain_ir() {
+    let log =
+        format!("; *** IR Dump After A on sum ***\n{SUM}; *** IR Dump After B on sum ***\n{SUM}");
+    let link = quietly(IRSTEP, &["link", "-"], SUM);
+    let script = r#"cat > in; cp in copy; ln in hard; ln -s in soft
+        for out in in ./in "$PWD/in" hard soft; do "$0" opt in -o "$out"; printf $?; done
+        "$0" opt - -o in < in; printf $?; cmp in copy"#;
+    for input in ["int main() { return 0; }", &log, &link] {
+        let Output { status, stdout, stderr } = in_shell(script, input);
+        assert_eq!((status, stdout.as_str()), (0, "222222"), "{input}");
+        assert_eq!(stderr.matches("would overwrite the input").count(), 6);
+    }
+}
+
+#[test]
+fn an_interrupted_exec_leaves_no_file_and_gives_no_verdict() {
+    let script = r#"mkdir temporary
+        TMPDIR=temporary "$0" check - -p mem2reg --exec 'test -f {} && kill -TERM $PPID $$'
+        echo $?; ls -A temporary"#;
+    assert_eq!(in_shell(script, SUM).stdout, "143\n");
+}
+
+#[test]
+fn faults_past_the_hundredth_are_only_counted() {
+    let faulty = |n| format!("define void @f{n}() {{\n %a = add i32 %a, 1\n ret void\n}}\n");
+    let output = run(IRSTEP, &["opt", "-"], &(0..130).map(faulty).collect::<String>());
+    assert_eq!((output.status, output.stderr.matches("error: ").count()), (1, 100));
+    assert!(output.stderr.ends_with("30 more like these are not shown\n"));
+}
+
+#[test]
+fn passes_on_an_input_without_functions_get_a_warning() {
+    assert!(run(IRSTEP, &["check", "-", "-p", "full"], "").stderr.contains("defines no function"));
+}

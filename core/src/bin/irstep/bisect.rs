@@ -2,6 +2,7 @@
 
 use crate::Refused;
 use crate::check::{Report, VerdictEntry};
+use crate::interrupt::{halt_if_interrupted, remove_on_interrupt};
 use crate::report::refuse;
 use irstep::text::print_module;
 use irstep::trace::Trace;
@@ -53,6 +54,7 @@ pub fn report(trace: &Trace, command: &str) -> Result<Report, Refused> {
 fn test(command: &str, ir: &str) -> Result<bool, Refused> {
     let run = || {
         let folder = tempfile::tempdir()?;
+        remove_on_interrupt(folder.path());
         let file = folder.path().join("step.ll");
         std::fs::write(&file, ir)?;
         // The path reaches the shell as a parameter, so no character of it is ever read as code.
@@ -64,7 +66,9 @@ fn test(command: &str, ir: &str) -> Result<bool, Refused> {
             .stdout(std::io::stderr())
             .status()
     };
-    match run().map_err(|error| refuse(format!("cannot run the command: {error}")))? {
+    let ended = run();
+    halt_if_interrupted();
+    match ended.map_err(|error| refuse(format!("cannot run the command: {error}")))? {
         status if status.code().is_some_and(|code| NOT_STARTED.contains(&code)) => {
             Err(refuse("the shell could not start the command of --exec"))
         }

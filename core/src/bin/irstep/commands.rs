@@ -1,7 +1,7 @@
 //! One function a subcommand.
 
 use crate::args::{CfgArgs, Format, LinkArgs, OptArgs, TraceArgs};
-use crate::load::{listed, load, load_for};
+use crate::load::{listed, load, load_for_output};
 use crate::report::{output, output_in_pieces, refuse};
 use crate::{Conclusion, Refused};
 use irstep::diff::Summary;
@@ -16,7 +16,8 @@ use serde::Serialize;
 const MAX_LOG_LINK_BYTES: usize = 512 << 10;
 
 pub fn opt(args: OptArgs) -> Result<Conclusion, Refused> {
-    let loaded = load_for(&args.source, Scope::State(args.step.unwrap_or(usize::MAX)))?;
+    let scope = Scope::State(args.step.unwrap_or(usize::MAX));
+    let loaded = load_for_output(&args.source, scope, args.output.as_deref())?;
     // Nothing was asked to change the module, so a pair is printed as it was given.
     let step = loaded.step(args.step.or(loaded.is_bare_pair().then_some(0)))?;
     let module = loaded.trace.module_at(step);

@@ -2,7 +2,7 @@
 
 use crate::args::SourceArgs;
 use crate::report::{self, refuse};
-use crate::{Conclusion, Refused};
+use crate::{Conclusion, Refused, destination};
 use irstep::document::{
     Applied, Cursor, Document, Edit, FrozenSteps, Job, LoadError, Loader, Scope, Traced,
     find_function, has_body, is_link,
@@ -41,8 +41,25 @@ pub fn load(source: &SourceArgs) -> Result<Loaded, Refused> {
 
 /// Of a large log, only what `scope` needs is read.
 pub fn load_for(source: &SourceArgs, scope: Scope) -> Result<Loaded, Refused> {
+    load_for_output(source, scope, None)
+}
+
+/// Like [`load_for`], but refuses an input that writing IR to `output` would destroy.
+pub fn load_for_output(
+    source: &SourceArgs,
+    scope: Scope,
+    output: Option<&Path>,
+) -> Result<Loaded, Refused> {
     let added = pipeline("--passes", source.passes.as_deref().unwrap_or_default())?;
     let (name, mut document) = read(&source.file, source.kind.map(InputKind::from))?;
+    if let Some(output) = output.filter(|output| destination::is_input(output, &source.file))
+        && !is_plain_ir(&name, &document)
+    {
+        let path = output.display();
+        return Err(refuse(format!(
+            "`-o` would overwrite the input `{path}`, which is not plain IR"
+        )));
+    }
     let own = pipeline(&name, &document.pipeline)?;
     if [LINK, SAVED].contains(&&*name) && own.items.is_empty() && !added.items.is_empty() {
         keep_pair(&mut document);
@@ -52,6 +69,14 @@ pub fn load_for(source: &SourceArgs, scope: Scope) -> Result<Loaded, Refused> {
     let whole = pipeline("--passes", parts.join(",").trim_matches(','))?;
     document.pipeline = whole.to_string();
     trace(name, "<link's second file>", document, &whole, scope)
+}
+
+/// Whether the input is IR both by its text and by `--as`.
+fn is_plain_ir(name: &str, document: &Document) -> bool {
+    let is_ir = |kind| matches!(kind, InputKind::Ir | InputKind::Pair);
+    ![LINK, SAVED].contains(&name)
+        && is_ir(document.kind())
+        && is_ir(InputKind::of(&document.input))
 }
 
 /// Two files of IR, as the one step `after`.
@@ -246,12 +271,18 @@ impl Loaded {
     pub fn judge(&self, last: usize) -> Conclusion {
         let trace = &self.trace;
         let findings = input_diagnostics(trace, &self.source_map, last);
-        report::diagnostics(&self.name, &self.document.input, &findings);
+        let show =
+            |shown: &[Diagnostic]| report::diagnostics(&self.name, &self.document.input, shown);
+        report::capped(findings, |finding| finding.severity, show);
+        if trace.last() > 0 && !trace.function_names().any(|name| has_body(trace, name)) {
+            report::message(Severity::Warning, &format!("`{}` defines no function", self.name));
+        }
         for (edit, (name, applied)) in self.document.edits.iter().zip(&self.edits) {
             if applied.step <= last {
                 report::diagnostics(name, &edit.text, &applied.reading.diagnostics);
             }
         }
+        let mut messages = Vec::new();
         for (index, step) in trace.steps().iter().enumerate().take(last + 1) {
             let severity = |kind| match kind {
                 RemarkKind::Warning => Some(Severity::Warning),
@@ -268,7 +299,7 @@ impl Loaded {
                 {
                     let is_repaired = trace.findings_at(last, name).is_empty();
                     let severity = if is_repaired { Severity::Warning } else { Severity::Error };
-                    report::message(severity, &format!("{}: {}", place(), finding.message));
+                    messages.push((severity, format!("{}: {}", place(), finding.message)));
                 }
             }
             for (&name, remarks) in &step.remarks {
@@ -279,16 +310,21 @@ impl Loaded {
                     format!("step {index} ({}), in `@{}`", step.pass(), &trace.pool()[name]);
                 for (remark, text) in trace.remarks_at(index, name) {
                     if let Some(severity) = severity(remark.kind) {
-                        report::message(severity, &format!("{place}: {text}"));
+                        messages.push((severity, format!("{place}: {text}")));
                     }
                 }
             }
             if let Some(FixpointEnd::Capped(cap)) = step.round.and_then(|round| round.end) {
                 let text =
                     format!("step {index}: `fixpoint<{cap}>` reached its cap before a fixed point");
-                report::message(Severity::Warning, &text);
+                messages.push((Severity::Warning, text));
             }
         }
+        report::capped(
+            messages,
+            |(severity, _)| *severity,
+            |shown| shown.iter().for_each(|(severity, text)| report::message(*severity, text)),
+        );
         if trace.has_errors(last) { Conclusion::Faulty } else { Conclusion::Sound }
     }
 }

@@ -4,6 +4,8 @@ mod args;
 mod bisect;
 mod check;
 mod commands;
+mod destination;
+mod interrupt;
 mod load;
 mod report;
 mod run;

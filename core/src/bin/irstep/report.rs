@@ -1,12 +1,14 @@
 //! Everything that the command writes: results, and messages on standard error.
 
-use crate::Refused;
+use crate::{Refused, destination};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use irstep::text::{Diagnostic, LineIndex, Severity};
 use std::fmt::Display;
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
+
+/// How many faults of one kind are shown. The rest are counted.
+const MAX_SHOWN: usize = 100;
 
 /// Writes a result to `file`, or to standard output.
 pub fn output(file: Option<&Path>, text: &str) -> Result<(), Refused> {
@@ -29,7 +31,7 @@ pub fn output_in_pieces(
     };
     if let Some(file) = file.filter(|&file| file != "-") {
         let unwritable = |error| refuse(format!("cannot write `{}`: {error}", file.display()));
-        return File::create(file).and_then(|mut file| write_to(&mut file)).map_err(unwritable);
+        return destination::write(file, write_to).map_err(unwritable);
     }
     match write_to(&mut io::stdout().lock()) {
         // A reader such as `head` has all that it wants.
@@ -47,6 +49,16 @@ pub fn refuse(reason: impl Display) -> Refused {
 
 pub fn message(severity: Severity, text: &str) {
     print(Group::with_title(level(severity).primary_title(text)));
+}
+
+/// Has `show` print the first of `items`, and counts the rest. Errors are the last to be left out.
+pub fn capped<T>(mut items: Vec<T>, severity: impl Fn(&T) -> Severity, show: impl FnOnce(&[T])) {
+    if items.len() <= MAX_SHOWN {
+        return show(&items);
+    }
+    items.sort_by_key(|item| severity(item) != Severity::Error);
+    show(&items[..MAX_SHOWN]);
+    message(Severity::Note, &format!("{} more like these are not shown", items.len() - MAX_SHOWN));
 }
 
 /// Shows each diagnostic with its lines of `text`, which is called `name`.
