@@ -2,8 +2,8 @@
 //!
 //! `cargo bench --bench scaling -- [--all] [--from=MS] [--keep=DIR] [NAME...]`
 //!
-//! A NAME selects a work (`read`, `diff`, `match`, `layout` or a pass), a shape, a dimension or a
-//! form. `--all` prints each case as it ends, `--from` sets the least time of the
+//! A NAME selects a work (`read`, `diff`, `match`, `layout`, `trace` or a pass), a shape, a
+//! dimension or a form. `--all` prints each case as it ends, `--from` sets the least time of the
 //! smaller run, and `--keep` leaves the inputs in a folder. It needs Linux's `/proc`.
 
 mod shapes;
@@ -164,7 +164,8 @@ fn main() {
         let bench = Bench { folder, least_ms };
         // All works start from one size, so that most share their inputs.
         let mut size = SAMPLE;
-        while bench.run(Case { work: "read", ..group[0] }, size).unwrap().ms < least_ms / 2.0 {
+        let work = if group[0].shape.has_pipeline() { "trace" } else { "read" };
+        while bench.run(Case { work, ..group[0] }, size).unwrap().ms < least_ms / 2.0 {
             size *= 2;
         }
         for &case in group.iter().filter(|case| case.is_wanted()) {
@@ -186,6 +187,11 @@ fn select<'a>(names: impl Iterator<Item = &'a String>) -> Vec<Case> {
             cases.extend(work::names().map(|work| Case { work, shape, form }));
         }
     }
+    // A shape that has its own pipeline is only traced, and only in SSA form.
+    cases.retain(|case| match case.shape.has_pipeline() {
+        true => case.work == "trace" && case.form.1 == Form::Ssa,
+        false => case.work != "trace",
+    });
     let mut wanted: [Vec<&str>; 4] = Default::default();
     for name in names {
         let kind = cases.iter().find_map(|case| case.names().iter().position(|it| it == name));

@@ -22,6 +22,8 @@ pub const SHAPES: &[Shape] = &[
     Shape { dimension: "phis", name: "breaks", write: breaks },
     Shape { dimension: "nesting", name: "nested-loops", write: nested_loops },
     Shape { dimension: "nesting", name: "nested-ifs", write: nested_ifs },
+    Shape { dimension: "calls", name: "call-chain", write: call_chain },
+    Shape { dimension: "steps", name: "rounds", write: rounds },
 ];
 
 const PRELUDE: &str = r#"
@@ -53,7 +55,14 @@ define void @once() {
 
 const KERNEL: &str = "call ptr (ptr, i64, ...) @irstep.kernel(ptr @fill, i64 16)";
 
+/// Starts the line in which a shape names its own pipeline.
+pub const PIPELINE: &str = "; passes: ";
+
 impl Shape {
+    pub fn has_pipeline(&self) -> bool {
+        self.text(Form::Ssa, 1, false).contains(PIPELINE)
+    }
+
     /// The twin of a program with slots has none, as if `mem2reg` had run.
     pub fn text(&self, form: Form, size: usize, is_twin: bool) -> String {
         let form = if is_twin { Form::Ssa } else { form };
@@ -167,6 +176,22 @@ fn callers(w: &mut Writer, size: usize) {
         });
     }
     w.function("i32 @all", 1, |w| call(w, size - 1));
+}
+
+/// Tiny functions, of which each would take in all that it leads to if `inline` had no budget.
+fn call_chain(w: &mut Writer, size: usize) {
+    w.line(format!("{PIPELINE}full"));
+    w.function("internal i32 @f0", 1, |w| statement(w, 0, 1));
+    for index in 1..=size {
+        w.function(&format!("internal i32 @f{index}"), 1, |w| call(w, index - 1));
+    }
+    w.function("i32 @all", 1, |w| call(w, size));
+}
+
+/// One small function, and two passes that undo each other's work in every round.
+fn rounds(w: &mut Writer, size: usize) {
+    w.line(format!("{PIPELINE}fixpoint<{size}>(reg2mem,mem2reg)"));
+    w.function("i32 @all", 1, |w| (0..8).for_each(|kind| diamond(w, kind)));
 }
 
 /// One function calls two thirds of the others, and nothing calls the rest.

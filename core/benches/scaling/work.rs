@@ -1,7 +1,8 @@
 //! What is measured. A run has a process of its own, and starts from the text as the CLI does.
 
+use crate::shapes::PIPELINE;
 use irstep::analysis::Cfg;
-use irstep::diff::{CfgDiff, Correspondence};
+use irstep::diff::{CfgDiff, Correspondence, Summary};
 use irstep::layout::{Edge, Size, layout};
 use irstep::passes::PASSES;
 use irstep::{Map, Module, Pipeline, Trace, import, parse, print_module};
@@ -21,7 +22,9 @@ pub struct Cost {
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    ["read", "diff", "match", "layout"].into_iter().chain(PASSES.iter().map(|pass| pass.name()))
+    ["read", "diff", "match", "layout", "trace"]
+        .into_iter()
+        .chain(PASSES.iter().map(|pass| pass.name()))
 }
 
 /// Whether `work` is a pass that changes nothing in `text`, and has nothing to say about it.
@@ -36,7 +39,8 @@ pub fn is_idle(work: &str, text: &str) -> bool {
 
 pub fn run(work: &str, path: &str, twin: &str) -> Cost {
     let start = processor_ms();
-    let mut trace = read(&read_to_string(path).unwrap());
+    let text = read_to_string(path).unwrap();
+    let mut trace = read(&text);
     let run_passes = |passes, trace: &mut Trace| Pipeline::parse(passes).unwrap().run(trace);
     if work == "diff" {
         run_passes("constfold,dce,simplifycfg", &mut trace);
@@ -51,6 +55,13 @@ pub fn run(work: &str, path: &str, twin: &str) -> Cost {
             diff(&trace);
         }
         "layout" => corners = Some(lay_out(&trace.module_at(0))),
+        "trace" => {
+            run_passes(
+                text.lines().find_map(|line| line.strip_prefix(PIPELINE)).unwrap(),
+                &mut trace,
+            );
+            black_box(Summary::of(&trace));
+        }
         pass => run_passes(pass, &mut trace),
     }
     let (end, peak_mb) = (processor_ms(), peak_mb());

@@ -2,7 +2,9 @@
 
 use super::{Correspondence, LineCounts};
 use crate::Map;
-use crate::ir::{Block, Inst, InstData, Opcode, PackedBlock, PackedFunction, Symbol, Value};
+use crate::ir::{
+    Block, DenseIds, Inst, InstData, Opcode, PackedBlock, PackedFunction, Symbol, Value,
+};
 use crate::spread;
 use crate::trace::Trace;
 use cranelift_entity::SecondaryMap;
@@ -31,8 +33,13 @@ impl Summary {
                     return Some((name, LineCounts::default()));
                 }
                 let [old, new] = steps.map(|step| trace.packed_at(step, name).map(AsRef::as_ref));
-                let quick = old.zip(new).and_then(|(old, new)| counts_in_order(old, new));
-                Some((name, quick.unwrap_or_else(|| Correspondence::by_id(old, new).counts())))
+                Some((
+                    name,
+                    match old.zip(new) {
+                        Some((old, new)) => counts(old, new),
+                        None => Correspondence::by_id(old, new).counts(),
+                    },
+                ))
             };
             let names: Vec<Symbol> = step.changes.keys().copied().collect();
             self.steps.push(spread::map(&names, count).into_iter().flatten().collect());
@@ -48,6 +55,15 @@ impl Summary {
         self.steps[step].values().for_each(|&counts| total += counts);
         total
     }
+}
+
+fn counts(old: &PackedFunction, new: &PackedFunction) -> LineCounts {
+    // Gists belong to the original ids.
+    let ids = DenseIds::of(&[old, new]).filter(|_| old.gists().is_none());
+    let dense = ids.map(|ids| [ids.compact(old), ids.compact(new)]);
+    let [old, new] = dense.as_ref().map_or([old, new], |dense| dense.each_ref());
+    counts_in_order(old, new)
+        .unwrap_or_else(|| Correspondence::by_id(Some(old), Some(new)).counts())
 }
 
 /// What [`Correspondence::counts`] gives, if the lines that stay keep their order, names and types.

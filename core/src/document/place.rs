@@ -67,14 +67,14 @@ impl StepName {
     /// The name of the step with this index.
     pub fn of(trace: &Trace, step: usize) -> StepName {
         let pass = trace.steps()[step].pass();
-        let runs = trace.steps()[..=step].iter().filter(|earlier| earlier.pass() == pass);
-        StepName { pass: pass.to_owned(), occurrence: runs.count() as u32 }
+        let runs = trace.runs_of(pass).partition_point(|&run| run <= step);
+        StepName { pass: pass.to_owned(), occurrence: runs as u32 }
     }
 
     /// The index of this step or, if its pass ran fewer times, of the last run.
     pub fn find(&self, trace: &Trace) -> Option<usize> {
-        let runs = trace.steps().iter().enumerate().filter(|(_, step)| step.pass() == self.pass);
-        runs.take(self.occurrence as usize).last().map(|(index, _)| index)
+        let runs = trace.runs_of(&self.pass);
+        runs[..runs.len().min(self.occurrence as usize)].last().copied()
     }
 
     /// The index of this very step.

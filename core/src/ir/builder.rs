@@ -1,6 +1,7 @@
 //! The one way to edit a function. It keeps uses and phis right, stamps source locations, and
 //! records what became of what.
 
+use super::names::shortened;
 use super::{
     Access, AttrSet, Block, CallSiteData, Const, Detail, Function, Inst, InstData, Metadata,
     Module, Name, Opcode, Predicate, Type, TypeData, Use, Value, spell, unescape,
@@ -84,6 +85,8 @@ impl<'a> Builder<'a> {
     /// A new name for something that stems from the value or block called `origin`.
     pub fn name_like(&mut self, origin: Name) -> Name {
         let Name::Text(base) = origin else { return self.func.fresh_number() };
+        let short = shortened(self.module.unquoted(base));
+        let base = short.map_or(base, |short| self.module.symbol(&short));
         let func = &mut *self.func;
         if func.suffixes.is_empty() {
             let names = (func.header.params.iter().map(|param| param.name))

@@ -36,6 +36,22 @@ pub fn spell(bytes: &[u8]) -> String {
     spelling + if is_bare { "" } else { "\"" }
 }
 
+/// The spelling of a shorter name, if the name whose text is `unquoted` has grown too long.
+///
+/// Passes name a new value after an old one, as `%i.slot` after `%i`. Without a bound, names would
+/// grow in each round until LLVM, which keeps 1,024 bytes of a name, rejects them.
+pub(super) fn shortened(unquoted: &str) -> Option<String> {
+    const MAX_STEM: usize = 256;
+    const MAX_SUFFIXES: usize = 48;
+    if unquoted.len() <= MAX_SUFFIXES {
+        return None;
+    }
+    let bytes = unescape(unquoted);
+    let first_dot = (1..bytes.len()).find(|&at| bytes[at] == b'.');
+    let stem = first_dot.unwrap_or(bytes.len()).min(MAX_STEM);
+    (bytes.len() - stem > MAX_SUFFIXES).then(|| spell(&bytes[..stem]))
+}
+
 /// Appends `bytes` as the inside of an LLVM string.
 pub fn escape(bytes: &[u8], out: &mut String) {
     for &byte in bytes {
@@ -79,5 +95,13 @@ mod tests {
         assert_eq!(spell(b"a\"b\\\xff"), r#""a\22b\\\FF""#);
         assert_eq!(spell("größe".as_bytes()), "\"größe\"");
         assert_eq!(unescape(r"a\22b\\\FF\q"), b"a\"b\\\xff\\q");
+    }
+
+    #[test]
+    fn a_long_name_falls_back_to_its_stem() {
+        assert_eq!(shortened("for.cond.preheader"), None);
+        assert_eq!(shortened(&format!("{}.exit", "f".repeat(200))), None);
+        assert_eq!(shortened(&format!(".i{}", ".slot".repeat(10))).unwrap(), ".i");
+        assert_eq!(shortened(&r"\22".repeat(1000)).unwrap(), spell(&[b'"'; 256]));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::blame;
 use crate::analysis::FlowCache;
-use crate::ir::{Declarations, Describer, Function, Module, PackedFunction};
+use crate::ir::{Declarations, DenseIds, Describer, Function, Module, PackedFunction};
 use crate::passes::{Pass, PassBody, PassContext};
 use crate::trace::{Change, Remark, State};
 use crate::verify::verify_with;
@@ -77,8 +77,24 @@ pub(super) struct Workpiece {
     /// About how many instructions the passes have gone through.
     pub work: usize,
     /// The state, if the last pass left it as it was.
-    unpacked: Option<Function>,
+    unpacked: Option<WorkingCopy>,
     flows: FlowCache,
+}
+
+/// A state of a function, in the form that a pass edits.
+struct WorkingCopy {
+    function: Function,
+    /// What was unpacked: the state itself, or its copy under `ids`.
+    origin: Arc<PackedFunction>,
+    ids: Option<DenseIds>,
+}
+
+impl WorkingCopy {
+    fn of(state: &Arc<PackedFunction>) -> WorkingCopy {
+        let ids = DenseIds::of(&[state]);
+        let origin = ids.as_ref().map_or_else(|| state.clone(), |ids| Arc::new(ids.compact(state)));
+        WorkingCopy { function: origin.unpack(), origin, ids }
+    }
 }
 
 impl Workpiece {
@@ -91,26 +107,35 @@ impl Workpiece {
         let PassBody::EachFunction(run) = pass.run else { return None };
         let before = self.state.clone();
         // An edited function is unpacked anew, so that no pass can tell how its state came about.
-        let mut function = self.unpacked.take().unwrap_or_else(|| before.unpack());
+        let mut copy = self.unpacked.take().unwrap_or_else(|| WorkingCopy::of(&before));
+        let WorkingCopy { function, origin, ids } = &mut copy;
         let mut cx = PassContext::new(module);
         cx.flows = std::mem::take(&mut self.flows);
-        run(&mut function, &mut cx);
+        run(function, &mut cx);
         let PassContext { mut remarks, flows, .. } = cx;
         self.flows = flows;
         self.work += function.inst_bound();
+        if let Some(ids) = ids {
+            remarks.iter_mut().for_each(|remark| remark.restore_ids(ids));
+        }
 
         let mut change = None;
-        if function.is_untouched_since(&before) {
-            self.unpacked = Some(function);
-        } else if let Some(lineage) = function.take_edits()
-            && let after = function.pack(Some(&before))
-            && !after.same_text(&before)
+        if function.is_untouched_since(origin) {
+            self.unpacked = Some(copy);
+        } else if let Some(mut lineage) = function.take_edits()
+            && let mut after = function.pack(Some(origin))
+            && !after.same_text(origin)
         {
+            let mut findings = verify_with(function, module, &self.flows.of(function));
+            if let Some(ids) = ids {
+                after = ids.expand(&after, &before);
+                lineage.iter_mut().for_each(|edit| *edit = ids.original_lineage(*edit));
+                findings.iter_mut().for_each(|found| found.place = ids.original_line(found.place));
+            }
             if before.gists().is_some() {
                 after.describe(&mut Describer::new(module));
             }
             self.state = Arc::new(after);
-            let findings = verify_with(&function, module, &self.flows.of(&function));
             change = Some(Change { state: State::Parsed(self.state.clone()), findings, lineage });
         }
         remarks.extend(change.iter().flat_map(|change| blame(pass.name, change)));

@@ -31,6 +31,8 @@ pub struct Trace {
 struct History {
     functions: Map<Symbol, FunctionHistory>,
     listings: Map<Symbol, Vec<usize>>,
+    /// The steps of each pass, by its name.
+    runs: Map<String, Vec<usize>>,
     decls: Vec<usize>,
     orders: Vec<usize>,
 }
@@ -186,6 +188,7 @@ impl Trace {
         for &name in step.listings.keys() {
             history.listings.entry(name).or_default().push(index);
         }
+        history.runs.entry(step.pass().to_owned()).or_default().push(index);
         history.decls.extend(step.new_decls().map(|_| index));
         history.orders.extend(step.new_order().map(|_| index));
         Arc::make_mut(&mut self.steps).push(step);
@@ -201,6 +204,7 @@ impl Trace {
         let history = Arc::make_mut(&mut self.history);
         cut(&mut history.decls);
         cut(&mut history.orders);
+        history.runs.values_mut().for_each(cut);
         history.listings.values_mut().for_each(cut);
         history.functions.retain(|_, function| {
             cut(&mut function.changes);
@@ -230,6 +234,11 @@ impl Trace {
     /// Every function that exists at some step, in the order in which they appear.
     pub fn function_names(&self) -> impl Iterator<Item = Symbol> + '_ {
         self.history.functions.keys().copied()
+    }
+
+    /// The steps that ran the pass with this name, in order.
+    pub fn runs_of(&self, pass: &str) -> &[usize] {
+        self.history.runs.get(pass).map_or(&[], Vec::as_slice)
     }
 
     /// The steps that changed the function, in order.

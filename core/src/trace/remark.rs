@@ -1,6 +1,6 @@
 //! What a pass says about its work. A remark is data until it is shown.
 
-use crate::ir::{Block, Const, Function, Inst, LineId, Module, Symbol, Type, Value};
+use crate::ir::{Block, Const, DenseIds, Function, Inst, LineId, Module, Symbol, Type, Value};
 use crate::text::{Numbering, Printer};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -87,6 +87,18 @@ impl Remark {
         places: impl IntoIterator<Item = LineId>,
     ) -> Remark {
         Remark { kind, template: text.into(), args: places.into_iter().map(Arg::At).collect() }
+    }
+
+    /// Translates a remark on a dense copy of the function.
+    pub(crate) fn restore_ids(&mut self, ids: &DenseIds) {
+        for arg in &mut self.args {
+            match arg {
+                Arg::Value(value) => *value = ids.original_value(*value),
+                Arg::Code(inst) => *inst = ids.original_inst(*inst),
+                Arg::At(place) => *place = ids.original_line(*place),
+                Arg::Global(_) | Arg::Type(_) | Arg::Count(_) | Arg::Words(_) => {}
+            }
+        }
     }
 
     /// The instructions and blocks that it is about, the main one first.
