@@ -1,18 +1,31 @@
 //! The call graph: which defined functions call which by name. Indirect calls are no edges.
 
 use crate::Map;
-use crate::ir::{Detail, Function, Module, Symbol};
+use crate::ir::{Detail, Function, Inst, Module, Symbol, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// Functions of C's and SysY's libraries, and of our runtime, that call nothing of the program.
+const LIBRARY_LEAVES: &str = "__fill_i32 __fill_rows_i32 _sysy_starttime _sysy_stoptime abort \
+    calloc free getarray getch getchar getfarray getfloat getint malloc memcmp memcpy memmove \
+    memset printf putarray putch putchar putf putfarray putfloat putint puts realloc scanf \
+    starttime stoptime strcmp strcpy strlen";
+
 pub struct CallGraph {
+    callees: Map<Symbol, Vec<Symbol>>,
     bottom_up: Vec<Symbol>,
     recursive: FxHashSet<Symbol>,
 }
 
 impl CallGraph {
     pub fn new(module: &Module) -> CallGraph {
+        let mut calling_out = Vec::new();
         let callees_of = |name| {
             let func = module.functions[&name].unpack();
+            let calls_out = |inst| {
+                may_call_back(&func, module, inst)
+                    && !has_final_body(module, func.operands(inst)[0])
+            };
+            calling_out.extend(func.all_code().any(calls_out).then_some(name));
             (name, direct_callees(&func, module).collect::<Vec<_>>())
         };
         let callees: Map<Symbol, Vec<Symbol>> = module.definitions().map(callees_of).collect();
@@ -35,7 +48,15 @@ impl CallGraph {
                 }
             }
         }
-        CallGraph { bottom_up, recursive }
+        // Code that the graph does not show may call any function, and so close a cycle.
+        let mut seen = FxHashSet::default();
+        while let Some(name) = calling_out.pop() {
+            if seen.insert(name) {
+                recursive.extend((&module[name] != "main").then_some(name));
+                calling_out.extend(callers.get(&name).into_iter().flatten());
+            }
+        }
+        CallGraph { callees, bottom_up, recursive }
     }
 
     /// The defined functions, each after those that it calls, but for recursion.
@@ -43,10 +64,34 @@ impl CallGraph {
         &self.bottom_up
     }
 
-    /// Whether a chain of direct calls leads from the function back to it.
-    pub fn is_recursive(&self, function: Symbol) -> bool {
+    /// The functions that a defined function calls by name.
+    pub fn callees(&self, function: Symbol) -> &[Symbol] {
+        &self.callees[&function]
+    }
+
+    /// Whether a chain of direct calls leads from the function back to it, or into unknown code
+    /// that might. Unknown code does not call `main`.
+    pub fn may_recur(&self, function: Symbol) -> bool {
         self.recursive.contains(&function)
     }
+}
+
+/// Whether `inst` is a call that may run a function of the program.
+pub fn may_call_back(func: &Function, module: &Module, inst: Inst) -> bool {
+    let Detail::Call(_) = func[inst].detail else { return false };
+    let Some(header) = module.callee(func.operands(inst)[0]) else { return true };
+    let name = &module[header.name];
+    let is_leaf = name.starts_with("llvm.")
+        || module.has_attribute(header.attrs, "nocallback")
+        || LIBRARY_LEAVES.split(' ').any(|leaf| leaf == name);
+    !(is_leaf && module.functions[&header.name].is_declaration())
+}
+
+/// Whether the module has the body that a call of `callee` runs.
+fn has_final_body(module: &Module, callee: Value) -> bool {
+    module.callee(callee).is_some_and(|header| {
+        !module.functions[&header.name].is_declaration() && !module.is_replaceable(header.linkage)
+    })
 }
 
 /// The function that each direct call in `func` names.

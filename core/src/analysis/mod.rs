@@ -18,7 +18,7 @@ mod runtime;
 
 pub use address::{Address, constant_offset, step_back};
 pub use alias::{Aliasing, MemoryRange, Transfer, escape};
-pub use call_graph::{CallGraph, direct_callees, postorder};
+pub use call_graph::{CallGraph, direct_callees, may_call_back, postorder};
 pub use cfg::{Adjacency, Cfg};
 pub use dataflow::{PhiEntries, Problem, solve};
 pub use dominators::{DomTree, Dominance};

@@ -144,10 +144,29 @@ impl Module {
         global.value.filter(|_| is_fixed)
     }
 
-    /// Whether the linker may put a different definition in the place of one with this linkage.
+    /// Whether the linker or the loader may put a different definition in the place of one with
+    /// this linkage.
     pub fn is_replaceable(&self, linkage: AttrSet) -> bool {
-        self.attributes(linkage).any(|(word, _)| {
-            matches!(word, "weak" | "linkonce" | "common" | "extern_weak" | "appending")
+        let mut is_local = false;
+        for (word, _) in self.attributes(linkage) {
+            match word {
+                "weak" | "linkonce" | "common" | "extern_weak" | "appending" => return true,
+                "dso_local" | "private" | "internal" | "hidden" | "protected" => is_local = true,
+                _ => {}
+            }
+        }
+        !is_local && self.allows_interposition()
+    }
+
+    /// Whether the module has the flag that `-fsemantic-interposition` sets.
+    fn allows_interposition(&self) -> bool {
+        let lists = self.decls.named_metadata.iter();
+        let lists = lists.filter(|(name, _)| self[*name].ends_with("llvm.module.flags"));
+        let mut flags = lists.flat_map(|(_, nodes)| nodes).filter_map(|&node| self.node(node));
+        flags.any(|flag| {
+            let [_, key, setting] = flag.fields[..] else { return false };
+            matches!(key.value, Metadata::Word(key) if &self[key] == "!\"SemanticInterposition\"")
+                && matches!(setting.value, Metadata::Value(value) if !self.is_zero(value))
         })
     }
 }

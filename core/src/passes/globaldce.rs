@@ -6,7 +6,7 @@
 use super::{ModuleContext, args};
 use crate::Map;
 use crate::analysis::Mentions;
-use crate::ir::{AttrArg, AttrSet, Const, Metadata, Module, Opcode, Symbol, Use};
+use crate::ir::{AttrArg, AttrSet, Const, GlobalKind, Metadata, Module, Opcode, Symbol, Use};
 use crate::trace::Arg;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
@@ -78,7 +78,27 @@ fn entities(module: &Module) -> Map<Symbol, Entity<'_>> {
         let mentions = Mentions::of_global(module, global);
         entity(name, global.value.is_some(), global.linkage, global.properties, mentions)
     });
-    functions.chain(globals).collect()
+    let mut entities = functions.chain(globals).collect();
+    give_aliases_comdats(module, &mut entities);
+    entities
+}
+
+/// An alias belongs to the comdat of what it names, which may be another alias.
+fn give_aliases_comdats(module: &Module, entities: &mut Map<Symbol, Entity>) {
+    let mut aliases = FxHashMap::<Symbol, Vec<Symbol>>::default();
+    for (&name, _) in module.decls.globals.iter().filter(|(_, it)| it.kind == GlobalKind::Alias) {
+        if let Some(&target) = entities[&name].mentions.first() {
+            aliases.entry(target).or_default().push(name);
+        }
+    }
+    let members = entities.iter().filter_map(|(&name, entity)| Some((name, entity.comdat?)));
+    let mut work: Vec<_> = members.collect();
+    while let Some((target, comdat)) = work.pop() {
+        for alias in aliases.remove(&target).unwrap_or_default() {
+            entities[&alias].comdat = Some(comdat);
+            work.push((alias, comdat));
+        }
+    }
 }
 
 /// All that stays, each with what keeps it unless it is a root.

@@ -3,11 +3,19 @@
 //!
 //! An `alloca` in a loop makes a new object in each iteration. It stays if its address is kept,
 //! since the program could then hold two of those objects at once.
+//!
+//! In the entry, a slot takes its space even in a call that never reaches it. So only a bounded
+//! number of bytes move, and very few if recursion could multiply them.
 
+use super::frame::calls_intrinsic;
+use super::stack::{MAX_RECURSIVE_GROWTH, slot_bytes};
 use super::{PassContext, args};
-use crate::analysis::{Nest, constant};
-use crate::ir::{Flags, Function, Inst, Module, Opcode, Position, Value};
+use crate::analysis::{Nest, direct_callees, may_call_back};
+use crate::ir::{Block, Flags, Function, Inst, Module, Opcode, Position};
 use rustc_hash::FxHashSet;
+
+/// The bytes that may move if only the innermost call pays for them.
+const MAX_INNERMOST_GROWTH: u64 = 1 << 20;
 
 pub fn run(func: &mut Function, cx: &mut PassContext) {
     let Some(entry) = func.entry() else { return };
@@ -21,20 +29,30 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
     let early = func.code(entry).take_while(|&inst| func[inst].opcode != Opcode::Call);
     let mut position =
         early.filter(is_alloca).last().map_or(Position::Start(entry), Position::After);
-    let repeats = Nest::new(func).may_repeat(func);
+    let nest = Nest::new(func);
+    let (repeats, cheap) = (nest.may_repeat(func), cheap_slots(func, cx.module, &nest));
+    let (mut innermost_room, mut recursive_room) = (MAX_INNERMOST_GROWTH, MAX_RECURSIVE_GROWTH);
     for slot in slots {
-        let is_constant = |count: &Value| constant(cx.module, *count).is_some();
-        let in_loop = func.block_of(slot).is_some_and(|block| repeats[block]);
-        if !func.operands(slot).iter().all(is_constant) {
+        let Some(bytes) = slot_bytes(func, cx.module, slot) else {
             cx.missed("{} stays: its size is not a constant.", args![slot]);
-        } else if func[slot].flags.contains(Flags::INALLOCA) {
+            continue;
+        };
+        let room = if cheap.contains(&slot) { &mut innermost_room } else { &mut recursive_room };
+        let in_loop = func.block_of(slot).is_some_and(|block| repeats[block]);
+        if func[slot].flags.contains(Flags::INALLOCA) {
             cx.missed("{} stays: it holds the arguments of a call.", args![slot]);
         } else if let Some(keeper) = in_loop.then(|| keeper(func, cx.module, slot)).flatten() {
             cx.missed(
                 "{} stays: each iteration makes a new object, and {} may keep its address.",
                 args![slot, keeper],
             );
+        } else if bytes > *room {
+            cx.missed(
+                "{} stays: every call would take its {} bytes, which could overflow the stack.",
+                args![slot, bytes],
+            );
         } else {
+            *room -= bytes;
             let why =
                 if in_loop { "no iteration keeps its address" } else { "it runs at most once" };
             cx.applied("Moved {} to {}: its size is a constant, and {}.", args![slot, entry, why]);
@@ -42,6 +60,29 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
             position = Position::After(slot);
         }
     }
+}
+
+/// The slots whose move recursion does not multiply: those that already exist during each call
+/// that the function makes, and all those of a `main` that does not call itself.
+fn cheap_slots(func: &Function, module: &Module, nest: &Nest) -> FxHashSet<Inst> {
+    let is_alloca = |inst: &Inst| func[*inst].opcode == Opcode::Alloca;
+    let is_call = |inst| may_call_back(func, module, inst);
+    let reached = || func.blocks().filter(|&block| nest.tree.is_reachable(block));
+    let mut calling: Vec<Block> = reached().filter(|&it| func.code(it).any(is_call)).collect();
+    let is_outermost = &module[func.name()] == "main"
+        && direct_callees(func, module).all(|callee| callee != func.name());
+    if calling.is_empty() || is_outermost {
+        return func.all_code().filter(is_alloca).collect();
+    }
+    if func.all_code().any(|inst| calls_intrinsic(func, module, inst, "stackrestore")) {
+        return FxHashSet::default();
+    }
+    // A block that dominates the first and the last in preorder dominates all between them.
+    calling.sort_by_key(|&block| nest.tree.preorder_index(block));
+    let ends = [calling[0], calling[calling.len() - 1]];
+    let above = reached().filter(|&block| ends.iter().all(|&end| nest.tree.dominates(block, end)));
+    let early = above.flat_map(|block| func.code(block).take_while(|&inst| !is_call(inst)));
+    early.filter(is_alloca).collect()
 }
 
 /// An instruction that does more with the address of `slot` than to read or write through it.

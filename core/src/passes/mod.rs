@@ -22,6 +22,7 @@ mod reg2mem;
 mod sanitize_phis;
 mod simplifycfg;
 mod sroa;
+mod stack;
 mod tailcallelim;
 
 pub(crate) use context::{ModuleContext, PassBody};

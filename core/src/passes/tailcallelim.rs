@@ -4,7 +4,7 @@
 //! One associative and commutative integer operation may follow the call, as in `n * f(n - 1)`:
 //! an accumulator collects its other operands. Calls of other functions are left alone.
 
-use super::frame::{has_signature, is_static_slot, tie_to_frame};
+use super::frame::{final_ends, has_signature, is_static_slot, tie_to_frame};
 use super::{PassContext, args};
 use crate::analysis::{Address, escape, step_back};
 use crate::ir::{
@@ -67,10 +67,13 @@ fn check_function(func: &Function, module: &Module) -> Result<(), &'static str> 
         return Err("it has arguments that a phi cannot stand for");
     }
     if module.is_replaceable(header.linkage) {
-        return Err("the linker may put another definition in its place");
+        return Err("the linker or the loader may put another definition in its place");
     }
     if module.attribute_text(header.attrs, "\"disable-tail-calls\"") == Some("\"true\"") {
         return Err("it has `\"disable-tail-calls\"`");
+    }
+    if !final_ends(func, module).is_empty() {
+        return Err("the lifetime of a slot ends, and nothing would start it for the next round");
     }
     for inst in func.all_code() {
         tie_to_frame(func, module, inst).map_or(Ok(()), Err)?;

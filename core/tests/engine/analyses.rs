@@ -124,7 +124,7 @@ proptest! {
         let position = |function| calls.bottom_up().iter().position(|&other| other == name(function)).unwrap();
         let reaches = |from, to| closure(callees(from), &graph.edges, |_| false).contains(&to);
         for &function in &graph.blocks {
-            prop_assert_eq!(calls.is_recursive(name(function)), reaches(function, function));
+            prop_assert_eq!(calls.may_recur(name(function)), reaches(function, function));
             prop_assert!(callees(function).all(|callee| position(callee) < position(function) || reaches(callee, function)));
         }
     }

@@ -12,6 +12,7 @@ mod csmith;
 mod files;
 mod folding;
 mod generators;
+mod growth;
 mod interpreter;
 mod library;
 mod limits;

@@ -1,15 +1,16 @@
 //! Puts a copy of a function's body in the place of a call.
 
 use super::debug::Relocator;
-use super::legality::copied_type;
+use super::legality::{InlineCandidate, copied_type};
 use crate::ir::{
-    Align, Block, Builder, Detail, Flags, Function, Header, Inst, InstData, Name, Opcode, Param,
-    Position, Type, Value,
+    Align, Block, Builder, Detail, Flags, Header, Inst, InstData, Name, Opcode, Param, Position,
+    Type, Value,
 };
 use crate::passes::frame::is_static_slot;
 use rustc_hash::FxHashMap;
 
-pub fn inline(builder: &mut Builder, call: Inst, callee: &Function, next_node: &mut u32) {
+pub fn inline(builder: &mut Builder, call: Inst, candidate: &InlineCandidate, next_node: &mut u32) {
+    let callee = &candidate.body;
     let home = builder.func.block_of(call).expect("the call is in the function");
     let mut relocator = Relocator::new(builder, call, next_node);
     let entry = builder.func.entry().expect("the caller has a body");
@@ -33,7 +34,7 @@ pub fn inline(builder: &mut Builder, call: Inst, callee: &Function, next_node: &
         copies.insert(block.into(), copy.into());
         builder.at(if is_straight { Position::Before(call) } else { Position::End(copy) });
         builder.set_location(relocator.site());
-        for inst in callee.insts(block) {
+        for inst in callee.insts(block).filter(|inst| !candidate.final_ends.contains(inst)) {
             let Some(mut data) = relocator.adapt(builder.module, callee, inst) else { continue };
             // `tail` promised to touch no slot of the callee, which says nothing of the caller's.
             data.flags -= Flags::TAIL;
@@ -82,9 +83,12 @@ pub fn split_before(builder: &mut Builder, call: Inst, block: Block, label: &str
     let rest = builder.new_block(name, builder.func.next_block(block));
     let func = &*builder.func;
     let tail = std::iter::successors(Some(call), |&inst| func.next_inst(inst));
-    let tail: Vec<Inst> = tail.filter(|&inst| !is_static_slot(func, inst)).collect();
+    let (slots, tail): (Vec<Inst>, Vec<Inst>) = tail.partition(|&inst| is_static_slot(func, inst));
     let entries: Vec<_> =
         func.uses(block).filter(|used| func[used.user].opcode == Opcode::Phi).collect();
+    // Slots stay in the entry, ahead of any `llvm.stacksave` whose `llvm.stackrestore` would free them.
+    builder.at(Position::Start(block));
+    slots.into_iter().for_each(|slot| builder.move_here(slot));
     builder.at(Position::End(rest));
     tail.into_iter().for_each(|inst| builder.move_here(inst));
     entries.into_iter().for_each(|entry| builder.set_operand(entry, rest));

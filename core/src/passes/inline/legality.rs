@@ -2,19 +2,26 @@
 
 use crate::analysis::{Cfg, Mentions, direct_callees};
 use crate::ir::{AttrArg, AttrSet, Detail, Flags, Function, Inst, Module, Opcode, Symbol, Type};
-use crate::passes::frame::{has_signature, tie_to_frame};
+use crate::passes::frame::{final_ends, has_signature, tie_to_frame};
+use crate::passes::stack::slot_bytes;
 use rustc_hash::FxHashSet;
 
 type Verdict = Result<(), &'static str>;
 
-/// Attributes that change what code means or how it is compiled, so both must agree on them.
-const SHARED: [&str; 12] = [
+/// How those attributes start that change what code means, or how it is compiled or instrumented,
+/// so both must agree on them.
+const SHARED: &[&str] = &[
     "null_pointer_is_valid",
     "strictfp",
     "safestack",
     "shadowcallstack",
-    "\"denormal-fp-math\"",
-    "\"denormal-fp-math-f32\"",
+    "sanitize_",
+    "nosanitize_",
+    "disable_sanitizer_instrumentation",
+    "noprofile",
+    "skipprofile",
+    "\"sign-return-address",
+    "\"denormal-fp-math",
     "\"no-infs-fp-math\"",
     "\"no-nans-fp-math\"",
     "\"no-signed-zeros-fp-math\"",
@@ -24,9 +31,9 @@ const SHARED: [&str; 12] = [
 ];
 
 /// How those attributes start that the callee's code relies on, so the caller must have them too.
-const NEEDED: [&str; 9] = [
+const NEEDED: &[&str] = &[
     "ssp",
-    "sanitize_",
+    "\"split-stack",
     "noimplicitfloat",
     "speculative_load_hardening",
     "\"no-builtin",
@@ -40,8 +47,10 @@ const NEEDED: [&str; 9] = [
 pub struct InlineCandidate {
     pub body: Function,
     pub size: usize,
-    /// The bytes that its slots take.
+    /// The bytes that its slots take, and the copies of its `byval` arguments.
     pub frame: u64,
+    /// The lifetime markers that a copy must not have, since it may run again on the same slots.
+    pub final_ends: FxHashSet<Inst>,
     pub mentions: Vec<Symbol>,
     has_loop: bool,
     verdict: Verdict,
@@ -49,20 +58,17 @@ pub struct InlineCandidate {
 
 impl InlineCandidate {
     pub fn new(body: Function, module: &Module) -> InlineCandidate {
-        let bytes = |inst| {
-            let Detail::Alloca { ty, .. } = body[inst].detail else { return None };
-            let count = body
-                .operands(inst)
-                .first()
-                .and_then(|count| module.as_int(count.as_const()?)?.to_u64());
-            Some(module.layout(ty)?.size.saturating_mul(count.unwrap_or(1)))
-        };
+        let slots = body.all_code().filter_map(|inst| slot_bytes(&body, module, inst));
+        let copies = (body.header().params.iter())
+            .filter_map(|param| Some(module.layout(copied_type(module, param.attrs)?)?.size));
+        let frame = slots.chain(copies).fold(0, u64::saturating_add);
         let (cfg, mut seen) = (Cfg::new(&body), FxHashSet::default());
         let goes_back =
             |block| seen.insert(block) && cfg.successors[block].iter().any(|to| seen.contains(to));
         InlineCandidate {
             size: body.all_code().count(),
-            frame: body.all_code().filter_map(bytes).fold(0, u64::saturating_add),
+            frame,
+            final_ends: final_ends(&body, module),
             mentions: Mentions::of_function(module, &body),
             has_loop: cfg.reverse_postorder().into_iter().any(goes_back),
             verdict: check_callee(&body, module),
@@ -90,10 +96,14 @@ fn check_callee(func: &Function, module: &Module) -> Verdict {
     unless(has("noinline") && !has("optnone"), "it is `noinline`")?;
     unless(
         module.is_replaceable(header.linkage),
-        "the linker may put another definition in its place",
+        "the linker or the loader may put another definition in its place",
     )?;
     unless(header.variadic, "it takes a variable number of arguments")?;
     unless(direct_callees(func, module).any(|name| name == header.name), "it calls itself")?;
+    unless(
+        has("\"instrument-function-entry\"") || has("\"instrument-function-exit\""),
+        "each of its calls is to be recorded",
+    )?;
     unless(has("returns_twice"), "it returns twice")?;
     unless(
         has("naked") || has("presplitcoroutine") || has("prologue"),
@@ -178,8 +188,10 @@ pub fn check_bodies(func: &Function, module: &Module, callee: &InlineCandidate) 
         NEEDED.iter().any(|start| name.starts_with(start))
             && module.attribute_text(inner, name) != Some("\"0\"")
     };
+    let is_shared = |name: &str| SHARED.iter().any(|start| name.starts_with(start));
+    let mut of_either = module.attributes(outer).chain(module.attributes(inner));
     unless(
-        SHARED.into_iter().any(differs)
+        of_either.any(|(name, _)| is_shared(name) && differs(name))
             || module.attributes(inner).any(|(name, _)| is_needed(name) && differs(name)),
         "the two are compiled with different attributes",
     )?;

@@ -15,6 +15,7 @@ pub(super) use debug::next_number;
 pub(super) use legality::{InlineCandidate, check_bodies, check_caller};
 
 use super::globaldce::is_discardable;
+use super::stack::StackBudget;
 use super::{ModuleContext, PassContext, args};
 use crate::analysis::{CallGraph, Mentions};
 use crate::ir::{Detail, Function, Inst, LineId, Module, Symbol};
@@ -27,26 +28,30 @@ const SMALL: usize = 30;
 const MAX_CALLEE: usize = 2_000;
 pub(super) const MAX_CALLER: usize = 10_000;
 
-// The bytes of stack that a callee may bring along. Recursion multiplies them.
-const MAX_FRAME: u64 = 65_536;
-const MAX_RECURSIVE_FRAME: u64 = 1_024;
+// The instructions that may be copied in a whole module: so many, and so many times its size. In
+// a chain of calls each function takes in all that follow it, which would cost the chain's square.
+const BASE_BUDGET: usize = 10_000;
+const BUDGET_FACTOR: usize = 8;
 
 pub fn run(cx: &mut ModuleContext) {
     let graph = CallGraph::new(cx.module);
+    let module_size: usize = cx.module.functions.values().map(|body| body.inst_count()).sum();
     let mut inliner = Inliner {
         uses: count_uses(cx.module),
         callees: FxHashMap::default(),
+        budget: BASE_BUDGET + BUDGET_FACTOR * module_size,
         next_node: debug::next_number(cx.module),
     };
-    let invalid = cx.invalid.clone();
+    let (mut stack, invalid) = (StackBudget::new(&graph), cx.invalid.clone());
     for &name in graph.bottom_up().iter().filter(|name| !invalid.contains(name)) {
-        cx.edit(name, |func, cx| {
-            let max_frame = if graph.is_recursive(name) { MAX_RECURSIVE_FRAME } else { MAX_FRAME };
-            let plan = inliner.plan(func, cx, max_frame, &|callee| !invalid.contains(&callee));
-            // From the back, so that splitting a block moves each instruction only once.
-            for (call, callee) in plan.iter().rev() {
-                copy::inline(&mut cx.builder(func), *call, &callee.body, &mut inliner.next_node);
-            }
+        stack.spend(name, |room| {
+            cx.edit(name, |func, cx| {
+                let plan = inliner.plan(func, cx, room, &|callee| !invalid.contains(&callee));
+                // From the back, so that splitting a block moves each instruction only once.
+                for (call, callee) in plan.iter().rev() {
+                    copy::inline(&mut cx.builder(func), *call, callee, &mut inliner.next_node);
+                }
+            })
         });
         inliner.callees.remove(&name);
     }
@@ -56,16 +61,19 @@ struct Inliner {
     /// How often each function is named, leaving out the functions that have lost all their uses.
     uses: FxHashMap<Symbol, usize>,
     callees: FxHashMap<Symbol, Rc<InlineCandidate>>,
+    /// How many more instructions may be copied.
+    budget: usize,
     /// The first metadata number that is free.
     next_node: u32,
 }
 
 impl Inliner {
+    /// The calls to inline. Their callees' slots are taken from the `room` that the frame has.
     fn plan(
         &mut self,
         func: &Function,
         cx: &mut PassContext,
-        max_frame: u64,
+        room: &mut u64,
         is_valid: &dyn Fn(Symbol) -> bool,
     ) -> Vec<(Inst, Rc<InlineCandidate>)> {
         let (mut plan, mut size) = (Vec::new(), func.all_code().count());
@@ -94,7 +102,10 @@ impl Inliner {
                 refusal.and_then(|()| legality::check(func, module, call, &callee)).and(match () {
                     _ if callee.size > MAX_CALLEE => Err("it is too large"),
                     _ if size + callee.size > MAX_CALLER => Err("the caller would grow too large"),
-                    _ if callee.frame > max_frame => {
+                    _ if callee.size > self.budget => {
+                        Err("the module's budget for copies is spent")
+                    }
+                    _ if callee.frame > *room => {
                         Err("its slots would make the caller's frame too large")
                     }
                     _ if module.has_attribute(header.attrs, "alwaysinline") => {
@@ -112,6 +123,8 @@ impl Inliner {
                 Ok(reason) => {
                     cx.applied("Inlined {} (size {}): {}.", args![this, count, reason, at]);
                     size += callee.size;
+                    self.budget -= callee.size;
+                    *room -= callee.frame;
                     self.uses.entry(name).and_modify(|count| *count = count.saturating_sub(1));
                     for &mentioned in callee.mentions.iter().filter(|_| !is_last) {
                         *self.uses.entry(mentioned).or_default() += 1;

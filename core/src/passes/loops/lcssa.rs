@@ -1,12 +1,14 @@
 //! Loop-closed SSA form: a value that is made in a loop and used after it passes through a phi on
 //! the loop's exit. A pass that copies or removes the loop then has only those phis to mend.
 //!
-//! A token is left alone, since no phi may hold one.
+//! A token is left alone, since no phi may hold one. So are the uses that LLVM wants to name an
+//! `alloca` itself: lifetime markers, and all uses of a `swifterror` slot.
 
 use super::{Missed, each_loop, phi_for};
 use crate::analysis::{LoopBody, Nest};
-use crate::ir::{Block, Builder, Function, Inst, Position, Type, Value};
+use crate::ir::{Block, Builder, Flags, Function, Inst, Opcode, Position, Type, Value};
 use crate::passes::{PassContext, args};
+use crate::trace::Arg;
 use rustc_hash::FxHashMap;
 
 pub fn run(func: &mut Function, cx: &mut PassContext) {
@@ -23,7 +25,18 @@ fn close(
     let mut gates: Vec<Block> = children.copied().filter(|&child| !body.contains(child)).collect();
     gates.sort_by_key(|&gate| nest.tree.preorder_index(gate));
     for inst in body.code(func) {
-        let uses = body.open_uses(func, nest, inst);
+        let (direct, uses): (Vec<_>, Vec<_>) =
+            body.open_uses(func, nest, inst).into_iter().partition(|used| {
+                func[inst].opcode == Opcode::Alloca
+                    && (func[inst].flags.contains(Flags::SWIFTERROR)
+                        || cx.module.is_lifetime_marker(func, used.user))
+            });
+        if let Some(used) = direct.first() {
+            cx.missed(
+                "{} leaves its loop without a phi: {} must name the slot itself.",
+                args![inst, Arg::Code(used.user)],
+            );
+        }
         if uses.is_empty() {
             continue;
         }

@@ -4,7 +4,7 @@
 //! trap moves only if the loop is sure to run it; `loop-rotate` makes that true of more of them.
 //! Stores stay, and nothing sinks to the exits.
 
-use super::{Missed, because, each_loop, last};
+use super::{Missed, because, each_loop, is_sanitized, last};
 use crate::analysis::{Aliasing, LoopBody, MemoryRange, Nest, constant};
 use crate::ir::{Attachments, Detail, Effects, Function, GlobalKind, Inst, Module, Opcode};
 use crate::ir::{Position, Type, Value};
@@ -101,7 +101,8 @@ fn clobber(
     writes.iter().copied().find(changes)
 }
 
-/// Whether `inst` divides by a harmless constant, or loads a whole global.
+/// Whether `inst` divides by a harmless constant, or loads a whole global. A sanitizer could
+/// report even such a load, as a race.
 fn cannot_trap(func: &Function, module: &Module, inst: Inst) -> bool {
     match (func[inst].opcode, func[inst].detail, func.operands(inst)) {
         (Opcode::UDiv | Opcode::SDiv | Opcode::URem | Opcode::SRem, _, &[_, divisor]) => {
@@ -109,7 +110,7 @@ fn cannot_trap(func: &Function, module: &Module, inst: Inst) -> bool {
         }
         (Opcode::Load, Detail::Access(access), &[address]) => {
             let wanted = access.align.map(|align| align.bytes());
-            is_readable(module, address, func[inst].ty, wanted)
+            is_readable(module, address, func[inst].ty, wanted) && !is_sanitized(func, module)
         }
         _ => false,
     }

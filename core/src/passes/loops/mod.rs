@@ -7,6 +7,7 @@ pub mod licm;
 pub mod reduce;
 pub mod rotate;
 pub mod simplify;
+mod steps;
 pub mod unroll;
 
 use super::{PassContext, args};
@@ -139,6 +140,11 @@ impl Copies {
         self.set(inst, copy);
         copy
     }
+}
+
+/// Whether a sanitizer is to watch the function's accesses, so that none may be added or hidden.
+fn is_sanitized(func: &Function, module: &Module) -> bool {
+    module.attributes(func.header().attrs).any(|(name, _)| name.starts_with("sanitize_"))
 }
 
 fn last(func: &Function, block: Block) -> Inst {

@@ -1,17 +1,24 @@
 //! Puts each loop in the form that the other loop passes expect: a preheader, which is the only
 //! way in and a place for code that runs once; one back edge; and exit blocks that only the loop
-//! branches to.
+//! branches to. A variable that grows alike on every path gets one step: see [`steps`].
 //!
 //! An edge of an `indirectbr` or a `callbr`, or one to an exception pad, cannot take a new block.
 //! A cycle with several entries is no loop.
 
-use super::{Missed, each_loop, last, name_after};
+use super::{MAX_LEVELS, Missed, each_loop, last, name_after, steps};
 use crate::analysis::{LoopBody, Nest};
 use crate::ir::{Block, Function, Opcode};
 use crate::passes::{PassContext, args};
 
 pub fn run(func: &mut Function, cx: &mut PassContext) {
     each_loop(func, cx, &mut simplify);
+    // The steps need a snapshot that has the new latches.
+    let nest = Nest::new(func);
+    for header in nest.levels().into_iter().take(MAX_LEVELS).flatten() {
+        if let Some(body) = nest.body(header) {
+            steps::merge(func, cx, &body);
+        }
+    }
 }
 
 fn simplify(

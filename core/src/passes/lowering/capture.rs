@@ -1,5 +1,5 @@
 //! What a use does with a pointer. A callee that has a body is looked into; any other keeps what it
-//! is given, unless it is of the library or promises not to.
+//! is given, unless it is of the library or promises neither to capture nor to free it.
 
 use super::getattr::{self, ClassMember};
 use super::site;
@@ -171,6 +171,13 @@ impl Captures {
             ("captures", AttrArg::Parens(text)) => &module[text] == "none",
             (name, _) => matches!(name, "nocapture" | "byval"),
         });
-        (is_lent && attrs().all(|(name, _)| name != "allocptr")).then_some(Role::Borrows)
+        // Freeing is no capture: `free` itself is declared `captures(none)`.
+        let of_function = module.call_attributes(site(func, module, user), callee);
+        let cannot_free = attrs().chain(of_function).any(|attribute| match attribute {
+            ("memory", AttrArg::Parens(text)) => !module[text].contains("write"),
+            (name, _) => matches!(name, "nofree" | "readonly" | "readnone" | "byval"),
+        });
+        (is_lent && cannot_free && attrs().all(|(name, _)| name != "allocptr"))
+            .then_some(Role::Borrows)
     }
 }

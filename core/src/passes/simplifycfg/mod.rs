@@ -6,7 +6,10 @@
 
 mod bypass;
 
+use super::frame::calls_intrinsic;
+use super::stack::{MAX_RECURSIVE_GROWTH, slot_bytes};
 use super::{PassContext, args};
+use crate::analysis::may_call_back;
 use crate::ir::{Block, ConstKind, Function, Inst, InstData, Opcode, Position, Type, Value};
 use crate::trace::{Remark, RemarkKind};
 use cranelift_entity::{EntitySet, SecondaryMap};
@@ -153,8 +156,27 @@ impl RuleRound<'_, '_> {
                 args![block, into],
             );
         }
+        if self.would_grow_frame(block, into) {
+            return self.missed(
+                "{} is not merged into {}: its slots would take stack space during the calls there.",
+                args![block, into],
+            );
+        }
         self.applied("Merged {} into {}, its only predecessor.", args![block, into]);
         self.cx.builder(self.func).merge_block(block, into);
+    }
+
+    /// Whether `block` has large slots that would become a fixed part of the frame, and so exist
+    /// during a call that may recur, or past the `llvm.stackrestore` that frees them now.
+    fn would_grow_frame(&self, block: Block, into: Block) -> bool {
+        let (func, module) = (&*self.func, &*self.cx.module);
+        let slots = func.code(block).filter_map(|inst| slot_bytes(func, module, inst));
+        Some(into) == func.entry()
+            && slots.fold(0, u64::saturating_add) > MAX_RECURSIVE_GROWTH
+            && func.code(into).any(|inst| {
+                may_call_back(func, module, inst)
+                    || calls_intrinsic(func, module, inst, "stacksave")
+            })
     }
 }
 

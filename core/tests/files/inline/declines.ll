@@ -50,7 +50,7 @@ define void @caller(ptr %buffer, i32 %n) {
 ; ---- expected ----
 ; inline missed @recursive: `@recursive` (size 2) is not inlined: it calls itself.
 ; inline missed @caller: `@asked` (size 1) is not inlined: it is `noinline`.
-; inline missed @caller: `@replaceable` (size 1) is not inlined: the linker may put another definition in its place.
+; inline missed @caller: `@replaceable` (size 1) is not inlined: the linker or the loader may put another definition in its place.
 ; inline missed @caller: `@variadic` (size 1) is not inlined: it takes a variable number of arguments.
 ; inline missed @caller: `@recursive` (size 2) is not inlined: it calls itself.
 ; inline missed @caller: `@jumps` (size 2) is not inlined: it calls a function that returns twice, as `setjmp` does.

@@ -3,7 +3,8 @@
 
 declare ptr @irstep.kernel(ptr, i64, ...)
 declare void @unknown(ptr)
-declare void @looks(ptr captures(none))
+declare void @looks(ptr captures(none)) nofree
+declare void @may_free(ptr captures(none))
 
 define void @set(ptr %out) {
   store i64 1, ptr %out
@@ -31,6 +32,8 @@ define void @by_its_kernel_but_not_by_a_borrower() {
   %hoarded = call ptr (ptr, i64, ...) @irstep.kernel(ptr @hoards, i64 8)
   %lent = call ptr (ptr, i64, ...) @irstep.kernel(ptr @set, i64 8)
   call void @looks(ptr %lent)
+  %given = call ptr (ptr, i64, ...) @irstep.kernel(ptr @set, i64 8)
+  call void @may_free(ptr %given)
   ret void
 }
 
@@ -47,8 +50,10 @@ define ptr @one_of_two_is_returned(i1 %c) {
 ; insert-allocations missed @on_one_path: `%t` is not freed on a path through `call void @unknown(ptr %t)`, which may keep it.
 ; insert-allocations applied @by_its_kernel_but_not_by_a_borrower: `%hoarded` now comes from `malloc`, and a call of `@hoards` fills it.
 ; insert-allocations applied @by_its_kernel_but_not_by_a_borrower: `%lent` now comes from `malloc`, and a call of `@set` fills it.
+; insert-allocations applied @by_its_kernel_but_not_by_a_borrower: `%given` now comes from `malloc`, and a call of `@set` fills it.
 ; insert-allocations applied @by_its_kernel_but_not_by_a_borrower: Freed `%lent` after `call void @looks(ptr %lent)`: no pointer into it is live from there on.
 ; insert-allocations missed @by_its_kernel_but_not_by_a_borrower: `%hoarded` is not freed on a path through `call void @hoards(ptr %hoarded)`, which may keep it.
+; insert-allocations missed @by_its_kernel_but_not_by_a_borrower: `%given` is not freed on a path through `call void @may_free(ptr %given)`, which may keep it.
 ; insert-allocations applied @one_of_two_is_returned: `%a` now comes from `malloc`, and a call of `@set` fills it.
 ; insert-allocations applied @one_of_two_is_returned: `%b` now comes from `malloc`, and a call of `@set` fills it.
 ; insert-allocations applied @one_of_two_is_returned: Freed `%a` after `%chosen = select i1 %c, ptr %a, ptr %half`: no pointer into it is live from there on.
@@ -60,7 +65,9 @@ define ptr @one_of_two_is_returned(i1 %c) {
 ;
 ; declare void @unknown(ptr)
 ;
-; declare void @looks(ptr captures(none))
+; declare void @looks(ptr captures(none)) nofree
+;
+; declare void @may_free(ptr captures(none))
 ;
 ; define void @set(ptr %out) {
 ;   store i64 1, ptr %out
@@ -96,6 +103,9 @@ define ptr @one_of_two_is_returned(i1 %c) {
 ;   call void @set(ptr %lent)
 ;   call void @looks(ptr %lent)
 ;   call void @free(ptr %lent)
+;   %given = call ptr @malloc(i64 8)
+;   call void @set(ptr %given)
+;   call void @may_free(ptr %given)
 ;   ret void
 ; }
 ;

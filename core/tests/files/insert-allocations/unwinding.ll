@@ -1,6 +1,6 @@
 ; passes: insert-allocations
 declare ptr @irstep.kernel(ptr, i64, ...)
-declare void @fill(ptr captures(none))
+declare void @fill(ptr captures(none)) nofree
 declare void @may_throw()
 declare i32 @personality(...)
 
@@ -25,7 +25,7 @@ pad:
 ; insert-allocations missed @shared_pad: `%t` is not freed on the edge from `make` to `pad`: that cannot be split.
 ; declare ptr @irstep.kernel(ptr, i64, ...)
 ;
-; declare void @fill(ptr captures(none))
+; declare void @fill(ptr captures(none)) nofree
 ;
 ; declare void @may_throw()
 ;

@@ -52,6 +52,7 @@ exit:
 ; ---- expected ----
 ; lcssa applied @from: `%i` is used after the loop at `head`, and now leaves it through `%i.lcssa`.
 ; loop-idiom applied @from: The loop at `head` only stores a constant to consecutive elements, so one call of `@__fill_i32` replaces it.
+; loop-idiom applied @from: `body.portion` repeats the call while 2^31 or more are left, as the counter may start below zero.
 ; loop-idiom applied @widened_test: The loop at `head` only stores a constant to consecutive elements, so one call of `@__fill_i32` replaces it.
 ; loop-idiom applied @may_wrap: The loop at `head` only stores a constant, so a call of `@__fill_i32` finishes it. The loop stays for an index that wraps, or a count that does not fit an `i32`.
 ; define i32 @from(ptr %a, i32 %s, i32 %n) {
@@ -65,11 +66,23 @@ exit:
 ; body:
 ;   %p = getelementptr i32, ptr %a, i32 %s
 ;   %0 = sub i32 %n, %s
-;   call void @__fill_i32(ptr %p, i32 %0, i32 7)
+;   br label %body.portion
+;
+; body.portion:
+;   %1 = phi ptr [ %p, %body ], [ %5, %body.portion ]
+;   %2 = phi i32 [ %0, %body ], [ %6, %body.portion ]
+;   %3 = icmp ugt i32 %2, 2147483647
+;   %4 = select i1 %3, i32 2147483647, i32 %2
+;   call void @__fill_i32(ptr %1, i32 %4, i32 7)
+;   %5 = getelementptr i32, ptr %1, i64 2147483647
+;   %6 = sub i32 %2, 2147483647
+;   br i1 %3, label %body.portion, label %filled
+;
+; filled:
 ;   br label %exit
 ;
 ; exit:
-;   %i.lcssa = phi i32 [ %s, %head ], [ %n, %body ]
+;   %i.lcssa = phi i32 [ %s, %head ], [ %n, %filled ]
 ;   ret i32 %i.lcssa
 ; }
 ;

@@ -1,5 +1,6 @@
 //! Decides whether a loop is a fill. It edits nothing.
 
+use super::count::{CountRange, count_range};
 use super::motion::{EXACT, Motions};
 use super::{Fill, Guard, IdiomShape, LoopForm, Missed, because, runtime};
 use crate::analysis::{Address, Aliasing, Counter, Induction, LoopBody, MemoryRange, Nest};
@@ -55,9 +56,16 @@ pub(super) fn recognise(
         }
         results.push((phi, value, variable));
     }
-    let mut fill =
-        Fill { form, counter, motions, effect, address, shape: IdiomShape::Elements, results };
-    fill.shape = shape(func, module, nest, body, &fill, exact)?;
+    let (shape, needs_portions) = (IdiomShape::Elements, false);
+    let mut fill = Fill { form, counter, motions, effect, address, shape, needs_portions, results };
+    let is_monotonic = exact.contains(no_wrap(counter.is_signed()));
+    let range = match is_small_object(func, module, address) {
+        true => CountRange::Signed,
+        false => count_range(func, module, &counter, is_monotonic),
+    };
+    fill.shape = shape_of(func, module, nest, body, &fill, is_monotonic, range)?;
+    fill.needs_portions =
+        range == CountRange::Unsigned && !matches!(fill.shape, IdiomShape::CheckedElements(_));
     Ok(fill)
 }
 
@@ -128,13 +136,14 @@ fn exactness(module: &Module, counter: &Counter, form: LoopForm) -> Flags {
     if is_small(variable.start) && stays_small { EXACT } else { exact }
 }
 
-fn shape(
+fn shape_of(
     func: &Function,
     module: &Module,
     nest: &Nest,
     body: &LoopBody,
     fill: &Fill,
-    exact: Flags,
+    is_monotonic: bool,
+    range: CountRange,
 ) -> Result<IdiomShape, Missed> {
     let Fill { counter, motions, effect, address, .. } = fill;
     let stride = motions.stride(*address).filter(|&bytes| bytes > 0 && bytes % 4 == 0);
@@ -147,8 +156,7 @@ fn shape(
     // An `i32` that wraps moves the address by 4 GiB or more, which would leave a smaller object.
     let is_small = is_small_object(func, module, *address);
     widenings.retain(|_| !is_small);
-    let is_monotonic = exact.contains(no_wrap(counter.is_signed()));
-    let fits = is_small || count_fits(func, module, counter, is_monotonic);
+    let fits = range != CountRange::Unknown;
     let guard = guard(func, module, nest, body, fill)?;
 
     if func[*effect].opcode == Opcode::Store {
@@ -176,23 +184,6 @@ fn shape(
         return Err(because!("its bound {} is computed in the loop", counter.bound));
     }
     Ok(IdiomShape::Rows { stride, guard })
-}
-
-/// Whether the trip count is taken to be below 2^31. For a signed `i32` counter that holds unless
-/// it starts below zero and one loop fills 8 GiB.
-fn count_fits(func: &Function, module: &Module, counter: &Counter, is_monotonic: bool) -> bool {
-    let is_narrow = |value| {
-        func.definition(value).is_some_and(|(data, operands)| {
-            data.opcode == Opcode::SExt && func.type_of(operands[0], module) == Type::I32
-        })
-    };
-    let has_narrow_range = counter.predicate == Predicate::Slt
-        && is_narrow(counter.bound)
-        && constant(module, counter.variable.start).is_some_and(|start| start >= 0);
-    match counter.repeats(module) {
-        Some(repeats) => repeats < i32::MAX as u64,
-        None => is_monotonic && counter.is_signed() && (counter.width == 32 || has_narrow_range),
-    }
 }
 
 /// Whether `address` points into a slot or a global of less than 2 GiB.

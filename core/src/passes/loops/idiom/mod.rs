@@ -7,12 +7,14 @@
 //! The loop's blocks stay and run once, without the back edge. So the bound, the threshold and the
 //! base are computed just when they were before, even if that can trap.
 
+mod count;
 mod matching;
 mod motion;
+mod portions;
 mod rewrite;
 mod runtime;
 
-use super::{LoopForm, Missed, because, each_loop};
+use super::{LoopForm, Missed, because, each_loop, is_sanitized};
 use crate::analysis::{Aliasing, Counter, Induction};
 use crate::ir::{Block, Function, Inst, LineId, Opcode, Predicate, Value};
 use crate::passes::{PassContext, args};
@@ -25,6 +27,8 @@ const CHECKED: &str = "The loop at {} only stores a constant, so a call of {} fi
                        loop stays for an index that wraps, or a count that does not fit an `i32`.";
 const ROWS: &str =
     "The loop at {} only fills rows at a constant stride, so one call of {} replaces it.";
+const PORTIONS: &str = "{} repeats the call while 2^31 or more are left, as the counter may start \
+                        below zero.";
 
 /// A loop that only fills memory.
 struct Fill {
@@ -35,6 +39,8 @@ struct Fill {
     effect: Inst,
     address: Value,
     shape: IdiomShape,
+    /// Whether the count may be too large for one call, although it is below 2^32.
+    needs_portions: bool,
     /// Each phi of the exit, its value, and the induction variable behind that unless it is invariant.
     results: Vec<(Inst, Value, Option<Induction>)>,
 }
@@ -71,6 +77,9 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
         if cx.module.has_attribute(func.header().attrs, "gc") {
             return Err(because!("a new call would be a new safepoint"));
         }
+        if is_sanitized(func, cx.module) {
+            return Err(because!("the sanitizer would not see the stores of the runtime"));
+        }
         let (routine, template) = match fill.shape {
             IdiomShape::Elements => (runtime::FILL, ELEMENTS),
             IdiomShape::CheckedElements(_) => (runtime::FILL, CHECKED),
@@ -79,6 +88,10 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
         let callee = runtime::declare(cx.module, routine)?;
         let call = rewrite::replace(&mut cx.builder(func), body, &fill, callee);
         cx.applied(template, args![body.header, callee, Arg::At(LineId::Inst(call))]);
+        if fill.needs_portions {
+            let block = portions::repeat_call(&mut cx.builder(func), call, &fill.shape);
+            cx.applied(PORTIONS, args![block]);
+        }
         Ok(())
     });
 }

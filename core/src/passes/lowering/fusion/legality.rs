@@ -2,6 +2,7 @@
 
 use crate::analysis::{Cfg, RuntimeCall, direct_callees};
 use crate::ir::{Detail, Function, Inst, Module, Opcode, Symbol, Type, Value};
+use crate::passes::frame::calls_intrinsic;
 use crate::passes::inline::{InlineCandidate, MAX_CALLER, check_bodies, check_caller, count_uses};
 use crate::passes::lowering::capture::Captures;
 use crate::passes::lowering::{Verdict, arguments, check_call, has_rigid_blocks, unless};
@@ -87,6 +88,10 @@ impl Judge {
                 data.ty != Type::VOID && !fits_in_slot,
                 "it has a token, or the result of an `invoke`",
             )?;
+            unless(
+                calls_intrinsic(body, module, inst, "stackrestore"),
+                "its `llvm.stackrestore` could free slots of the consumer",
+            )?;
             match RuntimeCall::of(body, module, inst) {
                 Some(RuntimeCall::Yield) => check_call(body, module, inst, RuntimeCall::Yield)?,
                 _ => unless(
@@ -127,7 +132,7 @@ fn handles(func: &Function, module: &Module, call: Inst) -> Verdict<(Vec<Inst>, 
 }
 
 /// The functions that may yield to the consumer of whoever calls them. One that the module only
-/// declares is taken not to, unless it may have been given one that does.
+/// declares cannot, since no library has `@irstep.yield`, unless it has been given one that does.
 pub struct Yielders {
     names: FxHashSet<Symbol>,
     /// Whether one of them is used other than by calling it or making a generator of it.
