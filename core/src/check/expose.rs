@@ -1,28 +1,13 @@
 //! Makes a report of an input that shows a difference.
 
 use super::attempt::attempt;
-use super::scene::Input;
+use super::diverge;
+use super::scene::{Input, Reads};
+use super::shrink::shrink;
 use super::subject::{StepPair, Subject};
 use super::trial::{self, TrialOutcome};
 use super::{Difference, Options, Replay, Verdict};
 use crate::ir::Symbol;
-
-/// Makes each argument as plain as it can be while the difference stays.
-pub fn shrink(subject: &Subject, mut input: Input, scalars: usize, options: &Options) -> Input {
-    input.fixed.resize(scalars, None);
-    for index in 0..scalars.min(24) {
-        let smaller = [0, 1, 2, 3, u64::MAX].into_iter().map(|bits| {
-            let mut candidate = input.clone();
-            candidate.fixed[index] = Some(bits);
-            candidate
-        });
-        let found = { smaller }.find(|candidate| {
-            matches!(attempt(subject, candidate, options).outcome, TrialOutcome::Differs(..))
-        });
-        input = found.unwrap_or(input);
-    }
-    input
-}
 
 /// The report of an input that shows a difference.
 pub fn expose(
@@ -31,6 +16,7 @@ pub fn expose(
     input: Input,
     options: &Options,
 ) -> (Symbol, Verdict) {
+    let input = if input.is_program { input } else { shrink(subject, input, options) };
     let entered = trial::run(subject, &input, options).entered;
     let suspects: Vec<Symbol> =
         pair.changed.iter().copied().filter(|name| entered.contains(name)).collect();
@@ -52,8 +38,10 @@ pub fn expose(
     let lines = narration
         .input
         .into_iter()
+        .chain(memory_read(subject, &input, options))
         .chain(narration.sides[0].calls.iter().take(8).map(|call| call.replace('`', "")));
-    let replay = Replay { entry: entry.clone(), input };
+    let (diverges, focus) = diverge::locate(subject, &suspects, &input, options).unzip();
+    let replay = Replay { entry: entry.clone(), input, focus };
     (
         culprit,
         Verdict::Differs(Box::new(Difference {
@@ -62,8 +50,18 @@ pub fn expose(
             input: lines.collect(),
             before,
             after,
+            diverges,
             replay,
             first_suspect: None,
         })),
     )
+}
+
+/// Lines that say what the memory holds that the runs read.
+fn memory_read(subject: &Subject, input: &Input, options: &Options) -> Vec<String> {
+    if input.is_program {
+        return Vec::new();
+    }
+    let (trial, reads) = trial::observed::<Reads>(subject, input, options, Default::default());
+    trial.scene.describe_memory(&reads)
 }

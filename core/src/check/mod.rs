@@ -8,6 +8,7 @@ mod callee;
 mod compare;
 mod dice;
 mod difference;
+mod diverge;
 mod expose;
 mod input_program;
 mod jobs;
@@ -15,13 +16,14 @@ mod log;
 mod observe;
 mod scene;
 mod search;
+mod shrink;
 mod stand_in;
 mod subject;
 mod trial;
 mod values;
 mod words;
 
-pub use difference::{Difference, Replay, Replayed, replay};
+pub use difference::{Difference, Divergence, LineValues, Replay, Replayed, Rerun, replay};
 #[doc(hidden)]
 pub use input_program::mismatch;
 

@@ -257,6 +257,7 @@ impl Trial<'_> {
     fn conclude(&mut self, mismatch: Option<Mismatch>) -> Option<TrialOutcome> {
         let Mismatch { fit, spots } = mismatch?;
         self.is_unsure |= fit == Fit::Unsure;
+        self.unlike_bytes = self.unlike_bytes.or((fit == Fit::Differs).then_some(spots));
         let contents = (fit == Fit::Differs && self.is_narrated)
             .then(|| [BEFORE, AFTER].map(|side| self.show_spot(side, spots[side])));
         (fit == Fit::Differs).then(|| {

@@ -1,7 +1,7 @@
 //! Looking for an input that shows a difference.
 
 use super::attempt::{RUN_COST, attempt};
-use super::expose::{expose, shrink};
+use super::expose::expose;
 use super::scene::{Input, argument_widths};
 use super::subject::{StepPair, Subject};
 use super::trial::{TrialOutcome, TrialReport};
@@ -123,7 +123,7 @@ pub fn many_inputs(
             report = attempt(subject, &input, options);
         }
         if tally.add(&report) {
-            return expose(pair, subject, shrink(subject, input, widths.len(), options), options);
+            return expose(pair, subject, input, options);
         }
     }
     (subject.entry, tally.verdict())

@@ -8,6 +8,7 @@ use super::trial::{BEFORE, Trial};
 use crate::exec::{
     Call, Cell, CellState, Lane, Life, Machine, ObjectKind, Origin, Rights, Spot, Step, Stop,
 };
+use crate::ir::Int;
 
 /// An uninitialised object that is passed to a stand-in gets up to this many bytes.
 const MAX_INITIALIZED: usize = 128;
@@ -106,7 +107,8 @@ impl Trial<'_> {
     pub fn answer_in_sequence(&mut self, calls: &[&Call]) -> Vec<Step<()>> {
         let (call, key) = (calls[BEFORE], mix(key_of("call"), self.calls_made));
         let mut dice = self.scene.dice(key);
-        let is_gentle = self.scene.input.is_program || self.scene.input.seed < 4;
+        let is_gentle =
+            self.scene.input.is_program || self.scene.input.seed < 4 || self.scene.is_plain(key);
         // The places that it writes, on each side, and whether the call after the step allows that.
         let mut places: Vec<(Vec<Cell>, bool)> = Vec::new();
         for (index, ..) in pointers(call).filter(|(.., rights)| rights.contains(Rights::WRITE)) {
@@ -240,7 +242,9 @@ impl Trial<'_> {
             return Answer::Argument(index);
         }
         let promises = &call.result_promises;
+        let is_zero = call.result.cells > 0 && self.scene.is_plain(mix(key, key_of("result")));
         let lanes = call.result.leaves.iter().map(|leaf| match leaf.is_pointer() {
+            false if is_zero => Ok(Int::new(leaf.width, 0).into()),
             _ if self.scene.allows_poison(promises) && dice.one_in(3) => {
                 Ok(Lane::poison(leaf.width))
             }

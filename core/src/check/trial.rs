@@ -4,13 +4,15 @@
 use super::callee;
 use super::compare::MachineComparison;
 use super::dice::{key_of, mix};
-use super::scene::{ExpectedMemory, Input, Scene};
+use super::scene::{ExpectedMemory, Input, Scene, Simplifications};
 use super::stand_in::Answer;
 use super::subject::Subject;
 use super::{DEFAULT_FUEL, Options, Replayed};
 use crate::Map;
-use crate::exec::{Call, Limits, Machine, MemoryEffects, Origin, Step, Stop};
+use crate::exec::{Call, Limits, Machine, MemoryEffects, Observer, Origin, Spot, Step, Stop};
 use crate::ir::Symbol;
+use std::cell::RefCell;
+use std::rc::Rc;
 
 pub const BEFORE: usize = 0;
 pub const AFTER: usize = 1;
@@ -72,6 +74,8 @@ pub struct Trial<'a> {
     /// Whether the call that a side stands at is a movable one that never returns.
     pub is_stuck: [bool; 2],
     pub is_unsure: bool,
+    /// The byte of memory in which the sides were found to differ.
+    pub unlike_bytes: Option<[Spot; 2]>,
     has_gap: bool,
     /// Whether the sides have differed at a call, or a stand-in has been movable or written memory.
     pub do_calls_matter: bool,
@@ -121,6 +125,33 @@ pub fn narrate(subject: &Subject, input: &Input, options: &Options) -> Narration
     Narration { outcome, input: lines, sides }
 }
 
+/// Runs an input with an observer on each side, and gives the trial as it has ended.
+pub fn observed<'a, O: Observer + 'static>(
+    subject: &'a Subject,
+    input: &'a Input,
+    options: &Options,
+    observers: [O; 2],
+) -> (Trial<'a>, [O; 2]) {
+    let mut trial = Trial::new(subject, input, options, false);
+    let observers = observers.map(|observer| Rc::new(RefCell::new(observer)));
+    for (machine, observer) in trial.machines.iter_mut().zip(&observers) {
+        machine.attach(observer.clone());
+    }
+    trial.start(&mut Vec::new());
+    trial.judge();
+    trial.machines.iter_mut().for_each(Machine::detach);
+    (trial, observers.map(|it| Rc::into_inner(it).expect("it is detached").into_inner()))
+}
+
+/// What can be made plain in a run of `input`.
+pub fn simplifications(subject: &Subject, input: &Input, options: &Options) -> Simplifications {
+    let mut trial = Trial::new(subject, input, options, false);
+    trial.scene.simplifications = Some(Default::default());
+    trial.start(&mut Vec::new());
+    trial.judge();
+    trial.scene.simplifications.unwrap_or_default()
+}
+
 impl<'a> Trial<'a> {
     fn new(
         subject: &'a Subject,
@@ -163,6 +194,7 @@ impl<'a> Trial<'a> {
             stops: [None, None],
             is_stuck: [false; 2],
             is_unsure: false,
+            unlike_bytes: None,
             has_gap: false,
             do_calls_matter: false,
         }

@@ -110,7 +110,9 @@ impl Machine {
         self.audit_access(&extent, rights)?;
         self.memory.object_mut(extent.origin).expect("it was just found").is_written |=
             rights.contains(Rights::WRITE);
-        Ok(Spot { origin: extent.origin, offset: extent.offset(pointer.bits) as usize })
+        let spot = Spot { origin: extent.origin, offset: extent.offset(pointer.bits) as usize };
+        self.note_touch(spot, size, rights);
+        Ok(spot)
     }
 
     /// C compilers let a program take the address of a packed field, and such programs work on

@@ -4,6 +4,7 @@ use super::code::{Code, NumberKind, Op, Reg};
 use super::generators::Generators;
 use super::library::Runtime;
 use super::memory::Memory;
+use super::observer::{Observation, Touch};
 use super::{Audit, Cell, Limits, Origin, Program, Step, limit};
 use crate::arith::{float, narrow};
 use crate::ir::{Flags, Opcode, Predicate, Symbol};
@@ -27,6 +28,9 @@ pub struct Machine {
     /// The stack slots of all frames.
     pub(super) stack: Vec<Origin>,
     pub(super) generators: Generators,
+    pub(super) observation: Option<Box<Observation>>,
+    /// What the general step has accessed, while an observer watches.
+    pub(super) touches: Option<Vec<Touch>>,
 }
 
 #[derive(Clone)]
@@ -60,22 +64,34 @@ impl Machine {
             registers: Vec::new(),
             stack: Vec::new(),
             generators: Generators::default(),
+            observation: None,
+            touches: None,
             program,
         }
     }
 
     /// Runs about `steps` instructions. `Ok` means that there are more.
     pub fn run(&mut self, steps: u64) -> Step<()> {
-        self.run_until(steps, None)
+        let Some(mut observation) = self.observation.take() else {
+            return self.run_until(steps, None);
+        };
+        let outcome = self.run_observed(&mut observation, steps);
+        self.observation = Some(observation);
+        outcome
     }
 
-    /// Like [`Machine::run`], but pauses as soon as the next instruction is one of `function`.
-    pub(super) fn run_until(&mut self, steps: u64, function: Option<Symbol>) -> Step<()> {
+    /// Like [`Machine::run`], but pauses as soon as the next instruction is in a function that
+    /// `pauses_in` picks.
+    pub(super) fn run_until(
+        &mut self,
+        steps: u64,
+        pauses_in: Option<&dyn Fn(Symbol) -> bool>,
+    ) -> Step<()> {
         let fuel = self.limits.fuel.unwrap_or(u64::MAX);
         let end = self.executed.saturating_add(steps).min(fuel);
         while self.executed < end {
             let frame = self.frames.last_mut().expect("a run that has ended is not resumed");
-            if Some(frame.code.name) == function {
+            if pauses_in.is_some_and(|pauses_in| pauses_in(frame.code.name)) {
                 break;
             }
             let code = frame.code.clone();

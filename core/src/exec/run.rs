@@ -95,9 +95,11 @@ impl Run {
 
     pub(super) fn advance_until(&mut self, steps: u64, function: Option<Symbol>) {
         let end = self.machine.executed.saturating_add(steps);
+        let is_watched = |running| Some(running) == function;
+        let pauses_in: Option<&dyn Fn(Symbol) -> bool> = function.and(Some(&is_watched));
         while self.ending.is_none() {
             let left = end.saturating_sub(self.machine.executed);
-            let Err(stop) = self.machine.run_until(left, function) else { return };
+            let Err(stop) = self.machine.run_until(left, pauses_in) else { return };
             let stop = self.wind_down(*stop);
             self.ending = stop.map(|stop| self.machine.ending(stop, self.is_program));
         }

@@ -68,7 +68,7 @@ fn every_rebuilt_miscompile_differs_and_can_be_replayed() {
             panic!("{}", path.display())
         };
         let stored = serde_json::from_str(&serde_json::to_string(&found.replay).unwrap()).unwrap();
-        let [before, after] = replay(&trace, 1, &Options::default(), &stored).unwrap();
+        let [before, after] = replay(&trace, 1, &Options::default(), &stored).unwrap().sides;
         assert!(
             found.before.starts_with(&before.ending.message)
                 && found.after.starts_with(&after.ending.message)

@@ -8,6 +8,7 @@ mod checker;
 mod compilers;
 #[path = "../support/csmith.rs"]
 mod csmith;
+mod divergence;
 #[path = "../support/files.rs"]
 mod files;
 mod folding;

@@ -4,7 +4,7 @@ use crate::args::CheckArgs;
 use crate::load::{load, load_pair};
 use crate::report::{output, refuse};
 use crate::{Conclusion, Refused, bisect};
-use irstep::check::{Checked, Checker, Options, Verdict};
+use irstep::check::{Checked, Checker, Divergence, Options, Verdict};
 use irstep::trace::Trace;
 use serde::Serialize;
 use std::path::Path;
@@ -46,6 +46,18 @@ pub struct Evidence {
     after: String,
     /// The first step that may be at fault.
     first_suspect: usize,
+    diverges: Option<DivergenceEntry>,
+}
+
+/// Where the runs part.
+#[derive(Serialize)]
+struct DivergenceEntry {
+    function: String,
+    line: String,
+    before: String,
+    after: String,
+    #[serde(skip)]
+    sentence: String,
 }
 
 pub fn check(args: CheckArgs) -> Result<Conclusion, Refused> {
@@ -113,6 +125,11 @@ fn interpret(trace: &Trace, options: Options) -> Report {
                     before: found.before,
                     after: found.after,
                     first_suspect: found.first_suspect.unwrap_or(step),
+                    diverges: found.diverges.map(
+                        |Divergence { function, line, before, after, sentence, .. }| {
+                            DivergenceEntry { function, line, before, after, sentence }
+                        },
+                    ),
                 });
                 return Report {
                     first_bad_step: Some(VerdictEntry { evidence, ..entry(found.reason) }),
@@ -144,12 +161,16 @@ fn words(report: &Report, trace: &Trace) -> String {
             report.unchecked.len()
         ),
     }];
-    if let Some(Evidence { entry, input, before, after, .. }) =
+    if let Some(Evidence { entry, input, before, after, diverges, .. }) =
         report.first_bad_step.as_ref().and_then(|bad| bad.evidence.as_ref())
     {
         lines.push(format!("  @{entry} is run{}", if input.is_empty() { "" } else { " with" }));
         lines.extend(input.iter().map(|line| format!("    {line}")));
         lines.extend([format!("  before: {before}"), format!("  after:  {after}")]);
+        if let Some(DivergenceEntry { function, line, sentence, .. }) = diverges {
+            lines.push(format!("  the runs part in @{function}, at `{line}`"));
+            lines.push(format!("    {sentence}"));
+        }
     }
     lines.extend(report.undefined_input.clone());
     if report.first_bad_step.is_none() {

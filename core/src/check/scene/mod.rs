@@ -4,8 +4,12 @@
 
 mod describe;
 mod layout;
+mod plain;
+mod reads;
 
 pub use layout::ExpectedMemory;
+pub use plain::Simplifications;
+pub use reads::Reads;
 
 use super::dice::{Dice, key_of, mix};
 use super::subject::Subject;
@@ -34,6 +38,8 @@ pub struct Input {
     /// Which way each small free choice before the step goes.
     pub choices: Vec<(u64, u64)>,
     pub layout: ExpectedMemory,
+    /// The keys of the memory that is zero, and of the stand-ins that do as little as they can.
+    pub plain: Vec<u64>,
 }
 
 /// A pointer, in words that mean the same on both sides.
@@ -62,6 +68,8 @@ pub struct Scene<'a> {
     pub numbers: NumberSource<'a>,
     regions: Map<u64, Region>,
     next_address: u64,
+    /// Kept only for the shrinker.
+    pub simplifications: Option<Simplifications>,
 }
 
 impl<'a> Scene<'a> {
@@ -76,6 +84,7 @@ impl<'a> Scene<'a> {
             input,
             numbers,
             regions: Map::default(),
+            simplifications: None,
             next_address: Program::inputs_start(subject.programs[0].pointer_bits),
         }
     }
@@ -259,9 +268,9 @@ impl<'a> Scene<'a> {
         } else {
             self.input.seed + self.input.seed / 8
         };
-        machine
-            .contents_mut(origin)
-            .write_bytes(0, &values::bytes(&self.subject.words, dice.roll(), style, span.clone()));
+        let mut bytes = values::bytes(&self.subject.words, dice.roll(), style, span.clone());
+        self.clear_plain(key, &mut bytes, span.start.unsigned_abs() as usize);
+        machine.contents_mut(origin).write_bytes(0, &bytes);
         machine.executed += (span.end - span.start) as u64 / 16;
         let leaf = Leaf::int(machine.program.pointer_bits);
         let fits = |at: i64| span.start <= at && at + i64::from(leaf.width / 8) <= span.end;

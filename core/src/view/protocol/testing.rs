@@ -1,7 +1,7 @@
 //! What the page and its second worker, which runs and checks, say to each other.
 
 use super::{LensView, PageDocument, Progress};
-use crate::check::{Checked, Options, Replay, Replayed};
+use crate::check::{Checked, Options, Replay, Rerun};
 use crate::document::{RunSetup, StepName};
 use crate::exec::{Ending, Limits};
 use serde::{Deserialize, Serialize};
@@ -74,7 +74,7 @@ pub enum TestReply {
     /// The run so far. The last of these has an end.
     Run(RunView),
     /// Before and after the step; none if the difference is not of this trace.
-    Replayed(Option<Box<[Replayed; 2]>>),
+    Replayed(Option<Box<Rerun>>),
     Watched(WatchRequest, Box<LensView>),
     /// Follows the first [`TestReply::Watched`] of an entry and its arguments.
     Counted(Counts),
@@ -92,6 +92,16 @@ pub struct RunView {
     pub executed: u64,
     /// How it ended, or why it could not start.
     pub end: Option<Result<Ending, String>>,
+    /// Given once `@main` has ended, if the setup has an expected output.
+    pub expectation: Option<Expectation>,
+}
+
+/// How the output and the exit status of a run compare with the expected ones.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Expectation {
+    Met,
+    /// Says where they first differ.
+    Missed(String),
 }
 
 /// What is wrong with the expected output of `setup`, if anything is.
@@ -117,6 +127,6 @@ pub(crate) fn limits(setup: &RunSetup, defaults: Limits) -> Limits {
     }
 }
 
-fn expected(setup: &RunSetup) -> Option<String> {
+pub(crate) fn expected(setup: &RunSetup) -> Option<String> {
     Some(setup.expected.clone()).filter(|expected| !expected.trim().is_empty())
 }

@@ -92,6 +92,8 @@ pub enum Action {
         function: String,
         inst: Option<u32>,
     },
+    /// Goes to what a verdict is about: for a difference, to the instruction where the runs part.
+    ShowFinding(Shared<Checked>),
     EditStep,
     /// Puts the edit with this index in the source pane; with none, the input.
     OpenEdit(Option<usize>),

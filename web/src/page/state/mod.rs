@@ -170,12 +170,8 @@ impl State {
             Action::Select(selection) => self.select(selection),
             Action::PickLine(line) => self.select_line(line),
             Action::ShowInSource(edit, range) => self.show_in_source(edit, range),
-            Action::ShowPlace { step, function, inst } => {
-                self.show_function(function);
-                self.go(Move::To(step));
-                self.wanted_selection =
-                    inst.map(|id| Selection::of(Anchor::Inst(id), Origin::Stack));
-            }
+            Action::ShowPlace { step, function, inst } => self.show_place(step, function, inst),
+            Action::ShowFinding(checked) => self.show_finding(&checked),
             Action::EditStep => self.edit_step(),
             Action::OpenEdit(index) => self.open_edit(index),
             Action::TypeEdit(typed) => self.type_edit(typed),

@@ -1,8 +1,8 @@
 //! Moves between steps and functions. The document names a step, and the lists number them.
 
-use super::{Effect, Origin, State};
+use super::{Effect, Origin, Selection, State};
 use irstep::document::{Filter, StepName};
-use irstep::view::StepEntry;
+use irstep::view::{Anchor, StepEntry};
 
 /// A way to another step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,6 +48,19 @@ impl State {
             self.wishes.check_place = false;
             self.unselect();
             self.set_moves(0);
+        }
+    }
+
+    pub(super) fn show_place(&mut self, step: usize, function: String, inst: Option<u32>) {
+        let is_shown = !self.is_busy()
+            && self.step.step == step
+            && self.step.function.as_ref() == Some(&function);
+        self.show_function(function);
+        self.go(Move::To(step));
+        self.wanted_selection = inst.map(|id| Selection::of(Anchor::Inst(id), Origin::Stack));
+        // No answer of the engine's is due then.
+        if let Some(selection) = self.wanted_selection.take_if(|_| is_shown) {
+            self.select(selection);
         }
     }
 

@@ -25,7 +25,7 @@ pub enum Origin {
     Remark(usize),
     /// The buttons that go from change to change, at this row of the diff.
     Change(usize),
-    /// A frame of a call stack.
+    /// A frame of a call stack, or the place where two runs part.
     Stack,
     /// The document that was opened. Its camera stays where it is.
     Document,

@@ -4,7 +4,7 @@
 
 use super::{CheckProgress, Effect, State, Verdicts, Watching};
 use crate::shared::Shared;
-use irstep::check::{Checked, Replayed, Verdict};
+use irstep::check::{Checked, Rerun, Verdict};
 use irstep::import::InputKind;
 use irstep::view::PageDocument;
 use irstep::view::testing::{RunRequest, RunView, TestReply, TestRequest};
@@ -31,8 +31,8 @@ impl Running {
 /// The difference that the user last replayed.
 pub struct Replaying {
     pub of: Shared<Checked>,
-    /// Before and after, once they have run.
-    pub sides: Option<Box<[Replayed; 2]>>,
+    /// None until both sides have run.
+    pub rerun: Option<Box<Rerun>>,
 }
 
 /// What the Run tab's fields hold besides the document's setup.
@@ -93,6 +93,12 @@ impl State {
             self.testing.subject = self.document.clone();
             self.restart_tests();
             self.testing.run.take_if(|_| !has_same_steps);
+            // It was held to the output that was expected then.
+            if let Some(run) = self.testing.run.as_mut().filter(|it| it.view.expectation.is_some())
+            {
+                let view = RunView { expectation: None, ..run.view.clone() };
+                *run = Running { view, ..Running::clone(run) }.into();
+            }
         }
     }
 
@@ -114,10 +120,21 @@ impl State {
             Some(Running { request, view: RunView::default(), is_stopped: false }.into());
     }
 
+    /// Goes to the step and the function of a verdict or, if it has one, to its instruction.
+    pub(super) fn show_finding(&mut self, checked: &Checked) {
+        let diverges = match &checked.verdict {
+            Verdict::Differs(difference) => difference.diverges.as_ref(),
+            _ => None,
+        };
+        let function = diverges.map_or(&checked.function, |at| &at.function);
+        self.show_place(checked.step, function.clone(), diverges.map(|at| at.inst));
+    }
+
     pub(super) fn replay_difference(&mut self, of: Shared<Checked>) {
         let Verdict::Differs(difference) = &of.verdict else { return };
         self.ask_tester(TestRequest::Replay { step: of.step, replay: difference.replay.clone() });
-        self.testing.replay = Some(Replaying { of, sides: None }.into());
+        self.show_finding(&of);
+        self.testing.replay = Some(Replaying { of, rerun: None }.into());
     }
 
     pub fn awaits_request_to_check(&self) -> bool {
@@ -204,10 +221,9 @@ impl State {
                     testing.replay = None;
                     self.alert = Some("This difference cannot be replayed.".into());
                 }
-                TestReply::Replayed(sides) => {
-                    let with_sides =
-                        |old: Shared<Replaying>| Replaying { of: old.of.clone(), sides };
-                    testing.replay = testing.replay.take().map(with_sides).map(Shared::from);
+                TestReply::Replayed(rerun) => {
+                    let finished = |old: Shared<Replaying>| Replaying { of: old.of.clone(), rerun };
+                    testing.replay = testing.replay.take().map(finished).map(Shared::from);
                 }
                 TestReply::Watched(request, view) => self.take_watched(&request, *view),
                 TestReply::Counted(counts) => self.take_counts(counts),

@@ -147,8 +147,8 @@ impl Tasks {
                 }
             }
             TestRequest::Replay { step, replay: difference } => {
-                let sides = replay(trace, step, &check_options(setup), &difference);
-                return Some(TestReply::Replayed(sides.map(Box::new)));
+                let rerun = replay(trace, step, &check_options(setup), &difference);
+                return Some(TestReply::Replayed(rerun.map(Box::new)));
             }
             TestRequest::Watch(watch) => {
                 self.tally = watch.as_ref().map(|watch| {

@@ -1,9 +1,12 @@
 //! A run that the user asked for, a slice at a time.
 
+use crate::check::mismatch;
 use crate::document::{RunSetup, StepName, find_function};
-use crate::exec::{Ending, Limits, Run, obstacle};
+use crate::exec::{Ending, EndingKind, Limits, Run, obstacle};
 use crate::trace::Trace;
-use crate::view::testing::{DEFAULT_FUEL, MAX_OUTPUT_BYTES, RunRequest, RunView, limits};
+use crate::view::testing::{
+    DEFAULT_FUEL, Expectation, MAX_OUTPUT_BYTES, RunRequest, RunView, expected, flaw, limits,
+};
 
 pub(super) const SLICE_INSTRUCTIONS: u64 = 200_000;
 /// A view holds all output so far, so not every slice makes one.
@@ -15,6 +18,39 @@ pub(super) struct UserRun {
     output: [Vec<u8>; 2],
     is_cut: bool,
     slices: u64,
+    expected: Option<ExpectedOutput>,
+}
+
+/// What `@main` should print, and what it has printed, which may be more than the page gets.
+struct ExpectedOutput {
+    text: String,
+    printed: Vec<u8>,
+}
+
+impl ExpectedOutput {
+    /// Space at the end of a line does not count, so the output may be longer than the expected one.
+    /// Past this much more it is dropped, but for a character of each slice that shows there was more.
+    const SLACK_BYTES: usize = 16 << 20;
+
+    fn add(&mut self, bytes: &[u8]) {
+        if self.printed.len() < self.text.len() + Self::SLACK_BYTES {
+            self.printed.extend(bytes);
+        } else {
+            self.printed.extend(bytes.iter().find(|byte| !byte.is_ascii_whitespace()));
+        }
+    }
+
+    /// None if the interpreter could not take the run to its end.
+    fn judge(&self, ending: &Ending) -> Option<Expectation> {
+        let miss = match (ending.kind, ending.status) {
+            (EndingKind::Limit | EndingKind::Unsupported, _) => return None,
+            (_, Some(status)) => {
+                mismatch(&String::from_utf8_lossy(&self.printed), status, &self.text)
+            }
+            (_, None) => Some("it ends without an exit status".into()),
+        };
+        Some(miss.map_or(Expectation::Met, Expectation::Missed))
+    }
 }
 
 /// A run is of the very step that was asked for, and never of the nearest one.
@@ -59,13 +95,17 @@ impl UserRun {
     pub fn start(trace: &Trace, setup: &RunSetup, request: &RunRequest) -> Result<UserRun, String> {
         let limits = limits(setup, Limits { fuel: Some(DEFAULT_FUEL), ..Limits::default() });
         let run = prepare(trace, setup, request, limits, false)?;
-        Ok(UserRun { run, output: Default::default(), is_cut: false, slices: 0 })
+        let expected = expected(setup)
+            .filter(|_| request.function == "main" && flaw(setup).is_none())
+            .map(|text| ExpectedOutput { text, printed: Vec::new() });
+        Ok(UserRun { run, output: Default::default(), is_cut: false, slices: 0, expected })
     }
 
     /// Gives a view now and then, and always at the end.
     pub fn advance(&mut self) -> Option<RunView> {
         let ending = self.run.advance(SLICE_INSTRUCTIONS);
         let printed: [Vec<u8>; 2] = self.run.take_output().into();
+        self.expected.iter_mut().for_each(|expected| expected.add(&printed[0]));
         for (kept, new) in self.output.iter_mut().zip(printed) {
             let room = MAX_OUTPUT_BYTES - kept.len();
             self.is_cut |= new.len() > room;
@@ -79,7 +119,8 @@ impl UserRun {
         let [stdout, stderr] =
             self.output.each_ref().map(|bytes| String::from_utf8_lossy(bytes).into_owned());
         let (is_cut, executed) = (self.is_cut, self.run.executed());
-        RunView { stdout, stderr, is_cut, executed, end: ending.map(Ok) }
+        let expectation = ending.as_ref().and_then(|ending| self.expected.as_ref()?.judge(ending));
+        RunView { stdout, stderr, is_cut, executed, end: ending.map(Ok), expectation }
     }
 }
 

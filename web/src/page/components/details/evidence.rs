@@ -4,13 +4,13 @@ use super::{Props, ending};
 use crate::components::widgets::prose;
 use crate::shared::Shared;
 use crate::state::Action;
-use irstep::check::{Checked, Difference, Replayed};
+use irstep::check::{Checked, Difference, Divergence, Replayed};
 use yew::prelude::*;
 
 pub fn evidence(props: &Props, checked: &Shared<Checked>, difference: &Difference) -> Html {
     let replay = props.replay.as_ref().filter(|replay| replay.of == *checked);
-    let is_replaying = props.replay.as_ref().is_some_and(|replay| replay.sides.is_none());
-    let sides = replay.and_then(|replay| replay.sides.as_deref());
+    let is_replaying = props.replay.as_ref().is_some_and(|replay| replay.rerun.is_none());
+    let sides = replay.and_then(|replay| Some(&replay.rerun.as_ref()?.sides));
     let outcome = |title: &'static str, said: &str, side: usize| {
         html! {
             <div role="group" aria-label={title}>
@@ -23,6 +23,8 @@ pub fn evidence(props: &Props, checked: &Shared<Checked>, difference: &Differenc
     let chosen = checked.clone();
     let onclick = props.dispatch.reform(move |_| Action::Replay(chosen.clone()));
     html! {
+        <>
+        { for difference.diverges.iter().map(|at| divergence(props, checked, at)) }
         <div class="evidence">
             <div role="group" aria-label="Failing input">
                 <h3>{"Input of "}<code>{"@"}{ &difference.entry }</code></h3>
@@ -32,6 +34,19 @@ pub fn evidence(props: &Props, checked: &Shared<Checked>, difference: &Differenc
             { outcome("Before", &difference.before, 0) }
             { outcome("After", &difference.after, 1) }
         </div>
+        </>
+    }
+}
+
+fn divergence(props: &Props, checked: &Shared<Checked>, at: &Divergence) -> Html {
+    let chosen = checked.clone();
+    let onclick = props.dispatch.reform(move |_| Action::ShowFinding(chosen.clone()));
+    html! {
+        <p class="divergence" role="group" aria-label="Where the runs part">
+            if at.function != checked.function { {"In "}<code>{"@"}{ &at.function }</code>{": "} }
+            { prose(&ending::sentence(&at.sentence)) }{" "}
+            <button class="quiet accent" {onclick}>{"Show the line"}</button>
+        </p>
     }
 }
 

@@ -4,7 +4,7 @@ use super::{Props, call, ending, setup, step_title};
 use crate::components::widgets::{emit_some, plural, prose};
 use crate::state::{Action, Running, position_of};
 use irstep::view::FunctionEntry;
-use irstep::view::testing::{MAX_OUTPUT_BYTES, RunRequest};
+use irstep::view::testing::{Expectation, MAX_OUTPUT_BYTES, RunRequest};
 use yew::prelude::*;
 
 pub fn panel(props: &Props) -> Html {
@@ -71,6 +71,7 @@ fn outcome(props: &Props, run: &Running) -> Html {
                     },
                     None => html! { <p class="ending">{ if *is_stopped { "Stopped." } else { "Running…" } }</p> },
                 } }
+                { for view.expectation.iter().map(expectation) }
             </div>
             { ending::stream("Output", &view.stdout) }
             { ending::stream("Standard error", &view.stderr) }
@@ -78,5 +79,15 @@ fn outcome(props: &Props, run: &Running) -> Html {
                 <p class="aside">{ format!("Only the first {} KiB are shown.", MAX_OUTPUT_BYTES >> 10) }</p>
             }
         </>
+    }
+}
+
+fn expectation(expectation: &Expectation) -> Html {
+    let (class, word, sentence) = match expectation {
+        Expectation::Met => ("applied", "as expected", "the output and the exit status match"),
+        Expectation::Missed(place) => ("error", "not as expected", place.as_str()),
+    };
+    html! {
+        <p class="expectation"><span class={classes!("badge", class)}>{ word }</span>{" "}{ prose(&ending::sentence(sentence)) }</p>
     }
 }

@@ -4,7 +4,7 @@ use super::{Props, step_title};
 use crate::components::verdict::{sign, words};
 use crate::shared::Shared;
 use crate::state::{Action, CheckProgress, is_finding};
-use irstep::check::Checked;
+use irstep::check::{Checked, Verdict};
 use yew::prelude::*;
 
 pub fn line(props: &Props, open_check: Callback<MouseEvent>) -> Html {
@@ -18,11 +18,15 @@ pub fn line(props: &Props, open_check: Callback<MouseEvent>) -> Html {
         None => silence(props).0.into(),
     };
     let is_alarming = headline.is_some_and(|checked| is_finding(&checked.verdict));
+    let onclick = match headline.filter(|checked| matches!(checked.verdict, Verdict::Differs(_))) {
+        Some(checked) => show(props, checked, open_check.clone()),
+        None => open_check.clone(),
+    };
     html! {
         <div class="status" role="group" aria-label="Verdict" aria-busy={props.verdicts.is_pending().to_string()}>
             { progress(&props.verdicts.progress) }
-            { for first_bad(props, open_check.clone()) }
-            <button class={classes!("quiet", is_alarming.then_some("finding"))} onclick={open_check}>{ content }</button>
+            { for first_bad(props, open_check) }
+            <button class={classes!("quiet", is_alarming.then_some("finding"))} {onclick}>{ content }</button>
         </div>
     }
 }
@@ -65,6 +69,19 @@ pub fn silence(props: &Props) -> (&'static str, String) {
     (words, sentence.to_owned())
 }
 
+/// Opens the Check tab, and goes to what `checked` has found.
+fn show(
+    props: &Props,
+    checked: &Shared<Checked>,
+    open_check: Callback<MouseEvent>,
+) -> Callback<MouseEvent> {
+    let checked = checked.clone();
+    props.dispatch.reform(move |event| {
+        open_check.emit(event);
+        Action::ShowFinding(checked.clone())
+    })
+}
+
 fn first_bad(props: &Props, open_check: Callback<MouseEvent>) -> Option<Html> {
     // A fault of the input is no pass's, and must not hide the first one that is.
     let mut findings = props.verdicts.findings();
@@ -73,11 +90,7 @@ fn first_bad(props: &Props, open_check: Callback<MouseEvent>) -> Option<Html> {
         && props.verdicts.at(first.step).iter().any(|checked| {
             is_finding(&checked.verdict) && Some(&checked.function) == props.step.function.as_ref()
         });
-    let (step, function) = (first.step, first.function.clone());
-    let onclick = props.dispatch.reform(move |event| {
-        open_check.emit(event);
-        Action::ShowPlace { step, function: function.clone(), inst: None }
-    });
+    let (step, onclick) = (first.step, show(props, first, open_check));
     // An earlier step of another function may yet turn out bad.
     let which = if props.verdicts.is_pending() { "A" } else { "First" };
     let label = format!(

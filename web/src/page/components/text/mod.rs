@@ -5,10 +5,11 @@ mod hide;
 mod listing;
 mod rows;
 mod scrolling;
+mod values;
 mod words;
 
 use super::{Dispatch, widgets::prose, widgets::tab};
-use crate::{shared::Shared, state::Action, state::Selection, state::State};
+use crate::{shared::Shared, state::Action, state::Replaying, state::Selection, state::State};
 use compare::CompareBar;
 use irstep::document::{Hidden, TextMode};
 use irstep::view::{Export, Outline, StepView};
@@ -33,10 +34,13 @@ pub struct Props {
     is_comparing: bool,
     selection: Shared<Selection>,
     origin: Vec<String>,
+    replay: Option<Shared<Replaying>>,
     dispatch: Dispatch,
 }
 
 pub fn pane(state: &State, dispatch: &Dispatch) -> Html {
+    let shows_replay =
+        state.document.place.comparison.is_none() && !state.document.view.hide_verdicts;
     html! {
         <TextPane
             step={&state.step}
@@ -46,6 +50,7 @@ pub fn pane(state: &State, dispatch: &Dispatch) -> Html {
             is_comparing={state.document.place.comparison.is_some()}
             selection={&state.selection}
             origin={state.origin.clone()}
+            replay={state.testing.replay.clone().filter(|_| shows_replay)}
             {dispatch}
         />
     }
@@ -79,7 +84,7 @@ fn TextPane(props: &Props) -> Html {
             if step.function.is_some() {
                 <CompareBar ..props.clone() />
                 <div>{ for step.caveat.iter().map(|caveat| html! { <p class="strip caveat">{ prose(caveat) }</p> }) }</div>
-                <Rows listing={&*listing} {selection} {dispatch} />
+                <Rows listing={&*listing} {selection} replay={props.replay.clone()} {dispatch} />
                 if !props.origin.is_empty() {
                     <ol class="strip origin" aria-label="Source location">
                         { for props.origin.iter().map(|place| html! { <li>{ prose(place) }</li> }) }

@@ -1,10 +1,11 @@
 //! Columns of diff rows that scroll together. Of a long diff, only the rows near the view exist.
 
 use super::scrolling::{Scrolling, offset, use_scrolling};
-use super::{listing::Listing, words};
+use super::{listing::Listing, values, words};
 use crate::components::Dispatch;
 use crate::shared::Shared;
-use crate::state::{Action, Origin, Selection};
+use crate::state::{Action, Origin, Replaying, Selection};
+use irstep::check::LineValues;
 use irstep::view::{ChangeKind, Row, Side};
 use web_sys::Element;
 use yew::prelude::*;
@@ -13,12 +14,14 @@ use yew::prelude::*;
 pub struct Props {
     pub listing: Shared<Listing>,
     pub selection: Shared<Selection>,
+    pub replay: Option<Shared<Replaying>>,
     pub dispatch: Dispatch,
 }
 
 #[component]
 pub fn Rows(props: &Props) -> Html {
-    let Props { listing, selection, dispatch } = props;
+    let Props { listing, selection, replay, dispatch } = props;
+    let values = replay.as_ref().and_then(|replay| values::of(replay, &listing.step));
     let Scrolling { frame, ruler, columns, row_height, drawn, is_filling, opened_at, scroll_to } =
         use_scrolling(listing, selection);
     // The column and line last chosen here. The selection cannot tell: rows may share an anchor.
@@ -81,6 +84,12 @@ pub fn Rows(props: &Props) -> Html {
     let side = cursor.map_or(0, |(column, _)| column).min(listing.columns.len() - 1);
     let selected = selected_in(side).and_then(|line| listing.row(side, line));
 
+    // A `switch` has several rows, of which the first gets the value.
+    let is_first = |column: usize, line: usize| {
+        let place =
+            |line| listing.row(column, line).map(|row| (row.anchor, row.side == Side::Before));
+        line == 0 || place(line - 1) != place(line)
+    };
     let count = listing.len();
     let style =
         format!("--rows: {count}; --rows-above: {}; --characters: {}", drawn.start, listing.width);
@@ -90,9 +99,13 @@ pub fn Rows(props: &Props) -> Html {
             // The next listing then reuses the elements, wherever it opens.
             let key = line as isize - opened_at as isize;
             match listing.row(column, line) {
-                Some(row) => {
-                    draw(row, key, selection, select.reform(move |_| Some((column, line))))
-                }
+                Some(row) => draw(
+                    row,
+                    key,
+                    selection,
+                    values.filter(|_| is_first(column, line)),
+                    select.reform(move |_| Some((column, line))),
+                ),
                 None => html! { <div {key} class="row blank" /> },
             }
         };
@@ -118,7 +131,13 @@ pub fn Rows(props: &Props) -> Html {
     }
 }
 
-fn draw(row: &Row, key: isize, selection: &Selection, onclick: Callback<MouseEvent>) -> Html {
+fn draw(
+    row: &Row,
+    key: isize,
+    selection: &Selection,
+    values: Option<&LineValues>,
+    onclick: Callback<MouseEvent>,
+) -> Html {
     let side = match row.side {
         Side::Both => None,
         Side::Before => Some("before"),
@@ -135,6 +154,7 @@ fn draw(row: &Row, key: isize, selection: &Selection, onclick: Callback<MouseEve
     html! {
         <div {key} {class} data-change={row.change.name()} data-sign={row.sign().to_string()} {title} {onclick}>
             { words::draw(row) }
+            { for values.map(|values| values::draw(row, values)) }
         </div>
     }
 }

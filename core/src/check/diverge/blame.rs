@@ -1,0 +1,87 @@
+//! Labels that say which parting a value owes its difference to, and their shadow of memory.
+
+use crate::exec::{Origin, Touch};
+
+/// A parting, by its place among those of one run. The first is 1.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Label(u16);
+
+impl Label {
+    /// Of a value that depends on no parting.
+    pub const CLEAN: Label = Label(0);
+}
+
+/// The first run of a site that differs between the sides.
+pub struct Parting {
+    pub site: usize,
+    /// What its operands, the memory that it read and the branches that led to it are owed to.
+    pub cause: Label,
+    /// It has gone into a value that agreed all the same, so it may well be harmless.
+    is_absorbed: bool,
+}
+
+/// The partings of one run, in order.
+#[derive(Default)]
+pub struct Partings(Vec<Parting>);
+
+impl Partings {
+    /// Once the labels are used up, a parting goes by that of its cause.
+    pub fn add(&mut self, site: usize, cause: Label) -> Label {
+        let Ok(number) = u16::try_from(self.0.len() + 1) else { return cause };
+        self.0.push(Parting { site, cause, is_absorbed: false });
+        Label(number)
+    }
+
+    pub fn get(&self, label: Label) -> Option<&Parting> {
+        self.0.get(usize::from(label.0).checked_sub(1)?)
+    }
+
+    pub fn absorb(&mut self, label: Label) {
+        if label != Label::CLEAN {
+            self.0[usize::from(label.0) - 1].is_absorbed = true;
+        }
+    }
+
+    /// The one to blame for a value that depends on both. That is the earlier, among partings that
+    /// were never absorbed. Of two that were, the later is what has made the value differ only now.
+    #[inline]
+    pub fn merge(&self, a: Label, b: Label) -> Label {
+        match (self.get(a), self.get(b)) {
+            (None, _) => b,
+            (_, None) => a,
+            (Some(first), Some(second)) => match (first.is_absorbed, second.is_absorbed) {
+                (false, false) => a.min(b),
+                (false, true) => a,
+                (true, false) => b,
+                (true, true) => a.max(b),
+            },
+        }
+    }
+}
+
+/// A label for each byte, by the slot of its object's origin. Clean objects take no room.
+#[derive(Default)]
+pub struct Shadow(Vec<(Origin, Vec<Label>)>);
+
+impl Shadow {
+    /// The labels of the bytes that were touched, but for clean ones at the end.
+    pub fn read(&self, touch: &Touch) -> &[Label] {
+        let object = self.0.get(touch.spot.origin.slot()).filter(|it| it.0 == touch.spot.origin);
+        let rest = object.and_then(|(_, labels)| labels.get(touch.spot.offset..)).unwrap_or(&[]);
+        &rest[..rest.len().min(touch.size)]
+    }
+
+    pub fn write(&mut self, touch: &Touch, label: Label) {
+        if label == Label::CLEAN && self.read(touch).is_empty() {
+            return;
+        }
+        let (origin, end) = (touch.spot.origin, touch.spot.offset + touch.size);
+        self.0.resize(self.0.len().max(origin.slot() + 1), Default::default());
+        let (owner, labels) = &mut self.0[origin.slot()];
+        if std::mem::replace(owner, origin) != origin {
+            *labels = Vec::new();
+        }
+        labels.resize(labels.len().max(end), Label::CLEAN);
+        labels[touch.spot.offset..end].fill(label);
+    }
+}
