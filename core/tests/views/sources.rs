@@ -70,7 +70,7 @@ fn a_line_stays_selected_as_a_line() {
 fn the_kind_of_input_is_recorded_and_can_be_overruled() {
     let mut page = Page::on(PROGRAM, "");
     let linked = |page: &Page| Document::from_link(page.address.as_ref().unwrap()).unwrap();
-    assert_eq!(linked(&page).view.kind, Some(InputKind::C));
+    assert_eq!(linked(&page).view.kind, Some(InputKind::SysY));
     page.set_view(View { kind: Some(InputKind::Ir), is_kind_chosen: true, ..View::default() });
     assert!(page.set_input(PROGRAM.replace('7', "8")).problems.broken);
     assert!(Page::of(linked(&page)).problems.broken);
