@@ -5,36 +5,51 @@ use super::scene::Input;
 use super::subject::Subject;
 use super::trial::{self, TrialOutcome, TrialReport};
 
-/// How many ways the free choices before a step are tried before a run counts as unsure.
+/// How many ways the free choices before a step are tried before a run counts as doubted.
 const MAX_ALTERNATIVES: usize = 300;
 /// What setting up a run costs, in instructions.
 pub const RUN_COST: u64 = 100;
 
-/// Runs an input. A difference stands only if no other small free choice before the step explains it.
+/// Runs an input. A mismatch stands only if no other small free choice before the step explains it.
 pub fn attempt(subject: &Subject, input: &Input, options: &Options) -> TrialReport {
-    let first = trial::run(subject, input, options);
-    if !matches!(first.outcome, TrialOutcome::Differs(..)) {
+    let report = with_every_choice(subject, input, options);
+    if !input.is_probing() || !matches!(report.outcome, TrialOutcome::Doubted(_)) {
+        return report;
+    }
+    // A probe pulls the two sides apart wherever both are free, even if their code is the same.
+    // What it finds there says nothing about the step, so the plain run has the word.
+    let plain = with_every_choice(subject, &Input { skips_probes: true, ..input.clone() }, options);
+    let cost = report.cost + plain.cost + RUN_COST;
+    match plain.outcome {
+        TrialOutcome::Differs(..) => TrialReport { cost, ..report },
+        _ => TrialReport { cost, ..plain },
+    }
+}
+
+fn with_every_choice(subject: &Subject, input: &Input, options: &Options) -> TrialReport {
+    let mut first = trial::run(subject, input, options);
+    if !matches!(first.outcome, TrialOutcome::Differs(..) | TrialOutcome::Doubted(_)) {
         return first;
     }
-    let (mut other, mut cost) =
-        (Input { choices: first.choices.clone(), ..input.clone() }, first.cost);
+    let mut other = Input { choices: first.choices.clone(), ..input.clone() };
     for _ in 0..if input.is_program { 4 } else { MAX_ALTERNATIVES } {
         // The next way through the tree of choices, like an odometer.
         while other.choices.pop_if(|&mut (taken, count)| taken + 1 == count).is_some() {}
-        let Some((taken, _)) = other.choices.last_mut() else {
-            return TrialReport { cost, ..first };
-        };
+        let Some((taken, _)) = other.choices.last_mut() else { return first };
         *taken += 1;
         let report = trial::run(subject, &other, options);
-        cost += report.cost + RUN_COST;
-        if !matches!(report.outcome, TrialOutcome::Differs(..)) {
-            return TrialReport { cost, layout: None, ..report };
+        first.cost += report.cost + RUN_COST;
+        match report.outcome {
+            TrialOutcome::Agrees | TrialOutcome::Vacuous(_) => {
+                return TrialReport { cost: first.cost, layout: None, ..report };
+            }
+            TrialOutcome::Unsure(reason) | TrialOutcome::Doubted(reason) => {
+                first.outcome = TrialOutcome::Doubted(reason)
+            }
+            TrialOutcome::Differs(..) => {}
         }
         other.choices = report.choices;
     }
-    TrialReport {
-        outcome: TrialOutcome::Doubted("there are too many free choices to try them all".into()),
-        cost,
-        ..first
-    }
+    let outcome = TrialOutcome::Doubted("there are too many free choices to try them all".into());
+    TrialReport { outcome, ..first }
 }

@@ -19,7 +19,7 @@ pub fn has(machine: &Machine, call: &Call, word: &str) -> bool {
     let module = &machine.program.module;
     let own =
         if let Detail::Call(site) = call.data.detail { Some(module[site].attrs) } else { None };
-    let declared = call.name.map(|name| module.functions[&name].header().attrs);
+    let declared = call.name.and_then(|name| Some(module.functions.get(&name)?.header().attrs));
     own.into_iter().chain(declared).any(|attrs| module.has_attribute(attrs, word))
 }
 
@@ -53,7 +53,7 @@ pub fn review(machine: &mut Machine, call: &Call) {
     } else if call
         .arg_promises
         .iter()
-        .any(|promises| promises.initializes || promises.is_dead_after)
+        .any(|promises| !promises.initializes.is_empty() || promises.is_dead_after)
     {
         "a call has attributes whose meaning is not modelled"
     } else {

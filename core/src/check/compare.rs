@@ -5,16 +5,24 @@
 use super::subject::is_local;
 use crate::Map;
 use crate::exec::{
-    Argument, Cell, CellState, Lane, Leaf, Life, Machine, ObjectExtent, ObjectKind, Origin, Spot,
+    Argument, Cell, CellState, Lane, Leaf, Life, Machine, ObjectExtent, ObjectKind, Origin,
+    Rounding, Scalar, Spot,
 };
+use crate::ir::FloatKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     Same,
-    /// They differ, but another free choice might make them the same.
+    /// Nothing differs in what could be compared, which is not all.
     Unsure,
+    /// They differ, which may or may not be allowed. Says what might allow it.
+    Doubted(&'static str),
     Differs,
 }
+
+const FREE_CHOICE: Fit = Fit::Doubted("the outcome depends on a free choice");
+const OTHER_OBJECT: Fit =
+    Fit::Doubted("a pointer leads to another object, which may be just as good");
 
 /// Compares the state of two machines, and finds out on the way which object is which.
 #[derive(Default)]
@@ -38,16 +46,13 @@ impl MachineComparison {
         }
         let fits = before.shape.leaves.iter().map(|leaf| {
             let [old, new] = [before, after].map(|value| Lane::read(&value.cells, leaf));
-            let is_nan = |lane: &Lane| {
-                !lane.is(CellState::UNDEF | CellState::POISON)
-                    && lane.real(leaf.scalar).is_some_and(|real| real.is_nan())
-            };
-            if old.is(CellState::POISON)
-                || (is_nan(&old)
-                    && is_nan(&new)
-                    && (old.state | new.state).contains(CellState::NAN))
-            {
+            if old.is(CellState::POISON) || is_float_covered(machines[0], leaf, &old, &new) {
                 return Fit::Same;
+            }
+            // A NaN's bits are free, but it must stay a NaN.
+            let is_number = new.real(leaf.scalar).is_some_and(|real| !real.is_nan());
+            if old.state == CellState::NAN && is_number {
+                return Fit::Differs;
             }
             let limbs = leaf.cells().map(|index| {
                 self.cell(
@@ -62,29 +67,49 @@ impl MachineComparison {
         fits.max().unwrap_or(Fit::Same)
     }
 
-    fn cell(&mut self, machines: [&Machine; 2], old: Cell, new: Cell, width: u32) -> Fit {
-        let is_free = |cell: Cell| cell.state.intersects(CellState::FREE - CellState::ADDRESS);
+    pub fn cell(&mut self, machines: [&Machine; 2], old: Cell, new: Cell, width: u32) -> Fit {
         let is_movable = |side: usize, cell: Cell| {
             cell.origin != Origin::NONE
                 && machines[side]
                     .extent_of(cell)
                     .is_none_or(|extent| extent.kind != ObjectKind::Input)
         };
-        let fit = if old.state.contains(CellState::POISON) {
-            Fit::Same
+        let is_free = old.state.intersects(CellState::FREE - CellState::ADDRESS);
+        let is_risky = old.state.contains(CellState::RISKY);
+        let is_anything = old.undef.count_ones() >= width.min(64);
+        if old.state.contains(CellState::POISON) || (is_anything && is_risky) {
+            return Fit::Same;
         } else if new.state.contains(CellState::POISON) {
-            return if old.state.contains(CellState::RISKY) { Fit::Unsure } else { Fit::Differs };
-        } else if old.undef.count_ones() >= width.min(64) {
-            Fit::Same
+            return if is_risky { FREE_CHOICE } else { Fit::Differs };
+        } else if is_anything {
+            return Fit::Same;
         } else if new.undef == 0 && (is_movable(0, old) || is_movable(1, new)) {
-            self.address(machines, old, new)
-        } else if (old.bits ^ new.bits | new.undef) & !old.undef == 0 {
-            Fit::Same
-        } else {
+            let fit = self.address(machines, old, new);
+            return if is_free { fit.min(FREE_CHOICE) } else { fit };
+        }
+        let unlike = (old.bits ^ new.bits) & !old.undef;
+        let has_new_flags =
+            !rounding(machines[0]).flags_met.contains(rounding(machines[1]).flags_used);
+        let sign = |cell: Cell| crate::arith::narrow::signed(cell.bits, width.min(64)).signum();
+        if unlike | (new.undef & !old.undef) == 0 {
+            match has_new_flags && !is_free && new.state.contains(CellState::VAGUE) {
+                true => Fit::Doubted("a fast-math flag that is new allows other results"),
+                false => Fit::Same,
+            }
+        } else if !is_free {
             Fit::Differs
-        };
-        let loses_sign = old.state == CellState::SIGN && new == Cell::plain(0) && width > 8;
-        if !loses_sign && (is_free(old) || is_free(new)) { fit.min(Fit::Unsure) } else { fit }
+        } else if unlike & !new.undef == 0 {
+            Fit::Unsure
+        } else if old.state == CellState::SIGN && width > 8 && new.undef == 0 {
+            match (sign(old), sign(new)) {
+                (old, new) if old == new => Fit::Same,
+                (0, _) | (_, 0) => Fit::Differs,
+                // The sign of `bcmp` means nothing.
+                _ => FREE_CHOICE,
+            }
+        } else {
+            FREE_CHOICE
+        }
     }
 
     /// Compares two addresses, of which at least one is in an object that could lie anywhere.
@@ -93,7 +118,7 @@ impl MachineComparison {
             // Nothing can be done with a dangling pointer, but an integer is still a number.
             (Some(a), b) if a.life == Life::Dead => {
                 let is_gone = old.state.is_empty() || b.is_some_and(|b| b.life == Life::Dead);
-                return if is_gone { Fit::Same } else { Fit::Unsure };
+                return if is_gone { Fit::Same } else { FREE_CHOICE };
             }
             (Some(a), Some(b)) => (a, b),
             // An allocation may always fail.
@@ -103,7 +128,7 @@ impl MachineComparison {
                 return Fit::Differs;
             }
             (None, Some(_)) if old.is_null() && new.state.is_empty() => return Fit::Differs,
-            _ => return Fit::Unsure,
+            _ => return FREE_CHOICE,
         };
         let names = [machines[0].program.name_of(a.origin), machines[1].program.name_of(b.origin)];
         let is_distinct = |side: usize, extent: &ObjectExtent| {
@@ -116,7 +141,7 @@ impl MachineComparison {
         };
         if names[0].is_none() || names[0] != names[1] {
             if is_made_up(0) || is_made_up(1) {
-                return Fit::Unsure;
+                return Fit::Doubted("it uses a global that the text does not declare");
             } else if is_distinct(0, &a) && is_distinct(1, &b) {
                 return Fit::Differs;
             } else if a.kind != b.kind
@@ -125,11 +150,18 @@ impl MachineComparison {
                 || is_distinct(1, &b)
             {
                 // A pass may hand a callee the original in place of a copy, and the like.
-                return Fit::Unsure;
+                return OTHER_OBJECT;
             }
         }
-        if *self.partners.entry(a.origin).or_insert(b.origin) != b.origin {
-            return Fit::Unsure;
+        if !self.partners.contains_key(&a.origin) && self.is_taken(machines[0], &a, &b) {
+            return if a.kind == ObjectKind::Global { OTHER_OBJECT } else { Fit::Differs };
+        }
+        let partner = self.partners.entry(a.origin).or_insert(b.origin);
+        if *partner != b.origin {
+            if machines[1].memory.extent(*partner).is_some_and(|it| it.life == Life::Alive) {
+                return OTHER_OBJECT;
+            }
+            *partner = b.origin;
         }
         match a.offset(old.bits) == b.offset(new.bits) {
             true => {
@@ -137,8 +169,19 @@ impl MachineComparison {
                 Fit::Same
             }
             false if a.size == b.size && a.kind != ObjectKind::Function => Fit::Differs,
-            false => Fit::Unsure,
+            false => OTHER_OBJECT,
         }
+    }
+
+    /// Whether `new` already stands for another object than `old`, though the two must be apart.
+    fn is_taken(&self, before: &Machine, old: &ObjectExtent, new: &ObjectExtent) -> bool {
+        let is_distinct =
+            |it: &ObjectExtent| it.life == Life::Alive && it.size > 0 && !it.is_constant;
+        is_distinct(old)
+            && old.size == new.size
+            && self.partners.iter().any(|(&other, &partner)| {
+                partner == new.origin && before.memory.extent(other).is_some_and(is_distinct)
+            })
     }
 
     /// Compares `count` bytes.
@@ -180,6 +223,13 @@ impl MachineComparison {
                     ),
                 };
             }
+            if cells[0].bits != cells[1].bits
+                && cells[0].state.intersects(CellState::VAGUE | CellState::NAN)
+                && let Some(rest) = covered_float(machines, here, at, count - at)
+            {
+                resume = at + rest;
+                continue;
+            }
             if cells.iter().all(|byte| byte.state.contains(CellState::ODD)) {
                 cells.iter_mut().for_each(|byte| byte.state -= CellState::ODD);
             }
@@ -218,9 +268,58 @@ impl MachineComparison {
         }
         machines[0].executed += a.size / 64;
         let found = self.bytes(machines, spots, a.size.min(b.size) as usize);
-        // Nobody may be looking at the part that is gone.
-        if a.size == b.size { found } else { unsure }
+        if a.size <= b.size {
+            return found;
+        }
+        let fit = Fit::Doubted("an object has become smaller, and the rest may be unused");
+        Some(found.map_or(Mismatch { fit, spots }, |it| Mismatch { fit: it.fit.min(fit), ..it }))
     }
+}
+
+fn rounding(machine: &Machine) -> Rounding {
+    machine.audit.as_ref().map(|audit| audit.rounding).unwrap_or_default()
+}
+
+/// Whether two floats differ only in what is free before the step: a NaN's bits, or last digits.
+fn is_float_covered(before: &Machine, leaf: &Leaf, old: &Lane, new: &Lane) -> bool {
+    let (Some(a), Some(b)) = (old.real(leaf.scalar), new.real(leaf.scalar)) else { return false };
+    if (old.state | new.state).intersects(CellState::UNDEF | CellState::POISON) {
+        false
+    } else if a.is_nan() && b.is_nan() {
+        // An operation that only passes a signalling NaN on may be taken to leave it so.
+        let is_quieted = new.is(CellState::NAN) && a.to_f64().to_bits() == b.to_f64().to_bits();
+        old.is(CellState::NAN | CellState::VAGUE) || is_quieted
+    } else {
+        old.is(CellState::VAGUE) && rounding(before).covers(leaf.width, a.to_f64(), b.to_f64())
+    }
+}
+
+/// If the bytes at `spots` are part of a float for which [`is_float_covered`] holds, how many of its
+/// bytes are left. Memory has no types, so each format is tried that fits the room around them.
+fn covered_float(
+    machines: &mut [&mut Machine; 2],
+    spots: [Spot; 2],
+    behind: usize,
+    ahead: usize,
+) -> Option<usize> {
+    [FloatKind::Double, FloatKind::Single, FloatKind::Half].into_iter().find_map(|kind| {
+        let leaf = Leaf { scalar: Scalar::Float(kind), ..Leaf::int(kind.bits()) };
+        let size = leaf.width as usize / 8;
+        (0..size).filter(|&back| back <= behind && size - back <= ahead).find_map(|back| {
+            let starts = spots.map(|spot| Spot { offset: spot.offset - back, ..spot });
+            let contents = machines[0].contents(starts[0].origin);
+            let state = |at: usize| contents.byte(starts[0].offset + at).state;
+            let is_one_value = (1..size).all(|at| state(at) == state(0));
+            if !is_one_value || !starts[0].offset.is_multiple_of(size.min(4)) {
+                return None;
+            }
+            let is_vague = state(0).contains(CellState::VAGUE);
+            let [mut old, new] = [0, 1]
+                .map(|side| Lane::of_cell(machines[side].peek(starts[side], &leaf), leaf.width));
+            old.state.set(CellState::VAGUE, is_vague);
+            is_float_covered(machines[0], &leaf, &old, &new).then_some(size - back)
+        })
+    })
 }
 
 /// Whether `origin` is a global or a function that other modules can name.

@@ -46,7 +46,7 @@ pub fn expose(
         culprit,
         Verdict::Differs(Box::new(Difference {
             entry,
-            reason: reason.into(),
+            reason,
             input: lines.collect(),
             before,
             after,

@@ -5,10 +5,12 @@
 
 mod attempt;
 mod callee;
+mod callee_memory;
 mod compare;
 mod dice;
 mod difference;
 mod diverge;
+mod events;
 mod expose;
 mod input_program;
 mod jobs;

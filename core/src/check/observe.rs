@@ -3,7 +3,9 @@
 use super::callee;
 use super::compare::{Fit, Mismatch, is_shared};
 use super::trial::{AFTER, BEFORE, Trial, TrialOutcome};
-use crate::exec::{Argument, Call, Cell, Life, ObjectKind, Origin, Promises, Rights, Stop};
+use crate::exec::{
+    Argument, Call, Cell, Life, MemoryEffects, ObjectKind, Origin, Rights, Spot, Stop,
+};
 
 impl Trial<'_> {
     /// How the two sides differ where they stand now.
@@ -12,6 +14,7 @@ impl Trial<'_> {
             (_, Stop::Undefined(_)) => {
                 "it has undefined behaviour after the step, and had none before"
             }
+            (_, Stop::Limit(_)) => "it never ends after the step",
             (Stop::Unknown(old), Stop::Unknown(new))
                 if self.is_stuck[BEFORE] == self.is_stuck[AFTER] =>
             {
@@ -21,11 +24,14 @@ impl Trial<'_> {
                 "it returns another value"
             }
             (Stop::Returned(_), Stop::Returned(_)) => {
-                return self.stream_difference().or_else(|| self.memory_difference(None));
+                let has_caller = !self.scene.input.is_program;
+                return (self.event_difference())
+                    .or_else(|| self.memory_difference(None))
+                    .or_else(|| has_caller.then(|| self.errno_difference())?);
             }
             (Stop::Exited(old), Stop::Exited(new)) if old != new => "it exits with another status",
             (Stop::Exited(_), Stop::Exited(_)) | (Stop::Aborted(_), Stop::Aborted(_)) => {
-                return self.stream_difference();
+                return self.event_difference();
             }
             (Stop::Unknown(_), _) | (_, Stop::Unknown(_)) => self.other_calls(),
             _ => "it ends in another way",
@@ -33,22 +39,30 @@ impl Trial<'_> {
         Some(self.differs(reason, |trial, side| trial.account(side)))
     }
 
-    fn differs(
+    pub fn differs(
         &self,
         reason: &'static str,
         account: impl Fn(&Self, usize) -> String,
     ) -> TrialOutcome {
         TrialOutcome::Differs(
-            reason,
+            reason.into(),
             [BEFORE, AFTER]
                 .map(|side| if self.is_narrated { account(self, side) } else { String::new() }),
         )
     }
 
-    fn values_differ(&mut self, values: [&Argument; 2]) -> bool {
-        let fit = self.comparison.value([&self.machines[BEFORE], &self.machines[AFTER]], values);
+    pub fn values_differ(&mut self, values: [&Argument; 2]) -> bool {
+        let fit = self.comparison.value(self.machines.each_ref(), values);
+        self.is_mismatch(fit)
+    }
+
+    /// Whether two things were seen to differ. Notes what keeps that, or the opposite, from being sure.
+    pub fn is_mismatch(&mut self, fit: Fit) -> bool {
         self.is_unsure |= fit == Fit::Unsure;
-        fit == Fit::Differs
+        if let Fit::Doubted(reason) = fit {
+            self.machines[BEFORE].doubt(reason);
+        }
+        fit > Fit::Unsure
     }
 
     /// The reason for a sequence of calls that differs, with a doubt if it may only seem to.
@@ -91,6 +105,12 @@ impl Trial<'_> {
                     None => continue,
                     found => return found,
                 }
+            } else if let Some((starts, size)) = self.scratch_slot(calls, index) {
+                let is_read = (old.effects.arguments - promises.forbidden).contains(Rights::READ);
+                match is_read.then(|| self.copy_difference(starts, size)).flatten() {
+                    None => continue,
+                    found => return found,
+                }
             } else if self.values_differ(args) {
                 if callee::may_be_reordered(&self.machines[BEFORE], old) {
                     self.other_calls();
@@ -116,14 +136,48 @@ impl Trial<'_> {
                     .collect::<Vec<_>>(),
             );
         }
-        let ends = old.never_returns.then(|| self.stream_difference()).flatten();
-        ends.or_else(|| self.memory_difference(Some(old)))
+        let sees_world =
+            old.never_returns || !callee::may_be_reordered(&self.machines[BEFORE], old);
+        let sees_errno = sees_world && old.effects.other.contains(Rights::READ);
+        (sees_world.then(|| self.event_difference()).flatten())
+            .or_else(|| self.memory_difference(Some(old)))
+            .or_else(|| sees_errno.then(|| self.errno_difference())?)
     }
 
-    /// Compares what two `byval` arguments hold.
+    /// If an argument points into a stack slot whose address the callee cannot tell, any other memory
+    /// with the same bytes will do. Gives where those bytes start on each side, and their number.
+    fn scratch_slot(&self, calls: [&Call; 2], index: usize) -> Option<([Cell; 2], u64)> {
+        let promises = &calls[BEFORE].arg_promises[index];
+        let pointer = |side: usize| callee::pointers(calls[side]).find(|&(at, ..)| at == index);
+        let ((_, old, rights), (_, new, _)) = (pointer(BEFORE)?, pointer(AFTER)?);
+        let (slot, other) =
+            (self.machines[BEFORE].extent_of(old)?, self.machines[AFTER].extent_of(new)?);
+        let offset = slot.offset(old.bits);
+        let start = other.offset(new.bits).checked_sub(offset)?;
+        // Two arguments that were apart must stay so, if the callee may write through one.
+        let is_merged = callee::pointers(calls[BEFORE]).zip(callee::pointers(calls[AFTER])).any(
+            |((_, was, its_rights), (_, is, _))| {
+                was != old && is == new && (rights | its_rights).contains(Rights::WRITE)
+            },
+        );
+        let is_scratch = (promises.nocapture || promises.is_result_slot)
+            && slot.kind == ObjectKind::Stack
+            && !self.captured.contains(&slot.origin)
+            && (old.state | new.state).is_empty()
+            && (slot.life, other.life) == (Life::Alive, Life::Alive)
+            && start.saturating_add(slot.size) <= other.size;
+        (is_scratch && !is_merged)
+            .then(|| ([slot.pointer(), other.pointer().plus(start)], slot.size))
+    }
+
+    /// Compares the bytes that two arguments point to, wherever those lie.
     fn copy_difference(&mut self, pointers: [Cell; 2], size: u64) -> Option<TrialOutcome> {
-        let spots = [BEFORE, AFTER]
-            .map(|side| self.machines[side].access(pointers[side], size, 1, Rights::READ).ok());
+        let spots = [BEFORE, AFTER].map(|side| {
+            let (machine, pointer) = (&mut self.machines[side], pointers[side]);
+            let extent = machine.locate(pointer, size, "reads").ok()?;
+            machine.materialize(extent.origin).ok()?;
+            Some(Spot { origin: extent.origin, offset: extent.offset(pointer.bits) as usize })
+        });
         let [Some(old), Some(new)] = spots else {
             self.is_unsure = true;
             return None;
@@ -131,38 +185,6 @@ impl Trial<'_> {
         let mismatch =
             self.comparison.bytes(&mut self.machines.each_mut(), [old, new], size as usize);
         self.conclude(mismatch)
-    }
-
-    fn stream_difference(&self) -> Option<TrialOutcome> {
-        let runtimes = self.machines.each_ref().map(|machine| &machine.runtime);
-        let [old, new] =
-            [runtimes.map(|runtime| &runtime.stdout), runtimes.map(|runtime| &runtime.stderr)]
-                .into_iter()
-                .find(|[old, new]| old != new)
-                .or_else(|| {
-                    (runtimes[BEFORE].position != runtimes[AFTER].position
-                        && !self.scene.input.is_program)
-                        .then_some([&runtimes[BEFORE].stdout; 2])
-                })?;
-        if old == new {
-            return Some(self.differs("it reads another amount of input", |_, side| {
-                format!("reads {} bytes", runtimes[side].position)
-            }));
-        }
-        let start = old.iter().zip(new).take_while(|(a, b)| a == b).count().saturating_sub(20);
-        let excerpt = |_: &Self, side: usize| {
-            let text = [old, new][side];
-            let (lead, tail) =
-                (if start > 0 { "…" } else { "" }, if text.len() > start + 60 { "…" } else { "" });
-            format!(
-                "prints `\"{lead}{}{tail}\"`",
-                text[start..text.len().min(start + 60)]
-                    .escape_ascii()
-                    .to_string()
-                    .replace('`', "\\x60")
-            )
-        };
-        Some(self.differs("it prints something else", excerpt))
     }
 
     /// Whether no callee can see the object unless it is handed to it.
@@ -207,16 +229,6 @@ impl Trial<'_> {
                 self.captured.iter().filter(|&&origin| call.is_none() || !self.is_private(origin)),
             );
         }
-        let module = &subject.programs[BEFORE].module;
-        if call.is_none()
-            && subject
-                .header
-                .params
-                .iter()
-                .any(|param| Promises::of(module, &[param.attrs]).is_dead_after)
-        {
-            self.machines[BEFORE].doubt("`dead_on_return` is not modelled");
-        }
         let mut done = Vec::new();
         while let Some(origin) = work.pop() {
             let other =
@@ -228,12 +240,17 @@ impl Trial<'_> {
                 return Some(outcome);
             }
             // A callee that reads only its arguments does not follow the pointers in them.
-            work.extend(
-                self.comparison
-                    .reached
-                    .drain(..)
-                    .filter(|_| call.is_none_or(|call| call.effects.other.contains(Rights::READ))),
-            );
+            let inner = std::mem::take(&mut self.comparison.reached);
+            if call.is_none_or(|call| call.effects.other.contains(Rights::READ)) {
+                for origin in inner {
+                    work.push(origin);
+                    if call.is_some_and(|call| call.effects == MemoryEffects::ANY)
+                        && !self.captured.contains(&origin)
+                    {
+                        self.captured.push(origin);
+                    }
+                }
+            }
         }
         None
     }
@@ -256,12 +273,15 @@ impl Trial<'_> {
 
     fn conclude(&mut self, mismatch: Option<Mismatch>) -> Option<TrialOutcome> {
         let Mismatch { fit, spots } = mismatch?;
-        self.is_unsure |= fit == Fit::Unsure;
         self.unlike_bytes = self.unlike_bytes.or((fit == Fit::Differs).then_some(spots));
-        let contents = (fit == Fit::Differs && self.is_narrated)
-            .then(|| [BEFORE, AFTER].map(|side| self.show_spot(side, spots[side])));
-        (fit == Fit::Differs).then(|| {
-            TrialOutcome::Differs("it leaves other values in memory", contents.unwrap_or_default())
+        self.is_mismatch(fit).then(|| {
+            let contents = self
+                .is_narrated
+                .then(|| [BEFORE, AFTER].map(|side| self.show_spot(side, spots[side])));
+            TrialOutcome::Differs(
+                "it leaves other values in memory".into(),
+                contents.unwrap_or_default(),
+            )
         })
     }
 }

@@ -4,12 +4,14 @@
 use super::callee;
 use super::compare::MachineComparison;
 use super::dice::{key_of, mix};
-use super::scene::{ExpectedMemory, Input, Scene, Simplifications};
+use super::scene::{ExpectedMemory, Input, Scene, Simplifications, Target};
 use super::stand_in::Answer;
 use super::subject::Subject;
 use super::{DEFAULT_FUEL, Options, Replayed};
 use crate::Map;
-use crate::exec::{Call, Limits, Machine, MemoryEffects, Observer, Origin, Spot, Step, Stop};
+use crate::exec::{
+    Call, Limits, Machine, MemoryEffects, Observer, Origin, Rights, Spot, Step, Stop,
+};
 use crate::ir::Symbol;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -18,9 +20,12 @@ pub const BEFORE: usize = 0;
 pub const AFTER: usize = 1;
 /// The limits of a run on an input of the checker's own.
 const TRIAL_LIMITS: Limits = Limits { fuel: Some(30_000), memory: 16 << 20, depth: 400 };
+/// The side after the step is first looked at for an endless loop after this many instructions.
+const FIRST_SLICE: u64 = 1 << 12;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum TrialOutcome {
+    /// Compared to the end. Whatever differs is within what the code before the step leaves free.
     Agrees,
     /// The code before the step is undefined here, which allows anything. Says where.
     Vacuous(Option<(Symbol, usize)>),
@@ -29,7 +34,7 @@ pub enum TrialOutcome {
     /// A mismatch was seen that may or may not be the step's fault. One such run forbids the tick.
     Doubted(String),
     /// The reason, and what each side does. The two are only filled in by [`narrate`].
-    Differs(&'static str, [String; 2]),
+    Differs(String, [String; 2]),
 }
 
 /// What is left of a trial.
@@ -67,6 +72,14 @@ pub struct Trial<'a> {
     pub effects: Map<u64, MemoryEffects>,
     pub answers: Map<u64, Answer>,
     pub halts: Map<u64, bool>,
+    /// What such a call can read without being given it.
+    pub readable: Vec<Target>,
+    /// How many calls may have changed the state that only other modules see.
+    pub hidden_writes: u64,
+    /// How much of the standard output and of the error output has been found the same.
+    pub compared_output: [usize; 2],
+    /// Whether the side after the step has been seen to repeat one state.
+    is_endless: bool,
     pub is_narrated: bool,
     pub calls: [Vec<String>; 2],
     /// Where each side stands. None while it can run on.
@@ -174,8 +187,9 @@ impl<'a> Trial<'a> {
                 stdin.clone(),
             );
             let audit = machine.audit.as_mut().expect("the checker's programs are audited");
-            (audit.commits, audit.seed) =
-                (side == AFTER, if input.seed.is_multiple_of(2) { 0 } else { mix(input.seed, 1) });
+            audit.commits = side == AFTER;
+            audit.seed = if input.is_probing() { mix(input.seed, 1) } else { 0 };
+            audit.surroundings = if scene.is_gentle() { 0 } else { mix(input.seed, 2) };
             audit.choices.clone_from(&input.choices);
             machine
         });
@@ -189,6 +203,10 @@ impl<'a> Trial<'a> {
             effects: Map::default(),
             answers: Map::default(),
             halts: Map::default(),
+            readable: Vec::new(),
+            hidden_writes: 0,
+            compared_output: [0; 2],
+            is_endless: false,
             is_narrated,
             calls: Default::default(),
             stops: [None, None],
@@ -216,12 +234,13 @@ impl<'a> Trial<'a> {
             });
             self.stops[side] = started.err().map(|stop| *stop);
         }
+        self.readable = self.readable_targets();
     }
 
     /// Runs one side until it ends or makes a call that is part of the sequence.
     fn advance(&mut self, side: usize) -> Stop {
         while self.stops[side].is_none() {
-            let stop = self.machines[side].run(u64::MAX).err().map(|stop| *stop);
+            let stop = self.run_slice(side).err().map(|stop| *stop);
             self.stops[side] = match stop {
                 Some(Stop::Unknown(call)) => {
                     self.meet(side, call).unwrap_or_else(|stop| Some(*stop))
@@ -229,7 +248,26 @@ impl<'a> Trial<'a> {
                 other => other,
             };
         }
-        self.stops[side].clone().expect("it has stopped")
+        let stop = self.stops[side].clone().expect("it has stopped");
+        if matches!(stop, Stop::Aborted(_) | Stop::Exited(_)) {
+            self.machines[side].audit_halt();
+        }
+        stop
+    }
+
+    /// Runs one side for a while. Once the side after the step has taken longer than the other,
+    /// which has stopped, it is watched for an endless loop.
+    fn run_slice(&mut self, side: usize) -> Step<()> {
+        if side == BEFORE {
+            return self.machines[side].run(u64::MAX);
+        }
+        let taken = self.machines.each_ref().map(|machine| machine.executed);
+        self.machines[AFTER].run(FIRST_SLICE.max(taken[BEFORE]).max(taken[AFTER]))?;
+        self.is_endless = self.machines[AFTER].repeats_itself()?;
+        match self.is_endless {
+            true => Err(Box::new(Stop::Limit("repeats one state for ever".into()))),
+            false => Ok(()),
+        }
     }
 
     fn meet(&mut self, side: usize, call: Call) -> Step<Option<Stop>> {
@@ -242,7 +280,9 @@ impl<'a> Trial<'a> {
             }
         }
         if !callee::is_movable(machine, &call) {
-            machine.audit_effect();
+            if call.effects.hidden.contains(Rights::WRITE) {
+                machine.audit_effect();
+            }
             return Ok(Some(Stop::Unknown(call)));
         }
         self.is_stuck[side] = !self.answer_movable(side, &call)?;
@@ -251,7 +291,6 @@ impl<'a> Trial<'a> {
 
     fn judge(&mut self) -> TrialOutcome {
         let outcome = self.lockstep();
-        let doubt = self.machines.iter().find_map(Machine::doubts);
         // No attribute explains another result after the same calls, if those only returned.
         let both_return = self.stops.iter().all(|stop| matches!(stop, Some(Stop::Returned(_))));
         let minds_calls = self.do_calls_matter || !both_return;
@@ -260,10 +299,36 @@ impl<'a> Trial<'a> {
         self.has_gap =
             (is_partial && gap.is_some() && matches!(outcome, TrialOutcome::Differs(..)))
                 || self.machines.iter().any(Machine::has_met_left_out);
-        match (outcome, gap.or(doubt)) {
+        let [before, after] = self.machines.each_ref();
+        let [old, new] = [before, after].map(|it| it.audit.as_ref().expect("it is audited"));
+        // LLVM copies small structs as integers, which spreads the poison of one byte to all.
+        let is_copied = self.scene.input.has_poison_in_memory() && old.has_copied;
+        let copied = is_copied.then_some("a `memcpy` of poison may be done as one integer");
+        // A promise that only the code after the step may break excuses nothing: if it is broken,
+        // that is a difference too.
+        let doubt = gap.or(old.doubt).or(before.suspicion()).or(new.doubt).or(copied);
+        let new_breach = new.breach.filter(|_| old.breach.or(before.suspicion()).or(gap).is_none());
+        match (outcome, doubt) {
+            (TrialOutcome::Differs(..) | TrialOutcome::Doubted(_), _) if old.breach.is_some() => {
+                self.has_gap = false;
+                TrialOutcome::Vacuous(before.position())
+            }
+            (TrialOutcome::Differs(..), Some(_)) if old.rounding.is_unbounded => {
+                TrialOutcome::Unsure("fast-math allows any result for such extreme numbers".into())
+            }
             (TrialOutcome::Differs(..), Some(doubt)) => TrialOutcome::Doubted(doubt.into()),
+            (TrialOutcome::Differs(reason, sides), None) => {
+                let cause = after.latest_poison().filter(|_| sides[AFTER].contains("poison"));
+                TrialOutcome::Differs(
+                    cause.map_or(reason.clone(), |it| format!("{reason}: {it}")),
+                    sides,
+                )
+            }
+            (TrialOutcome::Agrees, _) if let Some(breach) = new_breach => {
+                TrialOutcome::Doubted(format!("only after the step, {breach}"))
+            }
             (TrialOutcome::Agrees, _) if self.is_unsure => {
-                TrialOutcome::Unsure("the outcome depends on a free choice".into())
+                TrialOutcome::Unsure("some of the outcome cannot be compared".into())
             }
             (outcome, _) => outcome,
         }
@@ -279,12 +344,19 @@ impl<'a> Trial<'a> {
                     return TrialOutcome::Vacuous(self.machines[BEFORE].position());
                 }
                 Stop::Limit(reason) | Stop::Unsupported(reason) => {
-                    return TrialOutcome::Unsure(reason.clone());
+                    return match pending {
+                        Some(_) => TrialOutcome::Doubted(format!(
+                            "the sides differ at a call, and then {reason}"
+                        )),
+                        None => TrialOutcome::Unsure(reason.clone()),
+                    };
                 }
                 _ => {}
             }
             let after = pending.is_none().then(|| self.advance(AFTER));
-            if let Some(Stop::Limit(reason) | Stop::Unsupported(reason)) = &after {
+            if let Some(Stop::Limit(reason) | Stop::Unsupported(reason)) = &after
+                && !self.is_endless
+            {
                 return TrialOutcome::Unsure(format!("after the step, {reason}"));
             }
             pending = pending.or_else(|| self.difference(&before, after.as_ref()?));
@@ -301,15 +373,11 @@ impl<'a> Trial<'a> {
                 || self.is_stuck[BEFORE]
                 || (may_halt && (is_chosen || pending.is_some()))
             {
-                if !may_halt {
-                    self.machines[BEFORE].doubt("a function that promises to return does not");
+                if call.never_returns {
+                    self.machines.iter_mut().for_each(Machine::audit_halt);
                 }
                 self.log(BEFORE, call, if pending.is_some() { "" } else { "never returns" });
                 return pending.unwrap_or(TrialOutcome::Agrees);
-            } else if self.is_unsure {
-                return TrialOutcome::Unsure(
-                    "what a callee is given depends on a free choice".into(),
-                );
             }
             let mut calls = vec![call];
             if let (None, Some(Stop::Unknown(other))) = (&pending, &after) {

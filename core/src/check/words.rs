@@ -1,8 +1,23 @@
 //! Putting a trial into words.
 
 use super::trial::Trial;
-use crate::exec::{Argument, Call, Cell, Leaf, Life, Origin, Spot, Stop};
+use crate::exec::{Argument, Call, Cell, Leaf, Life, Machine, ObjectKind, Origin, Spot, Stop};
 use crate::ir::Type;
+
+/// A name that tells a stack slot or a heap block from the others that there are, and its address.
+fn numbered(machine: &Machine, origin: Origin) -> Option<(String, u64)> {
+    let extent = machine.memory.extent(origin)?;
+    let noun = match extent.kind {
+        ObjectKind::Stack => "stack slot",
+        ObjectKind::Heap => "heap block",
+        _ => return None,
+    };
+    let extents = machine.memory.objects().map(|object| &object.extent);
+    let alike: Vec<_> =
+        extents.filter(|it| it.kind == extent.kind && it.life != Life::Dead).collect();
+    let older = alike.iter().filter(|other| other.serial < extent.serial).count();
+    (alike.len() > 1).then(|| (format!("{noun} {}", older + 1), extent.base))
+}
 
 impl Trial<'_> {
     pub fn show_pointer(&self, side: usize, pointer: Cell) -> String {
@@ -55,8 +70,9 @@ impl Trial<'_> {
             || self.show_pointer(side, call.target),
             |name| format!("@{}", &machine.program.module[name]),
         );
-        let args: Vec<String> =
-            call.args.iter().map(|arg| self.scene.show(side, machine, arg)).collect();
+        let name_of =
+            |origin| self.scene.name_of(side, origin).or_else(|| numbered(machine, origin));
+        let args: Vec<String> = call.args.iter().map(|arg| machine.show(arg, &name_of)).collect();
         format!("`{callee}({})`", args.join(", "))
     }
 

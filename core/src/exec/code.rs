@@ -26,6 +26,9 @@ pub struct Code {
     pub never_returns: bool,
     pub must_return: bool,
     pub never_frees: bool,
+    pub never_recurses: bool,
+    /// For the checker: why its attributes or metadata may mean more than is modelled.
+    pub unmodelled: Option<&'static str>,
     pub null_is_valid: bool,
     pub flushes_denormals: bool,
     pub is_collected: bool,

@@ -1,6 +1,5 @@
 //! The instructions that only compute, on values that may be poison, undef or a free choice.
 
-use super::floats::{INEXACT, fast_math};
 use super::lane::{Lane, Lift, MAX_ENUMERATED_BITS, bitwise, not, recut};
 use super::{
     Argument, Cell, CellState, Leaf, Machine, Scalar, Shape, Step, undefined, unsupported,
@@ -110,18 +109,19 @@ impl Machine {
         let (opcode, flags, value) = (data.opcode, data.flags, &inputs[0]);
         let is_address = inputs.iter().any(|input| input.origin != super::Origin::NONE);
         match (opcode, data.detail) {
-            (Opcode::Select, _) => Ok(fast_math(
-                flags - INEXACT,
-                to.scalar,
-                self.select(value, inputs[1].clone(), inputs[2].clone()),
-            )),
+            (Opcode::Select, _) => {
+                let chosen = self.select(value, inputs[1].clone(), inputs[2].clone());
+                Ok(self.fast_math(flags, to.scalar, chosen))
+            }
             (Opcode::Freeze, _) => Ok(self.freeze(value)),
             (_, Detail::Element(ty)) => self.offset(flags, ty, inputs),
             (Opcode::PtrToInt | Opcode::PtrToAddr | Opcode::IntToPtr, _) => {
                 self.convert_pointer(opcode, value, to)
             }
+            // A step must be right on every target, so also on one where the cast keeps the address.
             (Opcode::AddrSpaceCast, _)
-                if self.frames.last().is_some_and(|frame| frame.code.is_collected) =>
+                if self.program.is_audited
+                    || self.frames.last().is_some_and(|frame| frame.code.is_collected) =>
             {
                 Ok(value.clone())
             }
@@ -138,7 +138,8 @@ impl Machine {
     }
 
     pub(super) fn lift(&self, width: u32, is_risky: bool) -> Lift {
-        Lift { width, is_risky, commits: self.audit.as_ref().is_some_and(|audit| audit.commits) }
+        let commits = self.audit.as_ref().is_some_and(|audit| audit.commits && audit.seed != 0);
+        Lift { width, is_risky, commits }
     }
 
     fn compare(&mut self, predicate: Predicate, flags: Flags, inputs: &[Lane]) -> Step<Lane> {
@@ -258,6 +259,11 @@ fn bit_by_bit(opcode: Opcode, inputs: &[Lane], width: u32) -> Option<Lane> {
         ),
         Xor => (bitwise(Xor, &a.value, &b.value), either()),
         Add | Sub if a.undef.is_all_ones() || b.undef.is_all_ones() => (a.value.clone(), either()),
+        // An odd factor permutes the numbers, so only the factor's low zeros are defined.
+        Mul if a.undef.is_all_ones() && b.state.is_empty() => {
+            let zeros = b.value.unsigned().trailing_zeros().unwrap_or(width.into());
+            (a.value.clone(), Int::from_big(width, &(a.undef.unsigned() << zeros)))
+        }
         AShr | SExt if !is_sign_defined => return None,
         Shl | LShr | AShr if b.state.is_empty() => {
             on_both(&|bits| int::binary(opcode, Flags::empty(), bits, &b.value))?

@@ -145,6 +145,10 @@ impl Machine {
                 (Scalar::Pointer(_), _) => format!("{:#x}", lane.value.unsigned()),
                 (Scalar::Float(kind), _) => {
                     match lane.real(leaf.scalar).map_or(f64::NAN, |real| real.to_f64()) {
+                        // The checker tells NaNs apart, so its reports must too.
+                        number if number.is_nan() && self.program.is_audited => {
+                            format!("NaN {:#x}", lane.value.unsigned())
+                        }
                         number if kind.bits() <= 32 => format!("{:?}", number as f32),
                         number => format!("{number:?}"),
                     }

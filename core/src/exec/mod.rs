@@ -40,12 +40,13 @@ mod varargs;
 mod watch;
 
 pub(crate) use access::Spot;
-pub(crate) use audit::Audit;
+pub(crate) use audit::{Audit, VolatileAccess, VolatileLog};
 pub(crate) use calls::{Argument, Call};
 pub(crate) use cell::{Cell, CellState, Origin};
 pub(crate) use contents::Contents;
 pub(crate) use effects::{MemoryEffects, Rights};
 pub use ending::{Ending, EndingKind, Location};
+pub(crate) use floats::Rounding;
 pub(crate) use gaps::Gaps;
 pub(crate) use lane::Lane;
 pub(crate) use library::{is_known_to_llvm, stream_named};

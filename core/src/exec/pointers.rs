@@ -31,8 +31,10 @@ pub fn scales(
             ty = module.element_type(ty, field)?;
             return Some(Scale::Field(offset));
         }
+        let is_lane = position > 0 && module.lanes(ty).is_some();
         ty = if position > 0 { module.element_type(ty, 0)? } else { ty };
-        Some(Scale::Each(module.layout(ty)?.size))
+        // The lanes of a vector have no padding, whatever the alignment of their type.
+        module.layout(ty).map(|it| Scale::Each(if is_lane { it.store_size } else { it.size }))
     };
     (0..count).map(scale).collect()
 }

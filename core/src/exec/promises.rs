@@ -28,8 +28,12 @@ pub struct Promises {
     pub forbidden: Rights,
     /// The caller does not look at the memory once the callee has returned.
     pub is_dead_after: bool,
-    /// The callee writes some of the memory before it reads it.
-    pub initializes: bool,
+    /// The offsets that the callee writes before it reads them.
+    pub initializes: Vec<std::ops::Range<i64>>,
+    /// The callee may write the memory even where its code did not.
+    pub is_writable: bool,
+    /// The pointer is where the callee puts its result.
+    pub is_result_slot: bool,
 }
 
 const CLASSES: [(&str, u32); 16] = [
@@ -58,9 +62,9 @@ impl Promises {
             promises.align = promises.align.max(alignment(module, set).unwrap_or(0));
             module.attributes(set).for_each(|(word, arg)| promises.add(module, word, arg));
         }
-        // With `byval`, the alignment is that of the copy.
+        // With `byval`, the alignment is that of both the original and the copy.
         if let Some((size, align)) = &mut promises.byval {
-            *align = std::mem::take(&mut promises.align).max(*align);
+            *align = promises.align.max(*align);
             promises.dereferenceable = promises.dereferenceable.max(*size);
         }
         promises
@@ -75,13 +79,25 @@ impl Promises {
             ("returned", _) => self.returned = true,
             ("nocapture", _) => self.nocapture = true,
             ("captures", _) => {
-                self.nocapture |= !text.split([',', ':', ' ']).any(|part| part == "provenance")
+                // What follows `ret:` leaves through the result alone.
+                let kept = text.split("ret:").next().unwrap_or_default();
+                self.nocapture |= !kept.split([',', ':', ' ']).any(|part| part == "provenance")
             }
             ("readnone", _) => self.forbidden = Rights::all(),
             ("readonly", _) => self.forbidden |= Rights::WRITE,
             ("writeonly", _) => self.forbidden |= Rights::READ,
             ("dead_on_return", _) => self.is_dead_after = true,
-            ("initializes", _) => self.initializes = true,
+            ("initializes", _) => {
+                let parts = text.split(['(', ')', ',', ' ']);
+                let bounds: Vec<i64> = parts.filter_map(|part| part.parse().ok()).collect();
+                self.initializes.extend(bounds.chunks_exact(2).map(|pair| pair[0]..pair[1]));
+            }
+            ("writable", _) => self.is_writable = true,
+            ("sret" | "byref", AttrArg::Type(ty)) => {
+                let size = module.layout(ty).map_or(0, |layout| layout.size);
+                self.dereferenceable = self.dereferenceable.max(size);
+                self.is_result_slot |= word == "sret";
+            }
             ("dereferenceable", _) => {
                 self.dereferenceable = self.dereferenceable.max(text.parse().unwrap_or(0))
             }
@@ -188,6 +204,21 @@ impl Promises {
     }
 }
 
+impl Promises {
+    /// Says which promise `value` breaks, given that [`Promises::allow`] refuses it.
+    fn broken_by(&self, scalar: Scalar, value: &Int) -> String {
+        match scalar {
+            Scalar::Int => format!("is {}, outside its `range`", value.signed()),
+            Scalar::Float(_) => "is in a class that its `nofpclass` rules out".into(),
+            Scalar::Pointer(_) if value.is_zero() => "is null, against `nonnull`".into(),
+            Scalar::Pointer(_) => {
+                let given = 1u64 << value.to_u64().unwrap_or(1).trailing_zeros();
+                format!("has an alignment of only {given}, against `align {}`", self.align)
+            }
+        }
+    }
+}
+
 impl Machine {
     /// Holds a value to its promises. `what` names it in a message.
     pub(super) fn enforce(
@@ -205,7 +236,11 @@ impl Machine {
         for leaf in &shape.leaves {
             let lane = Lane::read(cells, leaf);
             let extremes = [lane.value.clone(), bitwise(Opcode::Or, &lane.value, &lane.undef)];
-            let is_kept = extremes.iter().all(|value| promises.allow(leaf.scalar, value));
+            let offender = extremes.iter().find(|value| !promises.allow(leaf.scalar, value));
+            let is_kept = offender.is_none();
+            let cause = offender
+                .filter(|_| !lane.is(CellState::POISON))
+                .map(|value| format!("{what} {}", promises.broken_by(leaf.scalar, value)));
             let is_unsure =
                 !promises.hold_for_plain_values() && lane.is(CellState::UNDEF | CellState::FREE);
             let excludes_one_nan =
@@ -224,15 +259,14 @@ impl Machine {
                     return undefined(format!("{what} is {flaw}, against `noundef`"));
                 }
                 Some(_) => {
-                    return undefined(format!(
-                        "{what} breaks a promise such as `nonnull`, `align` or `range`, and is `noundef`"
-                    ));
+                    return undefined(format!("{}, and is `noundef`", cause.unwrap_or_default()));
                 }
                 None if promises.forbid_undefined()
                     && cells[leaf.cell].state.contains(CellState::VAGUE) =>
                 {
                     self.doubt("a value that must be defined depends on a free choice");
                 }
+                None if cause.is_some() => self.note_poison(cause),
                 None => {}
             }
             let size = promises.dereferenceable.max(if lane.value.is_zero() {

@@ -73,7 +73,14 @@ impl Machine {
                     (plan.result.shape.cells / 2 + if self.audit.is_some() { 64 * open } else { 0 })
                         as u64,
                 );
-                self.compute(&plan.data, &operands, &plan.result.shape)?
+                let result = self.compute(&plan.data, &operands, &plan.result.shape)?;
+                let is_poison = |cell: &Cell| cell.state.contains(CellState::POISON);
+                if result.iter().any(is_poison)
+                    && !operands.iter().flat_map(|operand| &operand.cells).any(is_poison)
+                {
+                    self.note_poison(None);
+                }
+                result
             }
         };
         self.complete(plan, &result);
@@ -161,6 +168,9 @@ impl Machine {
             return unsupported("a volatile access to a device's address is not modelled");
         }
         self.audit_metadata(plan, pointer, shape.size);
+        if plan.data.flags.contains(Flags::VOLATILE) {
+            self.audit_volatile(plan, shape.size);
+        }
         if opcode == Opcode::Store {
             let value = self.argument(&operands[0]);
             self.audit_capture(&value.cells, Some(pointer));

@@ -75,6 +75,11 @@ impl Machine {
         self.put(list.plus(layout.cursor), self.program.pointer_bits, area)
     }
 
+    /// A list that has been ended cannot be read until it is started again.
+    pub(super) fn end_varargs(&mut self, list: Cell) -> Step<()> {
+        self.fill(list, self.list_layout(list).size, Cell::POISON)
+    }
+
     pub(super) fn copy_varargs(&mut self, to: Cell, from: Cell) -> Step<()> {
         self.copy(to, from, self.list_layout(from).size, true)
     }

@@ -62,7 +62,7 @@ pub enum Detail {
 }
 
 bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Flags: u32 {
         /// Always comes with `NUSW`, which it implies.
         const INBOUNDS = 1;

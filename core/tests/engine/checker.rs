@@ -17,7 +17,7 @@ fn pair(ir: &str) -> Trace {
 }
 
 /// `@src` and `@tgt` with one signature, and these bodies.
-fn verdict_on(around: &str, signature: &str, before: &str, after: &str) -> Verdict {
+pub fn verdict_on(around: &str, signature: &str, before: &str, after: &str) -> Verdict {
     let define = |name, body: &str| {
         format!(
             "define {} {{\n{}\n}}\n",

@@ -9,6 +9,7 @@ mod compilers;
 #[path = "../support/csmith.rs"]
 mod csmith;
 mod divergence;
+mod excuses;
 #[path = "../support/files.rs"]
 mod files;
 mod folding;

@@ -40,6 +40,24 @@ pub struct Input {
     pub layout: ExpectedMemory,
     /// The keys of the memory that is zero, and of the stand-ins that do as little as they can.
     pub plain: Vec<u64>,
+    /// Leaves out undef arguments, poison in memory, and odd free choices after the step.
+    #[serde(default)]
+    pub skips_probes: bool,
+}
+
+impl Input {
+    /// Whether the run may have what [`Input::skips_probes`] leaves out.
+    pub fn is_probing(&self) -> bool {
+        self.seed % 2 == 1 && !self.skips_probes
+    }
+
+    fn has_undef_arguments(&self) -> bool {
+        self.is_probing() && self.seed % 16 == 3 && self.seed > 16
+    }
+
+    pub fn has_poison_in_memory(&self) -> bool {
+        self.is_probing() && self.seed % 16 == 11 && self.seed > 16
+    }
 }
 
 /// A pointer, in words that mean the same on both sides.
@@ -149,6 +167,13 @@ impl<'a> Scene<'a> {
                 };
                 if self.allows_poison(&promises) && dice.one_in(3) {
                     lane = Lane::poison(leaf.width);
+                } else if self.input.has_undef_arguments()
+                    && promises.hold_for_plain_values()
+                    && !promises.noundef
+                    && !leaf.is_pointer()
+                    && self.dice(mix(index as u64, leaf.cell as u64)).one_in(2)
+                {
+                    lane = Lane::partly_undefined(&lane.value, Int::new(leaf.width, -1));
                 }
                 match fixed.next() {
                     Some(&Some(bits)) if !leaf.is_pointer() => {
@@ -160,6 +185,11 @@ impl<'a> Scene<'a> {
             args.push(Argument { shape, cells });
         }
         Ok(args)
+    }
+
+    /// Whether callees keep to what most programs expect: no overwriting, and no odd pointers.
+    pub fn is_gentle(&self) -> bool {
+        self.input.is_program || self.input.seed < 4
     }
 
     /// Few runs have poison, and none of the first: a plain input makes the better report.
@@ -190,8 +220,14 @@ impl<'a> Scene<'a> {
             (1..=3, Some(Target::Region(region, at)), _) if !promises.noalias => {
                 return Target::Region(region, at + step);
             }
-            (1..=3, Some(target @ Target::Global(_)), _) if !promises.noalias => return target,
-            (4, _, Some(name)) if !promises.noalias => return Target::Global(name),
+            (1..=3, Some(target @ Target::Global(_)), _)
+                if !promises.noalias && !promises.is_writable =>
+            {
+                return target;
+            }
+            (4, _, Some(name)) if !promises.noalias && !promises.is_writable => {
+                return Target::Global(name);
+            }
             (5 | 6, ..) => misalignment = align << dice.below(3),
             (7 | 8, ..) => tiny = Some(if least > 0 { least } else { step.max(1) }),
             _ => {}
@@ -271,6 +307,11 @@ impl<'a> Scene<'a> {
         let mut bytes = values::bytes(&self.subject.words, dice.roll(), style, span.clone());
         self.clear_plain(key, &mut bytes, span.start.unsigned_abs() as usize);
         machine.contents_mut(origin).write_bytes(0, &bytes);
+        if self.input.has_poison_in_memory() && span.end > 0 {
+            let reach = span.end.min(2 << dice.below(4));
+            let at = dice.below(reach as u64) + span.start.unsigned_abs();
+            machine.contents_mut(origin).set_byte(at as usize, Cell::POISON);
+        }
         machine.executed += (span.end - span.start) as u64 / 16;
         let leaf = Leaf::int(machine.program.pointer_bits);
         let fits = |at: i64| span.start <= at && at + i64::from(leaf.width / 8) <= span.end;

@@ -1,8 +1,9 @@
 //! What the running functions have promised about memory, and whether they keep to it.
 
-use crate::exec::code::CallPlan;
+use crate::exec::code::{CallPlan, Code};
 use crate::exec::{
-    Cell, Machine, MemoryEffects, ObjectExtent, ObjectKind, Origin, Rights, Step, undefined,
+    Cell, CellState, Life, Machine, MemoryEffects, ObjectExtent, ObjectKind, Origin, Rights, Step,
+    undefined,
 };
 
 /// What a running function has promised about memory that is older than it.
@@ -80,7 +81,13 @@ impl Machine {
         audit.entered.insert(frame.code.name);
         let gaps = self.program.gaps.as_ref();
         audit.gap = audit.gap.or_else(|| gaps?.of_function(frame.code.name));
-        let mut pointers = Vec::new();
+        audit.suspicion = audit.suspicion.or(frame.code.unmodelled);
+        audit.tags.stretch += 1;
+        let mut callers = self.frames.iter().rev().skip(1);
+        if frame.code.never_recurses && callers.any(|it| it.code.name == frame.code.name) {
+            audit.breach.get_or_insert("a function that is `norecurse` calls itself");
+        }
+        let (mut pointers, mut unread) = (Vec::new(), Vec::new());
         for (index, (param, own)) in
             frame.code.params.iter().enumerate().filter(|(_, (param, _))| param.shape.cells == 1)
         {
@@ -100,11 +107,16 @@ impl Machine {
                 noalias,
                 nocapture,
             }));
+            if call.is_some() && !audit.commits {
+                unread.extend(
+                    own.initializes.iter().chain(&site.initializes).map(|it| (cell, it.clone())),
+                );
+            }
             if own.byval.is_some()
                 && !frame.code.effects.arguments.difference(own.forbidden).is_all()
             {
                 audit
-                    .doubt
+                    .suspicion
                     .get_or_insert("what attributes promise of a `byval` copy is not modelled");
             }
         }
@@ -122,6 +134,35 @@ impl Machine {
             });
             self.memory.guard = first_serial;
         }
+        unread.into_iter().for_each(|(pointer, range)| self.blur(pointer, range));
+    }
+
+    /// Marks bytes that a callee promises to overwrite unread, so that a caller may leave anything there.
+    fn blur(&mut self, pointer: Cell, range: std::ops::Range<i64>) {
+        let Some(object) = self.memory.object_mut(pointer.origin) else { return };
+        let (start, size) =
+            (object.extent.offset(pointer.bits) as i64, object.contents.len() as i64);
+        for at in
+            start.saturating_add(range.start).max(0)..start.saturating_add(range.end).min(size)
+        {
+            let byte = object.contents.byte(at as usize);
+            object.contents.set_byte(at as usize, byte.with(CellState::VAGUE | CellState::RISKY));
+        }
+    }
+
+    /// Makes poison of what the `dead_on_return` arguments of the returning function point to.
+    pub(super) fn forget_dead_arguments(&mut self, code: &Code) {
+        for (param, _) in code.params.iter().filter(|(_, promises)| promises.is_dead_after) {
+            let (pointer, is_entry) = (self.cells(param)[0], self.frames.len() == 1);
+            match self.memory.object_mut(pointer.origin) {
+                Some(object) if is_entry && object.extent.life == Life::Alive => {
+                    object.contents.reset(object.extent.size as usize, CellState::POISON);
+                    object.is_written = true;
+                }
+                // The attribute does not say how much of a caller's object it means.
+                _ => self.blur(pointer, 0..i64::MAX),
+            }
+        }
     }
 
     pub(in crate::exec) fn audit_exit(&mut self) {
@@ -135,7 +176,7 @@ impl Machine {
     pub(in crate::exec) fn audit_suspension(&mut self) {
         let Some(audit) = &mut self.audit else { return };
         while audit.contracts.pop_if(|contract| contract.depth > self.frames.len()).is_some() {
-            audit.doubt.get_or_insert("what a generator's attributes promise is not modelled");
+            audit.suspicion.get_or_insert("what a generator's attributes promise is not modelled");
         }
         self.memory.guard = audit.contracts.last().map_or(0, |contract| contract.first_serial);
     }
@@ -160,15 +201,35 @@ impl Machine {
                 "it writes memory that its function's attributes, such as `memory(read)` or `readonly`, say it does not",
             );
         }
-        self.doubt("an access may break a promise such as `memory(...)` or `noalias`");
+        let binding = || self.contracts().iter().filter(|it| extent.serial < it.first_serial);
+        let is_out_of_reach = binding().any(|contract| contract.rights(extent).1.is_empty());
+        // The checker itself has made the arguments of the first function overlap.
+        let is_shared_by_caller = binding().any(|contract| {
+            let mut through = contract.pointers.iter().filter(|it| it.origin == extent.origin);
+            contract.depth == 1 && through.clone().count() > 1 && through.any(|it| it.noalias)
+        });
+        if is_out_of_reach {
+            self.breach(
+                "it reads memory that its function's `memory(...)` or `readnone` rules out",
+            );
+        } else if is_shared_by_caller && rights.contains(Rights::WRITE) {
+            self.breach("it writes an object that both a `noalias` argument and another point to");
+        } else {
+            self.suspect("an access may break a promise such as `memory(...)` or `noalias`");
+        }
         Ok(())
+    }
+
+    pub(super) fn promises_no_effects(&self) -> bool {
+        self.contracts().iter().any(|contract| !contract.effects.hidden.contains(Rights::WRITE))
     }
 
     /// Notes an effect on the world outside, such as output.
     pub fn audit_effect(&mut self) {
-        if self.contracts().iter().any(|contract| !contract.effects.hidden.contains(Rights::WRITE))
-        {
-            self.doubt("a function that promises to have no effects calls one that may");
+        if self.promises_no_effects() {
+            self.breach(
+                "a function whose `memory(...)` allows no effects calls one that may have some",
+            );
         }
     }
 
@@ -182,7 +243,7 @@ impl Machine {
             && pointers
                 .any(|pointer| pointer.nocapture && cells.iter().any(|cell| pointer.is(cell)))
         {
-            self.doubt("a pointer that is promised not to be captured may be");
+            self.suspect("a pointer that is promised not to be captured may be");
         }
     }
 }

@@ -1,18 +1,28 @@
 //! What the checker needs to know about a run beyond its outcome.
 //!
-//! Some promises, such as `noalias` or type-based aliasing, make a run undefined in ways that are
-//! not modelled exactly. Where one may be broken the run gets a doubt, and shows no difference.
+//! A promise such as `noalias` or `!tbaa` does not stop the interpreter when it is broken. The run
+//! notes a *breach* if that is sure, and a *suspicion* if it may be so. A *doubt* is any other reason
+//! why the run is only one of several that the code allows.
 
 mod contracts;
+mod cycle;
+mod poison;
 mod tags;
+mod vocabulary;
+mod volatile;
+
+pub(super) use vocabulary::unmodelled_in;
+pub use volatile::{VolatileAccess, VolatileLog};
 
 use crate::exec::calls::Callee;
 use crate::exec::code::{CallPlan, Plan};
+use crate::exec::floats::Rounding;
 use crate::exec::{Cell, Machine, ObjectExtent, ObjectKind, Origin};
 use crate::ir::{Detail, Flags, Symbol};
 use contracts::Contract;
-use rustc_hash::{FxHashMap, FxHashSet};
-use tags::TaggedAccess;
+use poison::PoisonSource;
+use rustc_hash::FxHashSet;
+use tags::TagWatch;
 
 /// How many choices of one run are recorded, so that they can be tried in other ways.
 const MAX_CHOICES: usize = 16;
@@ -21,6 +31,9 @@ const MAX_CHOICES: usize = 16;
 pub struct Audit {
     /// The first reason why this run is no firm ground for a verdict.
     pub doubt: Option<&'static str>,
+    /// The first promise that the run has surely broken, and the first that it may have.
+    pub breach: Option<&'static str>,
+    suspicion: Option<&'static str>,
     /// The first thing that the run needs and the text lacks.
     pub(super) gap: Option<&'static str>,
     /// A call of an unknown function has a `#N` that the text does not define.
@@ -31,6 +44,9 @@ pub struct Audit {
     /// code after a step may. The run before it keeps them open.
     pub commits: bool,
     pub seed: u64,
+    /// Decides the time and the environment variables. With 0 they are as in a plain run.
+    pub surroundings: u64,
+    clock_readings: u64,
     /// The small choices: which option to take, and how many there are. Preset ones are followed.
     pub choices: Vec<(u64, u64)>,
     pub choices_made: usize,
@@ -40,8 +56,12 @@ pub struct Audit {
     pub overrun: Option<(Origin, std::ops::Range<i64>)>,
     pub entered: FxHashSet<Symbol>,
     contracts: Vec<Contract>,
-    /// The accesses to each byte that had aliasing metadata.
-    tagged: FxHashMap<(Origin, u64), Vec<TaggedAccess>>,
+    tags: TagWatch,
+    pub volatile: VolatileLog,
+    pub rounding: Rounding,
+    /// Whether `llvm.memcpy` or `llvm.memmove` has run.
+    pub has_copied: bool,
+    latest_poison: Option<PoisonSource>,
     /// Objects that `!invariant.load` says never change.
     invariant: Vec<Origin>,
 }
@@ -69,21 +89,47 @@ impl Machine {
         }
     }
 
-    /// The doubt about the run so far, if there is one.
-    pub fn doubts(&self) -> Option<&'static str> {
+    pub fn breach(&mut self, reason: &'static str) {
+        if let Some(audit) = &mut self.audit {
+            audit.breach.get_or_insert(reason);
+        }
+    }
+
+    pub fn suspect(&mut self, reason: &'static str) {
+        if let Some(audit) = &mut self.audit {
+            audit.suspicion.get_or_insert(reason);
+        }
+    }
+
+    /// A promise that the run so far may have broken, if there is one.
+    pub fn suspicion(&self) -> Option<&'static str> {
         let audit = self.audit.as_ref()?;
         let is_written =
             |&origin: &Origin| self.memory.object(origin).is_some_and(|object| object.is_written);
-        audit.doubt.or(audit
-            .invariant
-            .iter()
-            .any(is_written)
-            .then_some("memory that is marked invariant is written"))
+        let is_changed = audit.invariant.iter().any(is_written);
+        audit.suspicion.or(is_changed.then_some("memory that is marked invariant is written"))
     }
 
-    /// Whether a running function has promised to return.
+    /// Whether a load has promised that some of the object never changes.
+    pub fn is_invariant(&self, origin: Origin) -> bool {
+        self.audit.as_ref().is_some_and(|audit| audit.invariant.contains(&origin))
+    }
+
+    /// Whether a running function, or the call of one, has promised to return.
     pub fn must_return(&self) -> bool {
+        let module = &self.program.module;
+        let mut calls = self.frames.iter().rev().skip(1).map(|it| it.code.plans[it.pc].data.detail);
         self.frames.iter().any(|frame| frame.code.must_return)
+            || calls.any(|call| {
+                matches!(call, Detail::Call(site) if module.has_attribute(module[site].attrs, "willreturn"))
+            })
+    }
+
+    /// Notes that the program ends here, without returning from the running functions.
+    pub fn audit_halt(&mut self) {
+        if self.must_return() {
+            self.breach("a function that is `willreturn` does not return");
+        }
     }
 
     pub(super) fn audit_return(&mut self, result: &[Cell]) {
@@ -92,24 +138,28 @@ impl Machine {
         }
         self.audit_capture(result, None);
         let code = self.frame().code.clone();
-        if code
-            .params
-            .iter()
-            .any(|(param, promises)| promises.returned && self.cells(param) != result)
-        {
-            self.doubt("a function does not return its `returned` argument");
+        for (param, _) in code.params.iter().filter(|(_, promises)| promises.returned) {
+            let given = self.cells(param);
+            if given.iter().chain(result).any(|cell| !cell.state.is_empty()) {
+                if given != result {
+                    self.suspect("a function may not return its `returned` argument");
+                }
+            } else if given.iter().map(|cell| cell.bits).ne(result.iter().map(|cell| cell.bits)) {
+                self.breach("a function does not return its `returned` argument");
+            }
         }
+        self.forget_dead_arguments(&code);
         let is_old = |cell: &Cell| {
             self.memory.extent(cell.origin).is_some_and(|extent| extent.kind != ObjectKind::Heap)
         };
         if code.result.1.noalias && result.iter().any(is_old) {
-            self.doubt("a `noalias` result is no new object");
+            self.suspect("a `noalias` result is no new object");
         }
     }
 
     pub(super) fn audit_free(&mut self) {
         if self.frames.iter().any(|frame| frame.code.never_frees) {
-            self.doubt("a function that is `nofree` frees memory");
+            self.suspect("a function that is `nofree` frees memory");
         }
     }
 
@@ -118,7 +168,7 @@ impl Machine {
             return;
         }
         self.audit_undefined(plan, Some(call));
-        let module = &self.program.module;
+        let module = &self.program.clone().module;
         let is_intrinsic = matches!(call.callee, Some(Callee::Intrinsic(_)));
         let has_bundles = !is_intrinsic
             && matches!(plan.data.detail, Detail::Call(site) if !module[site].bundles.is_empty());
@@ -139,11 +189,37 @@ impl Machine {
             && args
                 .flat_map(|(operand, _)| self.cells(operand))
                 .any(|cell| slots.contains(&cell.origin));
-        if has_bundles || has_claims || passes_stack {
-            self.doubt(
+        let intrinsic = match call.callee {
+            Some(Callee::Intrinsic(name)) => &module[name],
+            _ => "",
+        };
+        let copies = intrinsic.starts_with("llvm.memcpy") || intrinsic.starts_with("llvm.memmove");
+        let is_bulk = copies || intrinsic.starts_with("llvm.memset");
+        let declares_scope = intrinsic.ends_with("noalias.scope.decl");
+        if let Some(audit) = &mut self.audit {
+            audit.has_copied |= copies;
+            audit.tags.stretch += u64::from(declares_scope);
+        }
+        if let [_, _, _, length, is_volatile] = &plan.operands[..]
+            && is_bulk
+            && !intrinsic.contains("atomic")
+            && self.cells(is_volatile)[0].bits == 1
+        {
+            self.audit_volatile(plan, self.cells(length)[0].bits);
+        }
+        // The scopes of a `memcpy` are watched like those of a store.
+        if has_bundles || (has_claims && !is_bulk) || passes_stack {
+            self.suspect(
                 "a call has bundles, metadata or a `tail` mark whose meaning is not modelled",
             );
         }
+    }
+
+    /// What a clock shows. It is the same on both sides of a step, and never stands still.
+    pub(super) fn read_clock(&mut self) -> u64 {
+        let Some(audit) = self.audit.as_mut().filter(|it| it.surroundings != 0) else { return 0 };
+        audit.clock_readings += 1;
+        audit.surroundings % (1 << 30) + audit.clock_readings
     }
 
     pub(super) fn note_blank_pointer(&mut self, origin: Origin, offset: u64) {

@@ -1,14 +1,46 @@
-//! Accesses that overlap, though their aliasing metadata may say that they do not.
+//! Accesses that overlap, though their metadata says that they do not.
 
-use crate::exec::code::Plan;
-use crate::exec::{Cell, Machine, ObjectKind, gaps};
-use crate::ir::{Attachments, Metadata, Module, Opcode, Symbol};
+use crate::exec::code::{Code, Plan};
+use crate::exec::{Cell, Machine, ObjectKind, Origin, gaps};
+use crate::ir::{Attachments, Inst, Metadata, Module, Opcode, Symbol};
+use rustc_hash::FxHashMap;
 
 /// How much of one access is watched for clashes.
 const MAX_WATCHED_BYTES: u64 = 256;
+/// How far a chain of types is followed. Metadata may have cycles.
+const MAX_TYPE_DEPTH: usize = 64;
+const LOOP_KINDS: [&str; 2] = ["llvm.access.group", "llvm.mem.parallel_loop_access"];
 
-/// Its metadata, whether it wrote, and its function.
-pub(super) type TaggedAccess = (Attachments, bool, Symbol);
+#[derive(Clone, Copy, PartialEq)]
+struct TaggedAccess {
+    tags: Attachments,
+    writes: bool,
+    function: Symbol,
+    stretch: u64,
+    round: u64,
+}
+
+/// Which of the metadata of two accesses says that they are apart.
+#[derive(Clone, Copy)]
+struct Separation {
+    by_type: bool,
+    by_scope: bool,
+    /// Both are in a loop whose rounds are declared independent.
+    by_round: bool,
+    /// One copies a struct, from whose fields an optimiser may derive types.
+    by_fields: bool,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct TagWatch {
+    accesses: FxHashMap<(Origin, u64), Vec<TaggedAccess>>,
+    separations: FxHashMap<[Attachments; 2], Separation>,
+    /// Counts calls and declarations of scopes. A scope surely holds between two of them.
+    pub stretch: u64,
+    /// Counts the rounds of parallel loops: one starts when an access of the last runs again.
+    round: u64,
+    in_round: Vec<Inst>,
+}
 
 impl Machine {
     /// Watches an access for a clash with earlier ones that its metadata rules out.
@@ -17,66 +49,163 @@ impl Machine {
             return;
         }
         self.audit_undefined(plan, None);
-        let function = self.frame().code.name;
+        let code = self.frame().code.clone();
         let (Some(extent), Some(audit)) = (self.extent_of(pointer), &mut self.audit) else {
             return;
         };
-        let (module, tags, writes) =
-            (&self.program.module, plan.data.attachments, plan.data.opcode != Opcode::Load);
-        let has = |kind| module.attachment(tags, kind).is_some();
-        if has("invariant.load") || has("invariant.group") {
+        let (module, tags) = (&self.program.module, plan.data.attachments);
+        let has = |kind: &str| module.attachment(tags, kind).is_some();
+        if (has("invariant.load") || has("invariant.group"))
+            && !audit.invariant.contains(&extent.origin)
+        {
             audit.invariant.push(extent.origin);
         }
-        let is_tagged = has("tbaa") || has("alias.scope") || has("noalias");
-        for byte in 0..if is_tagged { size.min(MAX_WATCHED_BYTES) } else { 0 } {
-            let earlier =
-                audit.tagged.entry((extent.origin, pointer.bits.wrapping_add(byte))).or_default();
+        let (watch, is_parallel) = (&mut audit.tags, LOOP_KINDS.into_iter().any(has));
+        if is_parallel {
+            if watch.in_round.contains(&plan.inst) {
+                watch.in_round.clear();
+                watch.round += 1;
+            }
+            watch.in_round.push(plan.inst);
+        }
+        let is_scoped = is_parallel || has("alias.scope") || has("noalias");
+        if !is_scoped && !has("tbaa") && !has("tbaa.struct") {
+            return;
+        }
+        let access = TaggedAccess {
+            tags,
+            writes: plan.data.opcode != Opcode::Load,
+            function: code.name,
+            stretch: if is_scoped { watch.stretch } else { 0 },
+            round: if is_parallel { watch.round } else { 0 },
+        };
+        let mut rivals = Vec::new();
+        for byte in 0..size.min(MAX_WATCHED_BYTES) {
+            let place = (extent.origin, pointer.bits.wrapping_add(byte));
+            let earlier = watch.accesses.entry(place).or_default();
             // All that it could clash with has been compared with it.
-            if earlier.contains(&(tags, writes, function)) {
+            if earlier.contains(&access) {
                 continue;
             }
-            earlier.push((tags, writes, function));
-            for &(other, _, place) in earlier.iter().filter(|&&(_, wrote, _)| writes || wrote) {
-                // No pass compares the tags of two functions, unless it has joined them. The
-                // program's own objects are not made to overlap by the checker either.
-                let is_apart = place != function
-                    && matches!(extent.kind, ObjectKind::Stack | ObjectKind::Heap);
-                if !is_apart && gaps::may_hide_clash(module, [tags, other], place == function) {
-                    audit.gap.get_or_insert(
-                        "two accesses overlap whose metadata the text does not define",
-                    );
-                } else if may_be_called_apart(module, tags, other) {
-                    audit
-                        .doubt
-                        .get_or_insert("two accesses overlap that their metadata may say do not");
-                }
-            }
+            rivals.extend(earlier.iter().filter(|other| access.writes || other.writes));
+            rivals.dedup();
+            earlier
+                .retain(|it| (it.tags, it.writes, it.function) != (tags, access.writes, code.name));
+            earlier.push(access);
+        }
+        for other in rivals {
+            self.judge_overlap(&code, extent.kind, access, other);
+        }
+    }
+
+    fn judge_overlap(&mut self, code: &Code, kind: ObjectKind, a: TaggedAccess, b: TaggedAccess) {
+        let (module, Some(audit)) = (&self.program.module, &mut self.audit) else { return };
+        let (tags, is_one_function) = ([a.tags, b.tags], a.function == b.function);
+        // No pass compares the tags of two functions, unless it has joined them. The program's own
+        // objects are not made to overlap by the checker either.
+        let is_unrelated = !is_one_function && matches!(kind, ObjectKind::Stack | ObjectKind::Heap);
+        if !is_unrelated && gaps::may_hide_clash(module, tags, is_one_function) {
+            return self.lack("two accesses overlap whose metadata the text does not define");
+        }
+        let apart = *audit.tags.separations.entry(tags).or_insert_with(|| separation(module, tags));
+        let is_one_stretch = is_one_function && a.stretch == b.stretch;
+        let crosses_rounds = apart.by_round && a.round != b.round;
+        if apart.by_type && !is_unrelated {
+            self.breach("two accesses overlap that their `!tbaa` says do not");
+        } else if apart.by_scope && is_one_stretch {
+            self.breach("two accesses overlap that their `!noalias` says do not");
+        } else if crosses_rounds && is_one_stretch && has_one_loop(code) {
+            self.breach("the rounds of a loop that is marked parallel depend on each other");
+        } else if apart.by_type
+            || apart.by_scope
+            || crosses_rounds
+            || (apart.by_fields && kind == ObjectKind::Input)
+        {
+            self.suspect("two accesses overlap that their metadata may say do not");
         }
     }
 }
 
-/// Whether alias analysis might take accesses with these attachments to be apart.
-fn may_be_called_apart(module: &Module, a: Attachments, b: Attachments) -> bool {
-    let fields = |metadata: Option<Metadata>| -> Vec<Metadata> {
-        metadata
-            .and_then(|node| module.node(node))
-            .map_or(Vec::new(), |node| node.fields.iter().map(|field| field.value).collect())
-    };
-    let list = |tags, kind| fields(module.attachment(tags, kind));
+/// Whether just one branch of the function goes backwards.
+fn has_one_loop(code: &Code) -> bool {
+    let ends = code.plans.iter().skip(1).map(|plan| plan.edge as usize).chain([code.edges.len()]);
+    let backwards = code.plans.iter().zip(ends).enumerate().flat_map(|(pc, (plan, end))| {
+        code.edges[plan.edge as usize..end].iter().filter(move |edge| edge.target as usize <= pc)
+    });
+    backwards.count() == 1
+}
+
+fn fields(module: &Module, node: Metadata) -> Vec<Metadata> {
+    module.node(node).map_or(Vec::new(), |node| node.fields.iter().map(|it| it.value).collect())
+}
+
+fn separation(module: &Module, [a, b]: [Attachments; 2]) -> Separation {
+    let list =
+        |tags, kind| module.attachment(tags, kind).map_or(Vec::new(), |it| fields(module, it));
+    let has = |tags, kind| module.attachment(tags, kind).is_some();
+    // Within some domain, every scope of the one access is ruled out by the other.
     let excludes = |one, other| {
-        list(one, "noalias").iter().any(|scope| list(other, "alias.scope").contains(scope))
+        let (excluded, scopes) = (list(one, "noalias"), list(other, "alias.scope"));
+        let domain = |scope: Metadata| fields(module, scope).get(1).copied();
+        scopes.iter().any(|&first| {
+            let mut fellows = scopes.iter().filter(|&&scope| domain(scope) == domain(first));
+            fellows.all(|scope| excluded.contains(scope))
+        })
     };
-    // A tag is a base type, an access type and an offset. `char` may alias anything.
-    let is_char = |ty: Metadata| matches!(fields(Some(ty)).first(), Some(&Metadata::Word(name)) if module[name].contains("omnipotent char"));
-    let types_clash = match (&list(a, "tbaa")[..], &list(b, "tbaa")[..]) {
-        (one, other) if one == other || one.is_empty() || other.is_empty() => false,
-        (&[base, ty, ..], &[other_base, other_ty, ..]) => {
-            let is_any = |base, ty| base == ty && is_char(ty);
-            !(is_any(base, ty)
-                || is_any(other_base, other_ty)
-                || (ty == other_ty && (base == ty || other_base == ty)))
-        }
-        _ => true,
+    let types = [a, b].map(|tags| TypeTag::of(module, &list(tags, "tbaa")));
+    let is_opaque = |tags, tag: Option<TypeTag>| {
+        has(tags, "tbaa.struct") || (has(tags, "tbaa") && tag.is_none())
     };
-    types_clash || excludes(a, b) || excludes(b, a)
+    Separation {
+        by_type: matches!(types, [Some(one), Some(other)] if !one.may_alias(module, other)),
+        by_scope: excludes(a, b) || excludes(b, a),
+        by_round: LOOP_KINDS.into_iter().any(|kind| has(a, kind) && has(b, kind)),
+        by_fields: a != b && (is_opaque(a, types[0]) || is_opaque(b, types[1])),
+    }
+}
+
+/// A `!tbaa` tag: a scalar of type `access`, at `offset` in an object of type `base`.
+#[derive(Clone, Copy)]
+struct TypeTag {
+    base: Metadata,
+    access: Metadata,
+    offset: u64,
+}
+
+impl TypeTag {
+    fn of(module: &Module, tag: &[Metadata]) -> Option<TypeTag> {
+        let &[base, access, offset, ..] = tag else { return None };
+        let is_named = matches!(fields(module, base).first(), Some(Metadata::Word(_)));
+        is_named.then_some(TypeTag { base, access, offset: number(module, offset)? })
+    }
+
+    /// The LangRef's rule: two tags alias if either can be reached from the other, going from a
+    /// struct to the field at the offset and from a scalar to its parent. So do those of two roots.
+    fn may_alias(self, module: &Module, other: TypeTag) -> bool {
+        let [mine, theirs] = [self, other].map(|tag| tag.path(module));
+        let reaches = |path: &[(Metadata, u64)], tag: TypeTag| {
+            let is_whole = tag.base == tag.access;
+            path.iter().any(|&(ty, offset)| ty == tag.base && (is_whole || offset == tag.offset))
+        };
+        mine.last().map(|end| end.0) != theirs.last().map(|end| end.0)
+            || reaches(&mine, other)
+            || reaches(&theirs, self)
+    }
+
+    fn path(self, module: &Module) -> Vec<(Metadata, u64)> {
+        let inner = |&(ty, offset): &(Metadata, u64)| {
+            let parts = fields(module, ty);
+            let members = parts.get(1..)?.chunks(2).map(|member| {
+                (member[0], member.get(1).and_then(|&at| number(module, at)).unwrap_or(0))
+            });
+            let (member, start) = members.rev().find(|&(_, start)| start <= offset)?;
+            Some((member, offset - start))
+        };
+        std::iter::successors(Some((self.base, self.offset)), inner).take(MAX_TYPE_DEPTH).collect()
+    }
+}
+
+fn number(module: &Module, field: Metadata) -> Option<u64> {
+    let Metadata::Value(value) = field else { return None };
+    module.as_int(value)?.to_u64()
 }

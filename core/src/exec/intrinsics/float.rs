@@ -26,7 +26,7 @@ pub fn approximate(name: &str) -> Option<fn(f64, f64) -> f64> {
 
 /// One lane of the result. None if there is no such intrinsic.
 pub fn apply(
-    machine: &Machine,
+    machine: &mut Machine,
     family: &str,
     flags: Flags,
     kind: FloatKind,

@@ -115,13 +115,14 @@ fn special(
             machine.pop_slots(keep);
         }
         ("va_start", &[list]) => machine.start_varargs(list)?,
+        ("va_end", &[list]) => machine.end_varargs(list)?,
         ("va_copy", &[to, from]) => machine.copy_varargs(to, from)?,
         ("assume", &[condition]) => assume(machine, plan, condition)?,
         ("trap" | "debugtrap" | "ubsantrap", _) => {
             return Err(Box::new(Stop::Aborted("it reaches a trap".into())));
         }
         (
-            "va_end" | "donothing" | "sideeffect" | "prefetch" | "noalias.scope.decl" | "fake.use"
+            "donothing" | "sideeffect" | "prefetch" | "noalias.scope.decl" | "fake.use"
             | "pseudoprobe",
             _,
         ) => {}

@@ -52,7 +52,7 @@ impl Machine {
         }
     }
 
-    fn write_errno(&mut self, value: Cell) {
+    pub fn write_errno(&mut self, value: Cell) {
         match self.errno_spot() {
             Some(spot) => self.write_leaf(spot, &Leaf::int(32), &[value]),
             None => self.runtime.errno = value,

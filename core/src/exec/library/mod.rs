@@ -57,6 +57,16 @@ impl Runtime {
         self.variables.iter().find(|&&(known, _)| known == name).map(|&(_, address)| address)
     }
 
+    /// Whether nothing has been read, written or drawn since `earlier`.
+    pub(super) fn is_in_state_of(&self, earlier: &Runtime) -> bool {
+        let progress =
+            |it: &Runtime| (it.stdout.len(), it.stderr.len(), it.position, it.has_met_end);
+        progress(self) == progress(earlier)
+            && self.errno == earlier.errno
+            && self.random == earlier.random
+            && self.stdin == earlier.stdin
+    }
+
     /// The next byte of the input, which stays unread.
     fn peek(&mut self) -> Option<u8> {
         if let Some(more) = self.more_input.clone().filter(|_| self.position == self.stdin.len()) {

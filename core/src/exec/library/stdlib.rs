@@ -62,12 +62,16 @@ pub fn find(name: &str) -> Option<Routine> {
             }
             number(i64::from(m.next_random() >> 1))
         },
-        // A run does not depend on when it happens.
-        "time" => |m, args| match args.pointer(m)? {
-            place if place.is_null() => number(0),
-            place => m.put(place, m.program.pointer_bits, Cell::plain(0)).and(number(0)),
+        // A plain run does not depend on when and where it happens. The checker's runs vary both.
+        "time" => |m, args| {
+            let (place, now) = (args.pointer(m)?, Cell::plain(m.read_clock()));
+            if !place.is_null() {
+                m.put(place, m.program.pointer_bits, now)?;
+            }
+            Ok(now)
         },
-        "clock" | "getenv" => |_, _| number(0),
+        "clock" => |m, _| Ok(Cell::plain(m.read_clock())),
+        "getenv" => environment_variable,
         "exit" | "_exit" | "_Exit" => |m, args| {
             m.audit_effect();
             m.runtime.skips_destructors = args.name != "exit";
@@ -187,6 +191,22 @@ impl Machine {
         last.push_back(next);
         next
     }
+}
+
+/// Null, or a digit that depends on the checker's choice of surroundings and on the name.
+fn environment_variable(machine: &mut Machine, args: &mut Args) -> Step<Cell> {
+    const DIGITS: &[u8] = b"0\x001\x002\x003\x00";
+    let Some(seed) = machine.audit.as_ref().map(|it| it.surroundings).filter(|&it| it != 0) else {
+        return number(0);
+    };
+    let name = args.string(machine)?;
+    let pick = name.iter().fold(seed >> 8, |sum, &byte| sum + u64::from(byte)) % 6;
+    if 2 * pick >= DIGITS.len() as u64 {
+        return number(0);
+    }
+    let values = machine.variable("environ", DIGITS.len() as u64)?;
+    machine.contents_mut(values.origin).write_bytes(0, DIGITS);
+    Ok(values.plus(2 * pick))
 }
 
 fn reallocate(machine: &mut Machine, args: &mut Args) -> Step<Cell> {

@@ -98,6 +98,12 @@ impl Lowering<'_> {
             never_returns: has("noreturn"),
             must_return: has("willreturn"),
             never_frees: has("nofree"),
+            never_recurses: has("norecurse"),
+            unmodelled: self
+                .program
+                .is_audited
+                .then(|| super::audit::unmodelled_in(module, func))
+                .flatten(),
             null_is_valid: has("null_pointer_is_valid"),
             flushes_denormals,
             is_collected,

@@ -1,0 +1,33 @@
+//! Where poison came from, so that a report can name the flag or the attribute that made it.
+
+use crate::exec::Machine;
+use crate::ir::{Inst, Symbol};
+use crate::text::{Numbering, Printer};
+
+/// An instruction that made poison of values that were none.
+#[derive(Clone)]
+pub(super) struct PoisonSource {
+    place: Option<(Symbol, Inst)>,
+    /// The broken promise, unless it is a flag, which the instruction's text shows.
+    cause: Option<String>,
+}
+
+impl Machine {
+    pub(in crate::exec) fn note_poison(&mut self, cause: Option<String>) {
+        let place = self.frames.last().map(|it| (it.code.name, it.code.plans[it.pc].inst));
+        if let Some(audit) = &mut self.audit {
+            audit.latest_poison = Some(PoisonSource { place, cause });
+        }
+    }
+
+    /// Says what has made poison last in this run, if anything has.
+    pub fn latest_poison(&self) -> Option<String> {
+        let PoisonSource { place, cause } = self.audit.as_ref()?.latest_poison.clone()?;
+        cause.map(|cause| format!("poison arises because {cause}")).or_else(|| {
+            let (module, (function, inst)) = (&self.program.module, place?);
+            let func = module.function(function)?;
+            let code = Printer::new(module).function(&func, Numbering::Kept).brief(inst);
+            Some(format!("poison arises at `{code}`"))
+        })
+    }
+}
