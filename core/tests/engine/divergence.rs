@@ -82,6 +82,15 @@ fn a_value_that_left_its_loop_is_not_compared_run_by_run() {
 }
 
 #[test]
+fn a_line_of_a_merged_block_is_compared_though_the_loop_runs_less_often() {
+    let ir = summing(10, "", "%term = add i32 %i, 0; «br label %rest; rest:|»")
+        .replace("%next, %loop]", "%next, «%rest|%loop»]")
+        .replace("%more, %loop]", "%more, «%rest|%loop»]")
+        .replace("add i32 %i, 1", "add i32 %i, «1|2»");
+    assert_eq!(sentence(&ir), "`%next` is 1 before, and 2 after");
+}
+
+#[test]
 fn a_loop_that_stops_early_parts_at_its_test() {
     let ir = summing(10, "", "%term = add i32 %i, 0").replace("slt", "«sle|slt»");
     assert_eq!(sentence(&ir), "`%again` is true before, and false after");

@@ -12,6 +12,7 @@
 mod blame;
 mod digest;
 mod line_values;
+mod pace;
 mod sample;
 mod sites;
 mod streams;

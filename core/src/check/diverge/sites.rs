@@ -1,6 +1,6 @@
 //! What the two runs of a step can be compared at: the instructions that both sides have.
 
-use crate::analysis::{Cfg, DomTree, Loops};
+use super::pace::Control;
 use crate::check::subject::{Subject, each_constant};
 use crate::exec::{Moment, Phase};
 use crate::ir::{Block, ConstKind, Function, Inst, Module, Opcode, Symbol, Type};
@@ -83,7 +83,8 @@ impl Sites {
 
     fn add(&mut self, sides: [Function; 2], modules: [&Module; 2], keeps_callers: bool) {
         let ([old, new], mut sites) = (&sides, SecondaryMap::<Inst, [Option<u32>; 3]>::new());
-        let steady = steady_blocks([old, new]);
+        let [old_control, new_control] = [old, new].map(Control::of);
+        let mut keeps_pace = FxHashMap::default();
         for inst in new.all_code().filter(|&inst| old.has_inst(inst)) {
             let [Some(from), Some(to)] = [old, new].map(|func| func.block_of(inst)) else {
                 continue;
@@ -109,6 +110,10 @@ impl Sites {
             let has_choice = is_branch(old)
                 && is_branch(new)
                 && [old, new].iter().any(|func| func.operands(inst).len() > 1);
+            let is_steady = keeps_callers
+                && *keeps_pace
+                    .entry((from, to))
+                    .or_insert_with(|| old_control.keeps_pace(from, &new_control, to));
             for (aspect, is_there) in [
                 (Aspect::Result, has_result && new[inst].opcode != Opcode::Alloca),
                 (Aspect::Operands, has_operands),
@@ -123,7 +128,6 @@ impl Sites {
                     targets = sorted(new.successors(to));
                     targets.retain(|target| earlier.binary_search(target).is_ok());
                 }
-                let is_steady = keeps_callers && from == to && steady[to];
                 sites[inst][aspect as usize] = Some(self.all.len() as u32);
                 self.all.push(Site { function: new.name(), aspect, is_steady, targets });
             }
@@ -150,36 +154,4 @@ fn mentions(module: &Module, users: &[Symbol]) -> FxHashMap<Symbol, usize> {
         });
     }
     counts
-}
-
-/// The blocks that are entered from the same blocks on both sides, and lie in the same loops. A loop
-/// that was rotated, peeled or vectorised is entered in another way, and an unrolled one has grown.
-fn steady_blocks(sides: [&Function; 2]) -> SecondaryMap<Block, bool> {
-    // For each block, the headers of the loops around it; for each header, the size of its loop.
-    let [(old_nests, old_sizes), (new_nests, new_sizes)] = sides.map(|func| {
-        let cfg = Cfg::new(func);
-        let loops = Loops::new(&cfg, &DomTree::new(&cfg));
-        let mut nests = SecondaryMap::<Block, Vec<Block>>::new();
-        let mut sizes = SecondaryMap::<Block, usize>::new();
-        for block in func.blocks() {
-            nests[block] = loops.around(block).map(|around| loops[around].header).collect();
-            let size = func.code(block).count();
-            nests[block].iter().for_each(|&header| sizes[header] += size);
-        }
-        (nests, sizes)
-    });
-    let [old, new] = sides;
-    let mut keeps_entries = SecondaryMap::<Block, bool>::new();
-    for block in new.blocks().filter(|&block| old.has_block(block)) {
-        keeps_entries[block] = sorted(old.predecessors(block)) == sorted(new.predecessors(block));
-    }
-    let is_kept =
-        |&header: &Block| keeps_entries[header] && 2 * new_sizes[header] < 3 * old_sizes[header];
-    let mut steady = SecondaryMap::new();
-    for block in new.blocks() {
-        let nest = &new_nests[block];
-        steady[block] =
-            keeps_entries[block] && *nest == old_nests[block] && nest.iter().all(is_kept);
-    }
-    steady
 }

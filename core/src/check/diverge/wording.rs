@@ -88,8 +88,8 @@ impl Finding<'_> {
             (false, _) => "is not there",
             (true, None) => "does not run",
             (true, _) if is_overwritten => {
-                values[side] = "writes last";
-                "does not"
+                values[side] = "is the last write";
+                "is not the last write"
             }
             (true, _) => return None,
         };
