@@ -48,6 +48,8 @@ test("Replay puts both runs' values beside the lines of its own step", async ({ 
   await expect(value("%div = ashr")).toHaveAttribute("data-value", "-1");
   await expect(value("%div = ashr")).toBeInViewport();
   await expect(value("%b0 = ")).toHaveAttribute("data-value", "0 → -1");
+  const isBesideItsLine = (it: Element) => it.getBoundingClientRect().top === it.parentElement?.getBoundingClientRect().top;
+  expect(await value("%b0 = ").evaluate(isBesideItsLine)).toBe(true);
   await app.goTo("Input");
   await expect(app.text.locator(".replayed-value")).toHaveCount(0);
 });
