@@ -122,21 +122,20 @@ impl Workpiece {
         let mut change = None;
         if function.is_untouched_since(origin) {
             self.unpacked = Some(copy);
-        } else if let Some(mut lineage) = function.take_edits()
-            && let mut after = function.pack(Some(origin))
+        } else if let Some(lineage) = function.take_edits()
+            && let after = function.pack(Some(origin))
             && !after.same_text(origin)
         {
-            let mut findings = verify_with(function, module, &self.flows.of(function));
+            let findings = verify_with(function, module, &self.flows.of(function));
+            let made =
+                change.insert(Change { state: State::Parsed(after.into()), findings, lineage });
             if let Some(ids) = ids {
-                after = ids.expand(&after, &before);
-                lineage.iter_mut().for_each(|edit| *edit = ids.original_lineage(*edit));
-                findings.iter_mut().for_each(|found| found.place = ids.original_line(found.place));
+                made.restore_ids(ids, &before);
             }
+            self.state = made.function().expect("the state is parsed").clone();
             if before.gists().is_some() {
-                after.describe(&mut Describer::new(module));
+                self.state.describe(&mut Describer::new(module));
             }
-            self.state = Arc::new(after);
-            change = Some(Change { state: State::Parsed(self.state.clone()), findings, lineage });
         }
         remarks.extend(change.iter().flat_map(|change| blame(pass.name, change)));
         Some(PassOutcome { before, change, remarks: (!remarks.is_empty()).then(|| remarks.into()) })

@@ -2,7 +2,7 @@
 
 use super::{Dump, Listing, Remark};
 use crate::Map;
-use crate::ir::{Declarations, Lineage, Module, PackedFunction, Symbol};
+use crate::ir::{Declarations, DenseIds, Lineage, Module, PackedFunction, Symbol};
 use crate::verify::{Finding, verify};
 use std::sync::Arc;
 
@@ -101,6 +101,15 @@ impl Change {
     pub fn verified(function: Arc<PackedFunction>, module: &Module) -> Change {
         let findings = verify(&function.unpack_without_uses(), module);
         Change { state: State::Parsed(function), findings, lineage: Vec::new() }
+    }
+
+    /// Translates a change that was made to a dense copy of `before`.
+    pub(crate) fn restore_ids(&mut self, ids: &DenseIds, before: &PackedFunction) {
+        if let State::Parsed(state) = &mut self.state {
+            *state = Arc::new(ids.expand(state, before));
+        }
+        self.lineage.iter_mut().for_each(|edit| *edit = ids.original_lineage(*edit));
+        self.findings.iter_mut().for_each(|found| found.place = ids.original_line(found.place));
     }
 
     pub fn function(&self) -> Option<&Arc<PackedFunction>> {

@@ -20,6 +20,7 @@ use crate::ir::{Block, Function, Inst, LineId, Opcode, Predicate, Value};
 use crate::passes::{PassContext, args};
 use crate::trace::Arg;
 use motion::{Motions, Widening};
+use portions::Portions;
 
 const ELEMENTS: &str =
     "The loop at {} only stores a constant to consecutive elements, so one call of {} replaces it.";
@@ -27,8 +28,6 @@ const CHECKED: &str = "The loop at {} only stores a constant, so a call of {} fi
                        loop stays for an index that wraps, or a count that does not fit an `i32`.";
 const ROWS: &str =
     "The loop at {} only fills rows at a constant stride, so one call of {} replaces it.";
-const PORTIONS: &str = "{} repeats the call while 2^31 or more are left, as the counter may start \
-                        below zero.";
 
 /// A loop that only fills memory.
 struct Fill {
@@ -69,6 +68,7 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
     let aliasing = Aliasing::new(func, cx.module);
     let is_funclet = |inst| matches!(func[inst].opcode, Opcode::CatchPad | Opcode::CleanupPad);
     let has_funclets = func.all_code().any(is_funclet);
+    let mut portions = Portions::default();
     each_loop(func, cx, &mut |func, cx, nest, body| -> Result<(), Missed> {
         let fill = matching::recognise(func, cx.module, &aliasing, nest, body)?;
         if has_funclets {
@@ -88,10 +88,8 @@ pub fn run(func: &mut Function, cx: &mut PassContext) {
         let callee = runtime::declare(cx.module, routine)?;
         let call = rewrite::replace(&mut cx.builder(func), body, &fill, callee);
         cx.applied(template, args![body.header, callee, Arg::At(LineId::Inst(call))]);
-        if fill.needs_portions {
-            let block = portions::repeat_call(&mut cx.builder(func), call, &fill.shape);
-            cx.applied(PORTIONS, args![block]);
-        }
+        portions.note(&fill, call);
         Ok(())
     });
+    portions.make_loops(func, cx);
 }
