@@ -49,7 +49,7 @@ enum JobStage {
     Waiting,
     /// A part of a log, for this job alone.
     Reading(Reader, Trace),
-    Tracing(Tracer, Trace),
+    Tracing(Box<Tracer>, Trace),
 }
 
 impl Job {
@@ -176,7 +176,7 @@ impl Job {
 
     fn run_passes(&mut self, mut trace: Trace, document: &Document, pipeline: &Pipeline) {
         let tracer = Tracer::new(document, pipeline, &mut trace, self.function);
-        self.stage = JobStage::Tracing(tracer, trace);
+        self.stage = JobStage::Tracing(Box::new(tracer), trace);
     }
 }
 

@@ -1,13 +1,10 @@
 ; passes: inline
-declare void @use(ptr) nocallback
 define void @large() {
   %buffer = alloca [40000 x i8]
-  call void @use(ptr %buffer)
   ret void
 }
 define void @medium() {
   %buffer = alloca [1000 x i8]
-  call void @use(ptr %buffer)
   ret void
 }
 define void @twice() noinline {
@@ -26,28 +23,23 @@ define void @through_a_pointer(ptr %again) {
   ret void
 }
 ; ---- expected ----
-; inline applied @twice: Inlined `@large` (size 3): it is small.
-; inline missed @twice: `@large` (size 3) is not inlined: its slots would make the caller's frame too large.
-; inline missed @above_twice: `@large` (size 3) is not inlined: its slots would make the caller's frame too large.
-; inline missed @above_twice: `@twice` (size 4) is not inlined: it is `noinline`.
-; inline missed @through_a_pointer: `@medium` (size 3) is not inlined: its slots would make the caller's frame too large.
-; declare void @use(ptr) nocallback
-;
+; inline applied @twice: Inlined `@large` (size 2): it is small.
+; inline missed @twice: `@large` (size 2) is not inlined: its slots would make the caller's frame too large.
+; inline missed @above_twice: `@large` (size 2) is not inlined: its slots would make the caller's frame too large.
+; inline missed @above_twice: `@twice` (size 3) is not inlined: it is `noinline`.
+; inline missed @through_a_pointer: `@medium` (size 2) is not inlined: its slots would make the caller's frame too large.
 ; define void @large() {
 ;   %buffer = alloca [40000 x i8]
-;   call void @use(ptr %buffer)
 ;   ret void
 ; }
 ;
 ; define void @medium() {
 ;   %buffer = alloca [1000 x i8]
-;   call void @use(ptr %buffer)
 ;   ret void
 ; }
 ;
 ; define void @twice() noinline {
 ;   %buffer = alloca [40000 x i8]
-;   call void @use(ptr %buffer)
 ;   call void @large()
 ;   ret void
 ; }
