@@ -145,11 +145,9 @@ export class Playground {
   /** Makes the engine's worker die, and waits until its successor has caught up. */
   async crash(): Promise<void> {
     const successor = this.page.waitForEvent("worker");
-    for (const worker of this.page.workers()) {
-      await worker.evaluate(() => {
-        if (self.name === "engine") setTimeout(() => reportError(new Error("staged crash")));
-      });
-    }
+    const die = () => void (self.name === "engine" && setTimeout(() => reportError(new Error("staged crash"))));
+    // The page may end the other worker at any moment.
+    await Promise.allSettled(this.page.workers().map((worker) => worker.evaluate(die)));
     await successor;
     await this.settled();
   }
