@@ -37,7 +37,7 @@ pub fn rows(corpus: &Path) -> Vec<Row> {
             &right,
             |path| {
                 holds(path, |verdicts| {
-                    verdicts.iter().any(|verdict| matches!(verdict, Verdict::NoDifference { .. }))
+                    verdicts.iter().any(|verdict| matches!(verdict, Verdict::Tested { .. }))
                 })
                 .filter(|_| !read(path).contains("@llvm.x86."))
             },

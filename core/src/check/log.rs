@@ -57,13 +57,31 @@ pub fn judge_listing(kind: &ListingKind) -> Verdict {
     Verdict::Unchecked { reason }
 }
 
-/// Adds the way to a complete log to the reason why something is not checked.
-pub fn advise(reason: &str) -> Verdict {
-    Verdict::Unchecked { reason: format!("{reason}; {ADVICE}") }
+/// Adds what the log tells about a verdict: who else may be to blame, or how to get a better log.
+pub fn explain(trace: &Trace, step: usize, function: Symbol, mut verdict: Verdict) -> Verdict {
+    let is_run = step > 0 && !trace.steps()[step].listings.contains_key(&function);
+    match &mut verdict {
+        Verdict::Differs(difference) => blame(trace, step, function, difference),
+        Verdict::Unchecked { reason }
+            if is_run && is_partial_around(trace, step) && !has_module_scope(trace) =>
+        {
+            *reason += &format!("; {ADVICE}")
+        }
+        _ => {}
+    }
+    verdict
+}
+
+/// Whether the log prints the whole module even after a pass on a part of it.
+fn has_module_scope(trace: &Trace) -> bool {
+    trace.steps().iter().any(|step| {
+        let dump = step.dump.as_ref().filter(|_| step.has_changes());
+        dump.is_some_and(|dump| dump.is_complete && dump.unit != Unit::Module)
+    })
 }
 
 /// Widens the blame for a difference to the passes that had no whole dump of `function`.
-pub fn blame(trace: &Trace, step: usize, function: Symbol, difference: &mut Difference) {
+fn blame(trace: &Trace, step: usize, function: Symbol, difference: &mut Difference) {
     let states = trace.restating_steps(function);
     let since = states[..states.partition_point(|&state| state < step)].last().unwrap_or(&0);
     let is_unseen = |&index: &usize| {

@@ -1,147 +1,147 @@
-//! Looking for an input that shows a difference.
+//! Tries many inputs on one function. How many depends on that function alone.
 
-use super::attempt::{RUN_COST, attempt};
-use super::expose::expose;
+use super::Options;
+use super::attempt::attempt;
+use super::evidence::Evidence;
 use super::scene::{Input, argument_widths};
-use super::subject::{StepPair, Subject};
+use super::subject::Subject;
 use super::trial::{TrialOutcome, TrialReport};
-use super::{Options, Verdict};
-use crate::Map;
-use crate::ir::Symbol;
+use crate::exec::Coverage;
+use crate::ir::{Opcode, Symbol, Type};
 
-/// Every input is tried if the arguments have at most this many bits.
+/// Every input is tried if the arguments have at most this many bits, as long as that takes no more
+/// than so many instructions an input.
 const MAX_EXHAUSTIVE_BITS: u32 = 16;
+const EXHAUSTIVE_COST: u64 = 200;
+/// The seeded inputs stop at this cost in instructions, or at the higher one while a changed line
+/// has not run.
+const USUAL_COST: u64 = 100_000;
+const MAX_COST: u64 = 400_000;
+const MIN_RUNS: u64 = 8;
+const MAX_RUNS: u64 = 4096;
+/// What setting up a run costs, in instructions, without memory to fill and with it.
+const PLAIN_SETUP_COST: u64 = 10;
+const MEMORY_SETUP_COST: u64 = 150;
 /// How often one input is tried again with memory that suits the function better.
 const MAX_RETRIES: usize = 12;
-/// How many seeded inputs even the slowest function gets.
-const MIN_RUNS: u64 = 8;
 
-/// How many inputs a function gets. It stops at either bound.
-#[derive(Clone, Copy)]
-pub struct Effort {
-    runs: u64,
-    instructions: u64,
-    exhaustive_bits: u32,
-}
-
-impl Effort {
-    pub fn for_jobs(jobs: usize, is_log: bool) -> Effort {
-        let runs = if jobs <= 3 { 4096 } else { 256 };
-        // A log shows each function dozens of times.
-        let (total, exhaustive_bits) =
-            if is_log && jobs > 8 { (30_000_000, 8) } else { (100_000_000, MAX_EXHAUSTIVE_BITS) };
-        let instructions = (total / jobs.max(1) as u64).clamp(50_000, 4_000_000);
-        Effort { runs, instructions, exhaustive_bits }
-    }
-}
-
-/// The runs so far.
-#[derive(Default)]
-struct RunTally {
-    agreed: u32,
-    /// How often the code before the step was undefined, by place.
-    vacuous: Map<Option<(Symbol, usize)>, u32>,
-    unsure: Map<String, u32>,
+struct Search<'a> {
+    subject: &'a Subject,
+    options: &'a Options,
+    evidence: &'a mut Evidence,
+    /// The latest. It keeps what has been learned about the memory that the function needs.
+    input: Input,
+    setup_cost: u64,
     cost: u64,
-    has_learned: bool,
-    /// What a log lacks that kept a run from being judged.
-    gap: Option<String>,
 }
 
-impl RunTally {
-    /// Counts a run, and gives whether it shows a difference.
-    fn add(&mut self, report: &TrialReport) -> bool {
-        self.cost += report.cost + RUN_COST;
-        match &report.outcome {
-            TrialOutcome::Unsure(reason) if report.has_gap => self.gap = Some(reason.clone()),
-            TrialOutcome::Doubted(reason) => self.gap = Some(reason.clone()),
-            TrialOutcome::Agrees => self.agreed += 1,
-            TrialOutcome::Vacuous(place) => *self.vacuous.entry(*place).or_default() += 1,
-            TrialOutcome::Unsure(reason) => *self.unsure.entry(reason.clone()).or_default() += 1,
-            TrialOutcome::Differs(..) => return true,
+/// Gives an input that shows a difference, or else adds all runs to `evidence`.
+pub fn many_inputs(subject: &Subject, options: &Options, evidence: &mut Evidence) -> Option<Input> {
+    let has_memory =
+        !subject.variables.is_empty() || subject.header.params.iter().any(|it| it.ty == Type::PTR);
+    let setup_cost = if has_memory { MEMORY_SETUP_COST } else { PLAIN_SETUP_COST };
+    let input = Input::default();
+    let mut search = Search { subject, options, evidence, input, setup_cost, cost: 0 };
+    (search.every_input() || search.seeded_inputs()).then_some(search.input)
+}
+
+/// What the runs since the last call have executed of `function`, on both sides.
+pub fn take_coverage(subject: &Subject, function: Symbol) -> [Coverage; 2] {
+    subject.programs.each_ref().map(|program| program.take_coverage(function))
+}
+
+impl Search<'_> {
+    fn every_input(&mut self) -> bool {
+        let Some(widths) = argument_widths(self.subject) else { return false };
+        let bits: u32 = widths.iter().sum();
+        if bits > MAX_EXHAUSTIVE_BITS {
+            return false;
+        }
+        let count = 1u64 << bits;
+        for number in 0..count {
+            if self.cost > USUAL_COST + EXHAUSTIVE_COST * number {
+                return false;
+            }
+            let mut rest = number;
+            let field = |&width: &u32| {
+                let bits = rest & ((1 << width) - 1);
+                rest >>= width;
+                Some(bits)
+            };
+            self.input.fixed = widths.iter().map(field).collect();
+            if self.differs(number) {
+                return true;
+            }
+        }
+        if self.evidence.function == self.subject.entry && depends_on_arguments_alone(self.subject)
+        {
+            self.evidence.close();
         }
         false
     }
 
-    fn verdict(self) -> Verdict {
-        if let Some(reason) = self.gap {
-            return Verdict::Unchecked { reason };
+    fn seeded_inputs(&mut self) -> bool {
+        self.cost = 0;
+        self.input.fixed.clear();
+        for seed in 0..MAX_RUNS {
+            let budget = if self.evidence.has_run_every_line() { USUAL_COST } else { MAX_COST };
+            if seed >= MIN_RUNS && self.cost > budget {
+                break;
+            } else if self.differs(seed) {
+                return true;
+            }
         }
-        let (vacuous, commonest) = (
-            self.vacuous.values().sum(),
-            self.unsure.into_iter().rev().max_by_key(|&(_, count)| count),
-        );
-        match commonest {
-            _ if self.agreed > 0 => Verdict::NoDifference { runs: self.agreed },
-            Some((reason, _)) => Verdict::Unchecked { reason },
-            // Where the function needs memory of some shape, it is likelier that ours has the wrong one.
-            None if self.has_learned => Verdict::Unchecked {
-                reason: "every input that was tried is undefined before the step".into(),
-            },
-            None => Verdict::NoDifference { runs: vacuous },
-        }
+        false
     }
-}
 
-/// The verdict on one function, and the function that is to blame for a difference.
-pub fn many_inputs(
-    pair: &StepPair,
-    subject: &Subject,
-    options: &Options,
-    effort: Effort,
-) -> (Symbol, Verdict) {
-    let widths = argument_widths(subject).unwrap_or_default();
-    let bits: u32 = widths.iter().sum();
-    // Runs that are all undefined may be so for what a log lacks.
-    let mut tally = RunTally { has_learned: pair.before.gaps.is_some(), ..RunTally::default() };
-    let mut input = Input::default();
-    let every = if (1..=effort.exhaustive_bits).contains(&bits) { 1 << bits } else { 0 };
-    let mut budget = effort.instructions + 1000 * every;
-    for run in 0..every + effort.runs {
-        if run == every {
-            budget = tally.cost + effort.instructions;
-        }
-        if tally.cost > budget && !(every..every + MIN_RUNS).contains(&run) {
-            continue;
-        }
-        let mut rest = run;
-        let field = |&width: &u32| {
-            let bits = rest & ((1 << width) - 1);
-            rest >>= width;
-            Some(bits)
-        };
-        (input.seed, input.fixed) = if run < every {
-            (run, widths.iter().map(field).collect())
-        } else {
-            (run - every, Vec::new())
-        };
-        let mut report = attempt(subject, &input, options);
+    fn differs(&mut self, seed: u64) -> bool {
+        self.input.seed = seed;
+        let (mut report, mut coverage) = self.run();
         for _ in 0..MAX_RETRIES {
             let Some(layout) = report.layout.take() else { break };
-            (input.layout, tally.has_learned, tally.cost) =
-                (layout, true, tally.cost + report.cost);
-            report = attempt(subject, &input, options);
+            self.input.layout = layout;
+            (report, coverage) = self.run();
         }
-        if tally.add(&report) {
-            return expose(pair, subject, input, options);
+        let differs = matches!(report.outcome, TrialOutcome::Differs(..));
+        if !differs {
+            self.evidence.add(&report, &coverage);
         }
+        differs
     }
-    (subject.entry, tally.verdict())
+
+    fn run(&mut self) -> (TrialReport, [Coverage; 2]) {
+        let (subject, is_wanted) = (self.subject, !self.evidence.has_run_every_line());
+        let coverage = || match is_wanted {
+            true => take_coverage(subject, self.evidence.function),
+            false => Default::default(),
+        };
+        // Earlier runs, of this function or of others, have left their marks.
+        coverage();
+        let report = attempt(subject, &self.input, self.options);
+        self.cost += report.cost + self.setup_cost;
+        (report, coverage())
+    }
 }
 
-/// The verdict on `@main` with the user's input, and the run that it rests on.
-pub fn whole_program(
-    pair: &StepPair,
-    subject: &Subject,
-    options: &Options,
-) -> ((Symbol, Verdict), TrialReport) {
-    let input = Input { is_program: true, ..Input::default() };
-    let (report, mut tally) =
-        (attempt(subject, &input, options), RunTally { has_learned: true, ..RunTally::default() });
-    let judged = if tally.add(&report) {
-        expose(pair, subject, input, options)
-    } else {
-        (subject.entry, tally.verdict())
-    };
-    (judged, report)
+/// Whether neither state reads memory, calls anything but an intrinsic, or makes a free choice.
+fn depends_on_arguments_alone(subject: &Subject) -> bool {
+    subject.programs.iter().all(|program| {
+        let module = &program.module;
+        let function = module.function(subject.entry).expect("a subject has a body on both sides");
+        let is_slot =
+            |value| function.definition(value).is_some_and(|it| it.0.opcode == Opcode::Alloca);
+        function.all_code().all(|inst| match function[inst].opcode {
+            Opcode::Load => is_slot(function.operands(inst)[0]),
+            Opcode::Call => module.intrinsic(&function, inst).is_some_and(|name| {
+                !["mem", "masked", "is.constant", "objectsize"]
+                    .iter()
+                    .any(|it| name.starts_with(it))
+            }),
+            Opcode::Invoke | Opcode::CallBr | Opcode::VaArg | Opcode::Freeze | Opcode::PtrToInt => {
+                false
+            }
+            Opcode::CmpXchg | Opcode::AtomicRmw => false,
+            _ => true,
+        })
+    })
 }

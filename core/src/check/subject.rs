@@ -24,8 +24,10 @@ pub struct StepPair {
     pub after: Rc<Program>,
     /// The functions that have a body on both sides, and another one.
     pub changed: Vec<Symbol>,
+    /// Those, and all others that the step has changed.
+    pub touched: Vec<Symbol>,
     /// Whether the step may have changed what internal functions and globals mean.
-    is_module_wide: bool,
+    pub is_module_wide: bool,
 }
 
 /// One function to run on both sides.
@@ -88,6 +90,7 @@ impl StepPair {
             .filter(|name| has_body(&before, name) && has_body(&after, name));
         StepPair {
             changed: changed.copied().collect(),
+            touched: trace.steps()[step].changes.keys().copied().collect(),
             before,
             after,
             is_module_wide: log::is_module_wide(trace, step),
@@ -112,7 +115,7 @@ impl StepPair {
         let [Some(before), Some(after)] = modules.map(|module| {
             module.functions.get(&entry).filter(|function| !function.is_declaration())
         }) else {
-            return Err("it has no body after the step".into());
+            return Err("it has a body on only one side of the step".into());
         };
         let signature = |header: &Header| {
             (
@@ -225,71 +228,4 @@ fn survey(
             _ => {}
         });
     }
-}
-
-/// The functions that other modules can call and that reach something which `step` changed.
-pub fn visible_entries(trace: &Trace, step: usize) -> Vec<Symbol> {
-    let (before, after) = (trace.module_at(step - 1), trace.module_at(step));
-    let mut users = Map::<Symbol, Vec<Symbol>>::default();
-    for &user in before.functions.keys().chain(before.decls.globals.keys()) {
-        each_constant(&before, user, &mut |kind, _| {
-            if let ConstKind::Global(used) = kind {
-                users.entry(*used).or_default().push(user);
-            }
-        });
-    }
-    let (old, new) = (&before.decls, &after.decls);
-    let mut work: Vec<Symbol> = trace.steps()[step].changes.keys().copied().collect();
-    work.extend(
-        old.globals
-            .iter()
-            .filter(|&(name, global)| new.globals.get(name) != Some(global))
-            .map(|(name, _)| name),
-    );
-    // A number such as `#0` or `!0` may have come to mean something else, anywhere.
-    if (&old.attribute_groups, &old.structs, &old.metadata)
-        != (&new.attribute_groups, &new.structs, &new.metadata)
-    {
-        work.extend(before.definitions());
-    }
-    let mut affected = FxHashSet::default();
-    while let Some(name) = work.pop() {
-        if affected.insert(name) {
-            work.extend(users.get(&name).into_iter().flatten());
-        }
-    }
-    let is_visible = |name: &Symbol| {
-        let is_hidden = |module: &Module| {
-            module.functions.get(name).is_some_and(|it| is_local(module, it.header().linkage))
-        };
-        // What makes a function internal knows all its callers.
-        !is_hidden(&before)
-            && (!is_hidden(&after) || &before[*name] == "main")
-            && !is_dropped(trace, step, *name)
-    };
-    before.definitions().filter(|name| affected.contains(name) && is_visible(name)).collect()
-}
-
-/// Whether the step has given up a function that no other module needs from this one.
-pub fn is_dropped(trace: &Trace, step: usize, name: Symbol) -> bool {
-    let Some(before) = trace.packed_at(step - 1, name) else { return false };
-    let (module, linkage) = (trace.declarations_at(step - 1), before.header().linkage);
-    let is_copy = |word: &str| word.starts_with("linkonce") || word == "available_externally";
-    if !is_local(&module, linkage) && !module.attributes(linkage).any(|(word, _)| is_copy(word)) {
-        return false;
-    }
-    let Some(after) = trace.packed_at(step, name) else { return true };
-    // LLVM's inliner leaves an `unreachable` in place of an unused body, and deletes it later.
-    let mut code = after.blocks().iter().flat_map(|block| block.insts());
-    let is_unused = || {
-        let (module, mut is_used) = (trace.module_at(step), false);
-        for &user in module.functions.keys().chain(module.decls.globals.keys()) {
-            each_constant(&module, user, &mut |kind, _| {
-                is_used |= *kind == ConstKind::Global(name)
-            });
-        }
-        !is_used
-    };
-    after.is_declaration()
-        || (code.all(|(_, data, _)| data.opcode == Opcode::Unreachable) && is_unused())
 }

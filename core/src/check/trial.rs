@@ -47,7 +47,6 @@ pub struct TrialReport {
     /// The functions that ran before the step.
     pub entered: Vec<Symbol>,
     pub cost: u64,
-    pub is_out_of_fuel: bool,
     /// It is unsure because of something that a log or a slice lacks.
     pub has_gap: bool,
 }
@@ -105,7 +104,6 @@ pub fn run(subject: &Subject, input: &Input, options: &Options) -> TrialReport {
         choices: audit.choices[..audit.choices_made].to_vec(),
         entered: audit.entered.iter().copied().collect(),
         cost: before.executed + after.executed,
-        is_out_of_fuel: matches!(trial.stops[BEFORE], Some(Stop::Limit(_))),
         has_gap: trial.has_gap,
         outcome,
     }

@@ -4,6 +4,7 @@
 
 mod comparison;
 mod edit;
+mod files;
 mod frozen;
 mod job;
 mod link;
@@ -150,6 +151,9 @@ pub struct RunSetup {
     /// In calls.
     #[serde(skip_serializing_if = "is_default")]
     pub depth: Option<u32>,
+    /// The passes whose steps are not checked.
+    #[serde(skip_serializing_if = "is_default")]
+    pub skip: Vec<String>,
 }
 
 /// What the author says about a step, as plain text.

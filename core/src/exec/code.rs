@@ -162,6 +162,8 @@ pub struct Plan {
     /// The first of a terminator's edges.
     pub edge: u32,
     pub extra: Extra,
+    /// See [`Program::take_coverage`](super::Program::take_coverage).
+    pub is_reached: std::cell::Cell<bool>,
 }
 
 pub enum Extra {
@@ -194,4 +196,5 @@ pub struct Jump {
     pub target: u32,
     /// The target's phis, as copies from one register to another that are made in order.
     pub moves: Box<[(Reg, Reg)]>,
+    pub is_taken: std::cell::Cell<bool>,
 }

@@ -106,6 +106,7 @@ impl Machine {
             self.executed = end - left;
             if left > 0 {
                 let plan = &code.plans[frame.pc];
+                plan.is_reached.set(true);
                 self.executed += 1;
                 self.step(plan)?;
                 self.memory.settle()?;
@@ -150,6 +151,7 @@ impl Machine {
 #[inline(always)]
 fn follow(code: &Code, edge: u32, registers: &mut [Cell]) -> usize {
     let edge = &code.edges[edge as usize];
+    edge.is_taken.set(true);
     for &(from, to) in &edge.moves {
         registers[to as usize] = registers[from as usize];
     }

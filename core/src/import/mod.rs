@@ -5,6 +5,7 @@
 
 mod declarations;
 mod dump;
+pub mod files;
 mod identity;
 mod kind;
 pub mod log;

@@ -151,12 +151,10 @@ impl Lesson {
 
     /// Where the checker finds a difference. It must be able to check every function that a step keeps.
     fn faulty_steps(&self) -> BTreeSet<usize> {
-        let mut checker = Checker::new(&self.trace, Options::default());
         let mut faulty = BTreeSet::new();
-        while checker.remaining() > 0 {
-            let Some(checked) = checker.advance(&self.trace) else { continue };
+        for checked in Checker::all(&self.trace, Options::default()) {
             match checked.verdict {
-                Verdict::NoDifference { .. } => {}
+                Verdict::Tested { .. } => {}
                 Verdict::Unchecked { .. }
                     if self
                         .trace

@@ -58,7 +58,7 @@ fn share(compiler: &str, file: &str, has_module_scope: bool) -> [usize; 2] {
     let (mut checked, mut unchecked) = (BTreeSet::new(), BTreeSet::new());
     for found in verdicts(&trace) {
         match found.verdict {
-            Verdict::NoDifference { .. } => checked.insert(found.step),
+            Verdict::Tested { .. } => checked.insert(found.step),
             Verdict::Unchecked { .. } => unchecked.insert(found.step),
             _ => panic!("{compiler}, {file}, {}: {found:?}", trace.steps()[found.step].pass()),
         };

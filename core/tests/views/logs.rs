@@ -7,7 +7,8 @@ mod properties;
 use crate::page::Page;
 use crate::programs::steps_of;
 use irstep::document::{Document, StepName, has_body};
-use irstep::import::log::{Part, Reader, UNLOGGED_PASS, is_log, join};
+use irstep::import::files::{self, NamedText};
+use irstep::import::log::{Part, Reader, UNLOGGED_PASS, is_log};
 use irstep::slice::print_function_module;
 use irstep::text::{Diagnostic, Severity};
 use irstep::trace::{RemarkKind, Step, Trace};
@@ -147,13 +148,19 @@ fn every_form_is_read_however_the_file_was_saved() {
     }
 }
 
+fn join(files: &[(impl ToString, String)]) -> String {
+    let named =
+        files.iter().map(|(name, text)| NamedText { name: name.to_string(), text: text.clone() });
+    files::join(&named.collect::<Vec<_>>())
+}
+
 #[test]
 fn another_compiler_dumps_modules_or_files() {
     let trace = read(GENERIC);
     assert_eq!(outline(&trace), ["input f", "fold on constants f", "2-outline g h"]);
     assert_eq!([1, 2].map(|step| trace.steps()[step].is_module_wide), [false, true]);
     let file = |n| format!("\u{feff}define i32 @f() {{\n  ret i32 {n}\n}}");
-    let log = join(&[("0.ll", file(1)), ("out/1-fold.ll", file(2)), ("2.dce.ll", file(2))]);
+    let log = join(&[("0.ll", file(1)), ("1-fold.ll", file(2)), ("2.dce.ll", file(2))]);
     assert_eq!(outline(&read(&log)), ["input f", "1-fold f", "2.dce"]);
 }
 

@@ -1,7 +1,7 @@
 //! A stand-in for the page: it owns a document, takes every proposal, and keeps the latest reply
 //! of each kind. What the real page does with its document is tested in `web/`.
 
-use irstep::document::{Comparison, Document, Edit, StepName, View};
+use irstep::document::{Comparison, Document, StepName, View};
 use irstep::view::*;
 use std::{cell::RefCell, collections::HashMap, rc::Rc};
 
@@ -222,14 +222,10 @@ impl Page {
         for reply in wire::decode::<Vec<Reply>>(&wire::encode(&replies)).unwrap() {
             match reply {
                 Reply::Catalog(_) => {}
-                Reply::Opened(Ok(Opened::Document(opened))) => {
+                Reply::Opened(Ok(Opened::Document(opened) | Opened::Program(opened))) => {
                     self.tell(|revision| revision.document = *opened);
                 }
-                Reply::Opened(Ok(Opened::Program { input, second_file })) => {
-                    let edits = Vec::from_iter(second_file.map(Edit::second_file));
-                    let opened = PageDocument { input, edits, ..PageDocument::default() };
-                    self.tell(|revision| revision.document = opened);
-                }
+                Reply::Opened(Ok(Opened::RunFiles { .. })) => {}
                 Reply::Opened(Err(reason)) | Reply::Refused(reason) => self.failure = Some(reason),
                 Reply::Proposal(proposal) => _ = self.tell(|revision| *revision = *proposal),
                 Reply::PipelineError(error) => self.pipeline_error = error,

@@ -7,6 +7,8 @@ use irstep::passes::PASSES;
 use irstep::pipeline::PRESETS;
 use std::path::PathBuf;
 
+const LOCAL_PLAYGROUND: &str = "http://127.0.0.1:8080/";
+
 /// Step through compiler passes on LLVM IR and see what each one changes, and why
 #[derive(Parser)]
 #[command(name = "irstep", version, after_help = pass_table())]
@@ -32,6 +34,8 @@ pub enum Command {
     /// Find the first step that changes what the program does
     #[command(after_help = pass_table())]
     Check(CheckArgs),
+    /// Check a compiler of your own on a folder of tests
+    Test(TestArgs),
     /// Print a permalink that opens in the playground
     #[command(after_help = pass_table())]
     Link(LinkArgs),
@@ -41,7 +45,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct SourceArgs {
-    /// A file of LLVM IR, C or bytecode, a pass log, a saved file, a permalink, or - for standard input
+    /// A file of LLVM IR, C or bytecode, a pass log, a folder of dumps, a saved file, a permalink, or - for standard input
     pub file: PathBuf,
     /// Passes and presets to run after the file's own steps, as in 'mem2reg,fixpoint<10>(constfold,dce)'
     #[arg(short, long, value_name = "PIPELINE")]
@@ -151,8 +155,49 @@ pub struct CheckArgs {
     #[arg(long, value_name = "FILE")]
     pub expect: Option<PathBuf>,
     /// Bisect with a shell command that succeeds on good IR; {} stands for the file
-    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["input", "expect"])]
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["input", "expect", "function", "skip", "keep_going", "method"])]
     pub exec: Option<String>,
+    /// Judge only this function
+    #[arg(long, value_name = "F")]
+    pub function: Option<String>,
+    /// Do not judge the steps of this pass; may be repeated
+    #[arg(long, value_name = "PASS")]
+    pub skip: Vec<String>,
+    /// Go on after the first bad step
+    #[arg(long)]
+    pub keep_going: bool,
+    /// How to judge
+    #[arg(long, value_enum)]
+    method: Option<Method>,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Method {
+    /// Run both sides on the same inputs
+    Test,
+}
+
+#[derive(Args)]
+pub struct TestArgs {
+    /// A folder of .sy or .c files, each perhaps with a .in and a .out file
+    pub folder: PathBuf,
+    /// A shell command that prints IR or a log; {} stands for the test's file
+    #[arg(long, value_name = "COMMAND")]
+    pub compile: String,
+    /// Print JSON instead of a table
+    #[arg(long)]
+    pub json: bool,
+    /// How long the command may take on one test
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u64).range(1..=86400))]
+    pub timeout: u64,
+    /// Do not judge the steps of this pass; may be repeated
+    #[arg(long, value_name = "PASS")]
+    pub skip: Vec<String>,
+    /// The playground's address, for the links to failures
+    #[arg(long, value_name = "URL", default_value = LOCAL_PLAYGROUND)]
+    pub base: String,
     #[command(flatten)]
     pub limits: LimitArgs,
 }
@@ -162,17 +207,26 @@ pub struct LimitArgs {
     /// The most instructions that the program may run
     #[arg(long, value_name = "N")]
     fuel: Option<u64>,
-    /// The most memory that it may use, in MiB
-    #[arg(long, value_name = "MIB", default_value_t = (Limits::default().memory >> 20) as u32, value_parser = clap::value_parser!(u32).range(1..=65536))]
-    memory: u32,
-    /// How deep its calls may nest
-    #[arg(long, value_name = "N", default_value_t = Limits::default().depth)]
-    depth: u32,
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..=65536))]
+    #[arg(help = format!("The most memory that it may use, in MiB [default: {}]", Limits::default().memory >> 20))]
+    memory: Option<u32>,
+    #[arg(long, value_name = "N")]
+    #[arg(help = format!("How deep its calls may nest [default: {}]", Limits::default().depth))]
+    depth: Option<u32>,
 }
 
 impl LimitArgs {
     pub fn get(&self) -> Limits {
-        Limits { fuel: self.fuel, memory: u64::from(self.memory) << 20, depth: self.depth }
+        self.over(Limits::default())
+    }
+
+    /// Those that are given, and else those of `other`.
+    pub fn over(&self, other: Limits) -> Limits {
+        Limits {
+            fuel: self.fuel.or(other.fuel),
+            memory: self.memory.map_or(other.memory, |mebibytes| u64::from(mebibytes) << 20),
+            depth: self.depth.unwrap_or(other.depth),
+        }
     }
 }
 
@@ -187,7 +241,7 @@ pub struct LinkArgs {
     #[arg(long, value_name = "N")]
     pub step: Option<usize>,
     /// The playground's address
-    #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
+    #[arg(long, value_name = "URL", default_value = LOCAL_PLAYGROUND)]
     pub base: String,
 }
 

@@ -1,9 +1,10 @@
 //! `irstep check --exec`: finds the first step that fails a test of the user's own.
 
 use crate::Refused;
-use crate::check::{Report, VerdictEntry};
 use crate::interrupt::{halt_if_interrupted, remove_on_interrupt};
 use crate::report::refuse;
+use crate::verdicts::{CheckReport, Overall, VerdictEntry};
+use irstep::check::Outcome;
 use irstep::text::print_module;
 use irstep::trace::Trace;
 use std::process::{Command, Stdio};
@@ -11,16 +12,23 @@ use std::process::{Command, Stdio};
 /// The statuses with which a shell says that it could not start a command.
 const NOT_STARTED: [i32; 2] = [126, 127];
 
-pub fn report(trace: &Trace, command: &str) -> Result<Report, Refused> {
+/// The command of `flag` with `"$1"` for each `{}`. The path reaches the shell as a parameter, so no
+/// character of it is ever read as code.
+pub fn script(command: &str, flag: &str) -> Result<String, Refused> {
     if !command.contains("{}") {
-        return Err(refuse("the command of --exec needs `{}` where the file of IR goes"));
+        return Err(refuse(format!("the command of {flag} needs `{{}}` where the file goes")));
     }
+    Ok(command.replace("'{}'", "{}").replace("\"{}\"", "{}").replace("{}", "\"$1\""))
+}
+
+pub fn report(trace: &Trace, command: &str) -> Result<CheckReport, Refused> {
+    let script = script(command, "--exec")?;
     let steps: Vec<usize> =
         (0..=trace.last()).filter(|&step| step == 0 || trace.steps()[step].has_changes()).collect();
-    let mut report = Report::default();
+    let mut report = CheckReport::default();
     let mut passes = |index: usize| {
         report.runs += 1;
-        test(command, &print_module(&trace.module_at(steps[index])))
+        test(&script, &print_module(&trace.module_at(steps[index])))
     };
     let (mut good, mut bad) = (0, steps.len() - 1);
     let first_bad = if !passes(0)? {
@@ -35,6 +43,7 @@ pub fn report(trace: &Trace, command: &str) -> Result<Report, Refused> {
         Some((steps[bad], "the command passes before this step and fails after it"))
     };
     report.checked = report.runs as usize;
+    report.verdict = first_bad.map_or(Overall::NoDifference, |_| Overall::Differs);
     report.first_bad_step = first_bad.map(|(step, reason)| {
         let mut changed =
             trace.steps()[step].changes.keys().map(|&name| trace.pool().unquoted(name).to_owned());
@@ -43,24 +52,24 @@ pub fn report(trace: &Trace, command: &str) -> Result<Report, Refused> {
             step,
             pass: trace.steps()[step].pass().into(),
             function,
-            reason: reason.into(),
-            evidence: None,
+            outcome: Outcome::Differs,
+            reason: Some(reason.into()),
+            runs: 0,
+            counterexample: None,
         }
     });
     Ok(report)
 }
 
 /// Whether the command succeeds on a file that holds `ir`.
-fn test(command: &str, ir: &str) -> Result<bool, Refused> {
+fn test(script: &str, ir: &str) -> Result<bool, Refused> {
     let run = || {
         let folder = tempfile::tempdir()?;
         remove_on_interrupt(folder.path());
         let file = folder.path().join("step.ll");
         std::fs::write(&file, ir)?;
-        // The path reaches the shell as a parameter, so no character of it is ever read as code.
-        let script = command.replace("'{}'", "{}").replace("\"{}\"", "{}").replace("{}", "\"$1\"");
         Command::new("sh")
-            .args(["-c", &script, "irstep"])
+            .args(["-c", script, "irstep"])
             .arg(file)
             .stdin(Stdio::null())
             .stdout(std::io::stderr())

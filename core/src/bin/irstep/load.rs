@@ -1,6 +1,7 @@
 //! Turns FILE and `-p` into a trace.
 
 use crate::args::SourceArgs;
+use crate::input::{into_text, read_bytes, read_folder, read_limited};
 use crate::report::{self, refuse};
 use crate::{Conclusion, Refused, destination};
 use irstep::document::{
@@ -10,11 +11,10 @@ use irstep::document::{
 use irstep::import::{InputKind, PAIR_PASS, append_pair};
 use irstep::ir::Symbol;
 use irstep::pipeline::Pipeline;
-use irstep::text::{Diagnostic, MAX_INPUT_BYTES, Severity, SourceMap, decode, parse};
+use irstep::text::{Diagnostic, Severity, SourceMap, parse};
 use irstep::trace::{FixpointEnd, ListingKind, RemarkKind, Trace};
-use irstep::view::render::input_diagnostics;
-use std::fs::File;
-use std::io::{self, Read};
+use irstep::view::render::{functions_called, input_diagnostics};
+use std::io;
 use std::path::Path;
 
 /// How many of a module's functions a message lists.
@@ -172,42 +172,24 @@ fn read(file: &Path, kind: Option<InputKind>) -> Result<(String, Document), Refu
         (String::new(), argument.into_owned())
     } else if argument == "-" {
         let unreadable = |error| refuse(format!("cannot read standard input: {error}"));
-        ("<stdin>".to_owned(), read_text(io::stdin(), 0).map_err(unreadable)?)
+        ("<stdin>".to_owned(), into_text(read_limited(io::stdin(), 0).map_err(unreadable)?))
+    } else if file.is_dir() {
+        let mut document = read_folder(file).map_err(refuse)?;
+        document.view.kind = Some(kind.unwrap_or_else(|| document.kind()));
+        return Ok((argument.into_owned(), document));
     } else {
-        let unreadable = |error| refuse(format!("cannot read `{argument}`: {error}"));
-        let size = file.metadata().map_or(0, |metadata| metadata.len());
-        let text = File::open(file).and_then(|file| read_text(file, size));
-        (argument.to_string(), text.map_err(unreadable)?)
+        (argument.to_string(), into_text(read_bytes(file).map_err(refuse)?))
     };
     let (name, mut document) = match Document::read(&text).transpose().map_err(refuse)? {
         Some(document) => ((if is_link(&text) { LINK } else { SAVED }).to_owned(), document),
         None => {
-            let mut document = Document::new(text, "");
-            let named = InputKind::of_file(&name, &document.input);
-            // The page must not detect another kind when the link is opened and edited.
-            document.view.is_kind_chosen = named.language().is_some() && named != document.kind();
-            document.view.kind = Some(named);
+            let document = Document::of_file(&name, text);
             (name, document)
         }
     };
     document.view.is_kind_chosen |= kind.is_some();
     document.view.kind = Some(kind.unwrap_or_else(|| document.kind()));
     Ok((name, document))
-}
-
-fn read_text(reader: impl Read, likely_size: u64) -> io::Result<String> {
-    let most = MAX_INPUT_BYTES as u64 + 1;
-    let mut bytes = Vec::with_capacity(likely_size.min(most) as usize);
-    reader.take(most).read_to_end(&mut bytes)?;
-    if bytes.len() > MAX_INPUT_BYTES {
-        return Err(io::Error::other("it is larger than the limit of 256 MiB"));
-    }
-    // A large log is not copied unless it must be.
-    Ok(match String::from_utf8(bytes) {
-        Ok(text) if !text.starts_with('\u{feff}') => text,
-        Ok(text) => decode(text.as_bytes()).into_owned(),
-        Err(error) => decode(error.as_bytes()).into_owned(),
-    })
 }
 
 impl Loaded {
@@ -254,6 +236,16 @@ impl Loaded {
         let trace = &self.trace;
         let found = find_function(trace, wanted)
             .or_else(|| find_function(trace, wanted.strip_prefix('@')?));
+        let found = match found.map_or_else(|| functions_called(trace, wanted), |it| vec![it])[..] {
+            [] => None,
+            [only] => Some(only),
+            ref several => {
+                let names: Vec<_> =
+                    several.iter().map(|&name| trace.pool().unquoted(name)).collect();
+                let names = listed(&names, MAX_LISTED);
+                return Err(refuse(format!("`{wanted}` fits several functions: {names}")));
+            }
+        };
         match found {
             Some(name) if has_body(trace, name) => Ok(name),
             Some(_) => Err(refuse(format!("`{wanted}` is only declared, so it has no body"))),

@@ -5,10 +5,13 @@ mod bisect;
 mod check;
 mod commands;
 mod destination;
+mod input;
 mod interrupt;
 mod load;
 mod report;
 mod run;
+mod test;
+mod verdicts;
 
 use args::{Cli, Command};
 use clap::Parser;
@@ -37,6 +40,7 @@ fn main() -> ExitCode {
         Command::Cfg(args) => commands::cfg(args),
         Command::Run(args) => run::run(args),
         Command::Check(args) => check::check(args),
+        Command::Test(args) => test::test(args),
         Command::Link(args) => commands::link(args),
         Command::Runtime => commands::runtime(),
     };

@@ -221,7 +221,15 @@ impl Lowering<'_> {
             }
             _ => Extra::None,
         };
-        Ok(Plan { inst, data, operands, result: self.operand(inst.into())?, edge, extra })
+        Ok(Plan {
+            inst,
+            data,
+            operands,
+            result: self.operand(inst.into())?,
+            edge,
+            extra,
+            is_reached: false.into(),
+        })
     }
 
     fn add_edges(&mut self, block: Block, starts: &SecondaryMap<Block, u32>) -> Step<()> {
@@ -250,7 +258,11 @@ impl Lowering<'_> {
                     return unsupported("fast-math flags on a phi are not modelled");
                 }
             }
-            self.edges.push(Jump { target: starts[target], moves: [early, late].concat().into() });
+            self.edges.push(Jump {
+                target: starts[target],
+                moves: [early, late].concat().into(),
+                is_taken: false.into(),
+            });
         }
         Ok(())
     }

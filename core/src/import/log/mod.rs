@@ -24,7 +24,6 @@ use crate::ir::{Pool, Symbol, spell, unescape};
 use crate::text::Diagnostic;
 use crate::trace::{Dump, ListingKind, Remark};
 use std::ops::Range;
-use std::path::Path;
 
 /// For each compiler, a shell command that writes `passes.log`, with names, lines and remarks.
 pub const COMMANDS: [(&str, &str); 4] = [
@@ -52,24 +51,6 @@ pub const UNLOGGED_PASS: &str = "(passes not in the log)";
 /// Whether `text` is meant as a log, though perhaps one that cannot be read.
 pub fn is_log(text: &str) -> bool {
     header::lines(text, 0).any(|line| line.header.is_some()) || tidy::is_untidy(text)
-}
-
-/// Files of IR, each with its name, as one log. The first is the input.
-pub fn join(files: &[(impl AsRef<str>, impl AsRef<str>)]) -> String {
-    let mut log = String::new();
-    for (index, (name, text)) in files.iter().enumerate() {
-        let text = text.as_ref().trim_start_matches('\u{feff}');
-        // The files of `-ir-dump-directory` bring their own headers.
-        if index > 0 && !is_log(text.trim_start().lines().next().unwrap_or_default()) {
-            let stem = Path::new(name.as_ref()).file_stem().unwrap_or_default().to_string_lossy();
-            log += &format!("; *** IR Dump After {} ***\n", stem.replace(char::is_control, " "));
-        }
-        log += text;
-        if !log.ends_with('\n') {
-            log.push('\n');
-        }
-    }
-    log
 }
 
 /// The index of a log's text.

@@ -3,7 +3,7 @@
 use super::wire::as_json;
 use super::{
     Anchor, Catalog, ComparisonView, LensView, Outline, PageDocument, Problem, Problems, Progress,
-    StepView, Text, TextRange,
+    StepView, TextRange,
 };
 use serde::{Deserialize, Serialize};
 
@@ -81,10 +81,10 @@ pub struct ChosenFile {
 pub enum Opened {
     /// From a link or a saved file.
     Document(Box<PageDocument>),
-    Program {
-        input: Text,
-        second_file: Option<Text>,
-    },
+    /// From plain files, which say nothing of the pipeline or the views.
+    Program(Box<PageDocument>),
+    /// A test's `.in` and `.out`, for the program that is shown.
+    RunFiles { stdin: Option<String>, expected: Option<String> },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

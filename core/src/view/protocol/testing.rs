@@ -115,6 +115,7 @@ pub fn check_options(setup: &RunSetup) -> Options {
         stdin: setup.stdin.clone().into_bytes(),
         expected: expected(setup),
         limits: limits(setup, Options::default().limits),
+        skipped: setup.skip.clone(),
     }
 }
 

@@ -20,6 +20,7 @@ mod svg;
 pub(super) use comparison::{compare, other_side};
 pub use course::course;
 pub(super) use listing::{first_unseen, last_change, listing_at, listings};
+pub use names::functions_called;
 pub(super) use names::{demangled, readable};
 pub(super) use origin::line_of;
 pub use origin::origin;

@@ -1,5 +1,8 @@
 //! Rust and C++ names as people wrote them. Only the worker may link this.
 
+use crate::document::has_body;
+use crate::ir::Symbol;
+use crate::trace::Trace;
 use crate::view::Row;
 use crate::view::protocol::highlight::{TokenStyle, tokens};
 use std::fmt::{self, Write};
@@ -50,6 +53,37 @@ fn replacements(line: &str) -> Vec<(Range<usize>, String)> {
     let mut found: Vec<_> = globals.filter_map(shown).collect();
     found.reverse();
     found
+}
+
+/// The functions with a body whose demangled name is `wanted`, or else ends in it. Parameters and
+/// template arguments may be left out.
+pub fn functions_called(trace: &Trace, wanted: &str) -> Vec<Symbol> {
+    let defined = trace.function_names().filter(|&name| has_body(trace, name));
+    let named = defined.filter_map(|name| Some((name, readable(trace.pool().unquoted(name))?)));
+    let (exact, others): (Vec<_>, Vec<_>) = named.partition(|(_, shown)| shown == wanted);
+    let ends_in_it = |(_, shown): &(Symbol, String)| {
+        [shown.clone(), bare_path(shown)].iter().any(|name| {
+            let start = name.strip_suffix(wanted);
+            start.is_some_and(|start| start.is_empty() || start.ends_with([':', ' ']))
+        })
+    };
+    let found =
+        if exact.is_empty() { others.into_iter().filter(ends_in_it).collect() } else { exact };
+    found.into_iter().map(|(name, _)| name).collect()
+}
+
+/// `a::b` for `a<T>::b<U>(int) const`.
+fn bare_path(name: &str) -> String {
+    let mut depth = 0;
+    let name = name
+        .rfind(')')
+        .map_or(name, |end| if name[end..].contains("::") { name } else { &name[..=end] });
+    let is_outside = |c: &char| {
+        let was_outside = depth == 0;
+        depth += i32::from("<(".contains(*c)) - i32::from(">)".contains(*c));
+        was_outside && depth == 0
+    };
+    name.chars().filter(is_outside).collect::<String>().trim_end_matches(':').to_owned()
 }
 
 pub fn demangled(mut line: String) -> String {

@@ -195,7 +195,7 @@ fn mark_other_verdicts(
     marked.retain(|&(step, name)| {
         !are_alike(repeated.on(step, name), seen.on(sliced.origins[step], name))
     });
-    for (step, entry) in Checker::new(&sliced.trace, options.clone()).entries() {
+    for (step, entry) in Checker::new(&sliced.trace, options.clone()).cases() {
         let own = &sliced.trace.steps()[step];
         // The verdict on a listing rests on nothing else.
         if !is_checked(step) && !own.listings.contains_key(&entry) {

@@ -30,6 +30,7 @@ pub enum Icon {
     Minus,
     Close,
     Check,
+    Tilde,
     Question,
     Exclamation,
 }
@@ -47,6 +48,7 @@ impl Icon {
             Icon::Minus => "M3.5 8h9",
             Icon::Close => "M4.5 4.5l7 7M11.5 4.5l-7 7",
             Icon::Check => "M3.5 8.5l3 3 6-7",
+            Icon::Tilde => "M3 9c1.5-3.5 3.5-2.5 5-1s3.5 2.5 5-1",
             Icon::Question => "M5.5 6a2.5 2.5 0 1 1 3.8 2.1C8.5 8.6 8 9 8 10M8 12.8v.1",
             Icon::Exclamation => "M8 3.5v5.5M8 12.4v.1",
         };

@@ -73,8 +73,19 @@ impl State {
                 self.effects.extend(reading.is_chosen().then_some(Effect::PushEntry));
                 self.show(*document);
             }
-            Ok(Opened::Program { input, second_file }) => {
-                self.replace_program(input, Vec::from_iter(second_file.map(Edit::second_file)));
+            Ok(Opened::RunFiles { stdin, expected }) => {
+                let run = &mut self.document.run;
+                run.stdin = stdin.unwrap_or(std::mem::take(&mut run.stdin));
+                run.expected = expected.unwrap_or(std::mem::take(&mut run.expected));
+            }
+            Ok(Opened::Program(program)) => {
+                let PageDocument { input, edits, run, view, .. } = *program;
+                self.replace_program(input, edits);
+                self.document.run = run;
+                if view.is_kind_chosen {
+                    (self.document.view.kind, self.document.view.is_kind_chosen) =
+                        (view.kind, true);
+                }
                 self.opened = self.document.input.clone().into();
                 self.are_views_foreign = true;
             }

@@ -92,6 +92,7 @@ impl State {
             ("standard input", !old.run.stdin.is_empty()),
             ("expected output", !old.run.expected.is_empty()),
             ("limits", limits != (None, None, None)),
+            ("skipped passes", !old.run.skip.is_empty()),
             ("comparison", old.place.comparison.is_some()),
         ];
         parts.into_iter().filter_map(|(name, is_there)| is_there.then_some(name)).collect()
@@ -119,6 +120,7 @@ impl State {
                 *own = old;
             }
         }
+        new.run.skip.extend(old.run.skip);
         new.run.fuel = new.run.fuel.or(old.run.fuel);
         new.run.memory = new.run.memory.or(old.run.memory);
         new.run.depth = new.run.depth.or(old.run.depth);

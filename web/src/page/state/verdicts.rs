@@ -1,7 +1,7 @@
 //! What the checker has said so far.
 
 use crate::shared::Shared;
-use irstep::check::{Checked, Verdict};
+use irstep::check::{Checked, headline};
 use irstep::view::Progress;
 
 #[derive(Clone, Default)]
@@ -31,11 +31,6 @@ impl Default for CheckProgress {
     }
 }
 
-/// Whether the verdict finds fault with a step or with the input.
-pub fn is_finding(verdict: &Verdict) -> bool {
-    !matches!(verdict, Verdict::NoDifference { .. } | Verdict::Unchecked { .. })
-}
-
 impl Verdicts {
     pub fn add(&mut self, checked: Checked, remaining: usize) {
         let done = match self.progress {
@@ -45,6 +40,8 @@ impl Verdicts {
         self.progress = CheckProgress::Checking { done, remaining };
         let step = checked.step;
         self.steps.resize(self.steps.len().max(step + 1), Vec::new());
+        // A caller may show a difference that the function's own runs did not.
+        self.steps[step].retain(|earlier| earlier.function != checked.function);
         self.steps[step].push(checked.into());
     }
 
@@ -56,22 +53,12 @@ impl Verdicts {
         self.steps.get(step).map_or(&[], Vec::as_slice)
     }
 
-    /// The verdict that speaks for a step: a finding in any function, or else that on `function`.
-    /// A function may be judged through others, and then the weakest of their verdicts counts.
     pub fn headline(&self, step: usize, function: Option<&str>) -> Option<&Shared<Checked>> {
-        let is_own = |checked: &Checked| Some(checked.function.as_str()) == function;
-        let counts = |checked: &&Shared<Checked>| {
-            is_finding(&checked.verdict) || is_own(checked) || !self.is_pending()
-        };
-        self.at(step).iter().rev().filter(counts).max_by_key(|checked| {
-            let is_unchecked = matches!(checked.verdict, Verdict::Unchecked { .. });
-            // `@main` may have two verdicts, and is checked if either says so.
-            (is_finding(&checked.verdict), is_own(checked), is_unchecked != is_own(checked))
-        })
+        headline(self.at(step), function)
     }
 
     /// The findings, by step.
     pub fn findings(&self) -> impl Iterator<Item = &Shared<Checked>> {
-        self.steps.iter().flatten().filter(|checked| is_finding(&checked.verdict))
+        self.steps.iter().flatten().filter(|checked| checked.verdict.is_finding())
     }
 }

@@ -1,10 +1,10 @@
 //! Reads a link or files for the page, which then decides whether to show them.
 
 use crate::document::{Document, is_document};
-use crate::import::log::join;
+use crate::import::files::{NamedText, SortedFiles};
 use crate::pipeline::Pipeline;
 use crate::view::workers::replica::Texts;
-use crate::view::{ChosenFile, Opened, Opening, PageDocument, Text};
+use crate::view::{ChosenFile, Opened, Opening, PageDocument};
 
 pub(super) fn open(opening: Opening, texts: &mut Texts) -> Result<Opened, String> {
     texts.fresh.clear();
@@ -15,23 +15,27 @@ pub(super) fn open(opening: Opening, texts: &mut Texts) -> Result<Opened, String
         Opening::Files(files) => files,
     };
     let read = |ChosenFile { name, id }| match texts.store.read(&id) {
-        Ok(text) => Ok((name, text)),
+        Ok(text) => Ok(NamedText { name, text }),
         Err(cause) => Err(format!("`{name}` cannot be read: {cause}")),
     };
-    let mut files = files.into_iter().map(read).collect::<Result<Vec<_>, _>>()?;
-    if files.len() > 1 && files.iter().any(|(_, text)| is_document(text)) {
+    let files = files.into_iter().map(read).collect::<Result<Vec<_>, _>>()?;
+    if files.len() > 1 && files.iter().any(|file| is_document(&file.text)) {
         let reason =
             "a link or a saved file has its own steps, so it cannot be one of several files";
         return Err(reason.to_owned());
     }
-    // Two files are one step from the first to the second, and more are the steps of a log.
-    let second = (files.len() == 2).then(|| files.remove(1).1);
-    let input = if files.len() == 1 { files.remove(0).1 } else { join(&files) };
-    if let Some(document) = Document::read(&input) {
+    if let [only] = &files[..]
+        && let Some(document) = Document::read(&only.text)
+    {
         return Ok(whole(document?, texts));
     }
-    let mut text = |text| Text::new(text, &mut |id, text| texts.keep(id, text));
-    Ok(Opened::Program { input: text(input), second_file: second.map(text) })
+    let files = SortedFiles::new(files)?;
+    if files.states.is_empty() {
+        return Ok(Opened::RunFiles { stdin: files.stdin, expected: files.expected });
+    }
+    let program =
+        PageDocument::new(Document::of_files(files), &mut |id, text| texts.keep(id, text));
+    Ok(Opened::Program(program.into()))
 }
 
 fn whole(mut document: Document, texts: &mut Texts) -> Opened {

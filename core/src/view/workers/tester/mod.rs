@@ -192,6 +192,6 @@ impl Tasks {
             self.checker = None;
             return Some(TestReply::AllChecked);
         };
-        Some(TestReply::Checked { checked, remaining: checker.remaining() })
+        Some(TestReply::Checked { checked, remaining: checker.cases().len() })
     }
 }

@@ -2,11 +2,12 @@
 
 use super::evidence::evidence;
 use super::{Props, ending, status};
-use crate::components::verdict::{sign, words};
+use crate::components::verdict::{sign, words, wrong_input};
 use crate::components::widgets::{plural, prose};
 use crate::shared::Shared;
-use crate::state::{Action, CheckProgress, is_finding};
+use crate::state::{Action, CheckProgress};
 use irstep::check::{Checked, Verdict};
+use irstep::document::RunSetup;
 use yew::prelude::*;
 
 /// A step of a large module has thousands of verdicts. Findings are listed first.
@@ -17,8 +18,8 @@ pub fn panel(props: &Props) -> Html {
     let mut verdicts: Vec<_> = props.verdicts.at(props.step.step).iter().collect();
     let has_own = verdicts.iter().any(|checked| is_own(checked));
     verdicts.sort_by_key(|checked| {
-        let is_clean = matches!(checked.verdict, Verdict::NoDifference { .. });
-        (!is_finding(&checked.verdict), !is_own(checked), is_clean)
+        let is_clean = matches!(checked.verdict, Verdict::Tested { .. });
+        (!checked.verdict.is_finding(), !is_own(checked), is_clean)
     });
     let unlisted = verdicts.len().saturating_sub(MAX_LISTED);
     html! {
@@ -30,11 +31,34 @@ pub fn panel(props: &Props) -> Html {
             if unlisted > 0 {
                 <p class="aside">{ format!("And {}.", plural(unlisted, "more function")) }</p>
             }
+            { skipping(props) }
             if let CheckProgress::Checking { remaining: count @ 1.., .. } = props.verdicts.progress {
                 <p class="aside">{ format!("{} to go, over all steps and functions.", plural(count, "check")) }</p>
             }
         </div>
     }
+}
+
+/// A pass may know what the IR does not say. Then its differences hide the first real one.
+fn skipping(props: &Props) -> Html {
+    let with_skipped = |skip: Vec<String>| {
+        let setup = RunSetup { skip, ..props.setup.clone() };
+        props.dispatch.reform(move |_| Action::SetRunSetup(setup.clone()))
+    };
+    let (step, skipped) = (props.step.step, &props.setup.skip);
+    let differs =
+        props.verdicts.at(step).iter().any(|it| matches!(it.verdict, Verdict::Differs(_)));
+    let skip = props.outline.steps.get(step).filter(|_| differs).map(|entry| {
+        let onclick = with_skipped(skipped.iter().chain([&entry.pass]).cloned().collect());
+        let title = "For a pass that knows more than the IR says";
+        html! { <button class="quiet accent" {title} {onclick}>{"Skip "}<code>{ &entry.pass }</code>{" and go on"}</button> }
+    });
+    let undo = skipped.iter().map(|pass| {
+        let onclick = with_skipped(skipped.iter().filter(|it| *it != pass).cloned().collect());
+        html! { <button class="quiet accent" {onclick}>{"Check "}<code>{ pass }</code>{" again"}</button> }
+    });
+    let buttons: Vec<_> = skip.into_iter().chain(undo).collect();
+    html! { if !buttons.is_empty() { <p class="skipping">{ for buttons }</p> } }
 }
 
 pub fn hidden() -> Html {
@@ -53,8 +77,11 @@ fn item(props: &Props, checked: &Shared<Checked>) -> Html {
         inst: None,
     });
     let reason = match &checked.verdict {
-        Verdict::NoDifference { .. } if step == 0 => String::new(),
-        Verdict::NoDifference { .. } => {
+        Verdict::Tested { runs } if step == 0 || *runs == 0 => String::new(),
+        Verdict::Partial { runs, reason } => {
+            format!("No difference found in {}, but {reason}.", plural(*runs as usize, "run"))
+        }
+        Verdict::Tested { .. } => {
             "Runs can show that a step is wrong, never that it is right.".into()
         }
         Verdict::Differs(difference) => ending::sentence(&difference.reason),
@@ -62,9 +89,7 @@ fn item(props: &Props, checked: &Shared<Checked>) -> Html {
         | Verdict::Invalid { message }
         | Verdict::UndefinedInput { message } => ending::sentence(message),
         // The headline has said that much.
-        Verdict::WrongInput { message } => {
-            ending::sentence(message.trim_start_matches("already wrong before any pass: "))
-        }
+        Verdict::WrongInput { message } => ending::sentence(wrong_input(message).1),
     };
     html! {
         <li>

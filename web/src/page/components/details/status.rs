@@ -3,7 +3,7 @@
 use super::{Props, step_title};
 use crate::components::verdict::{sign, words};
 use crate::shared::Shared;
-use crate::state::{Action, CheckProgress, is_finding};
+use crate::state::{Action, CheckProgress};
 use irstep::check::{Checked, Verdict};
 use yew::prelude::*;
 
@@ -17,7 +17,7 @@ pub fn line(props: &Props, open_check: Callback<MouseEvent>) -> Html {
         Some(checked) => html! { <>{ sign(&checked.verdict) }{ words(checked) }</> },
         None => silence(props).0.into(),
     };
-    let is_alarming = headline.is_some_and(|checked| is_finding(&checked.verdict));
+    let is_alarming = headline.is_some_and(|checked| checked.verdict.is_finding());
     let onclick = match headline.filter(|checked| matches!(checked.verdict, Verdict::Differs(_))) {
         Some(checked) => show(props, checked, open_check.clone()),
         None => open_check.clone(),
@@ -50,7 +50,7 @@ fn headline(props: &Props) -> Option<&Shared<Checked>> {
     let step = props.step.step;
     let is_changed = props.outline.steps.get(step).is_some_and(|entry| entry.changed);
     let headline = props.verdicts.headline(step, props.step.function.as_deref());
-    headline.filter(|checked| is_changed || step == 0 || is_finding(&checked.verdict))
+    headline.filter(|checked| is_changed || step == 0 || checked.verdict.is_finding())
 }
 
 /// Why the shown function has no verdict at this step: in a few words, and as a sentence.
@@ -88,7 +88,7 @@ fn first_bad(props: &Props, open_check: Callback<MouseEvent>) -> Option<Html> {
     let first = findings.find(|checked| checked.step > 0).or(props.verdicts.findings().next())?;
     let is_shown = first.step == props.step.step
         && props.verdicts.at(first.step).iter().any(|checked| {
-            is_finding(&checked.verdict) && Some(&checked.function) == props.step.function.as_ref()
+            checked.verdict.is_finding() && Some(&checked.function) == props.step.function.as_ref()
         });
     let (step, onclick) = (first.step, show(props, first, open_check));
     // An earlier step of another function may yet turn out bad.

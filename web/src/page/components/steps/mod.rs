@@ -7,7 +7,7 @@ mod sieve;
 use super::widgets::{Icon, emit_some, line_counts, plural};
 use super::{Dispatch, hooks::use_selected_in_view, verdict};
 use crate::shared::Shared;
-use crate::state::{Action, Move, State, Verdicts, is_finding, is_listed};
+use crate::state::{Action, Move, State, Verdicts, is_listed};
 use fold::Line;
 use irstep::document::Filter;
 use irstep::view::{Outline, RoundEnd};
@@ -156,7 +156,7 @@ fn step(props: &Props, index: usize) -> Html {
     };
     let checked = props.verdicts.headline(index, props.outline.function.as_deref());
     let judged =
-        checked.filter(|checked| is_finding(&checked.verdict) || (step.changed && !step.has_error));
+        checked.filter(|checked| checked.verdict.is_finding() || (step.changed && !step.has_error));
     let note = |text: String| html! { <span class="counts">{ text }</span> };
     let figures = match () {
         _ if step.is_elsewhere => html! { <span class="counts unit">{ &step.unit }</span> },

@@ -5,7 +5,7 @@ use crate::components::widgets::{Icon, emit_some};
 use crate::components::{Dispatch, menu::Menu};
 use crate::examples::{EXAMPLES, Example};
 use crate::shared::Shared;
-use crate::state::{Action, Draft, Source, in_step_order};
+use crate::state::{Action, Draft, Source};
 use web_sys::{FileList, HtmlInputElement};
 use yew::prelude::*;
 
@@ -61,7 +61,7 @@ pub fn new_button(dispatch: &Dispatch) -> Html {
 /// None if the list is empty.
 pub fn open_files(list: &FileList) -> Option<Action> {
     (list.length() > 0).then(|| match browser::chosen_files(list) {
-        Ok(files) => Action::Open(Source::Files(in_step_order(files))),
+        Ok(files) => Action::Open(Source::Files(files)),
         Err(reason) => Action::Alert(reason),
     })
 }

@@ -1,0 +1,136 @@
+//! Works through a trace, one function at one step at a time.
+
+use super::judge::{Judge, Judgement};
+use super::program_run::ProgramRun;
+use super::subject::StepPair;
+use super::{Checked, Options, Verdict, cases, input_program, log};
+use crate::Map;
+use crate::ir::Symbol;
+use crate::trace::Trace;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
+
+/// What `@main` may run at each step of a log, unless the user has said how to run it. A log has
+/// hundreds of steps, and its program was most likely not written to be run without its input.
+const UNASKED_LOG_FUEL: u64 = 1_000_000;
+
+/// A verdict does not depend on the order of the work, nor on what else is checked.
+pub struct Checker {
+    options: Options,
+    /// The step and the function of each verdict that is still to come, and that function's name.
+    cases: VecDeque<(usize, Symbol, String)>,
+    /// The one for the step that was last worked on.
+    judge: Option<(usize, Judge)>,
+    program_runs: FxHashMap<usize, ProgramRun>,
+    /// Differences that were found on the way to another function's verdict, and are not told yet.
+    found: VecDeque<(usize, Symbol, Verdict)>,
+    blamed: FxHashSet<(usize, Symbol)>,
+}
+
+impl Checker {
+    /// The one verdict on each function at each step, in the order of the steps.
+    pub fn all(trace: &Trace, options: Options) -> impl Iterator<Item = Checked> + use<> {
+        Checker::new(trace, options).finish(trace).into_iter()
+    }
+
+    pub fn new(trace: &Trace, options: Options) -> Checker {
+        let of_step = |step| cases::of_step(trace, step).into_iter().map(move |name| (step, name));
+        let cases = (0..=trace.last()).flat_map(of_step);
+        Checker {
+            options,
+            cases: cases
+                .map(|(step, name)| (step, name, trace.pool().unquoted(name).into()))
+                .collect(),
+            judge: None,
+            program_runs: FxHashMap::default(),
+            found: VecDeque::new(),
+            blamed: FxHashSet::default(),
+        }
+    }
+
+    /// Has the steps of this function checked before all others.
+    pub fn prefer(&mut self, function: &str) {
+        self.cases.make_contiguous().sort_by_key(|(step, _, name)| (name != function, *step));
+    }
+
+    /// Keeps the functions that `is_wanted` picks at each step.
+    pub fn retain(&mut self, is_wanted: impl Fn(usize, Symbol) -> bool) {
+        self.cases.retain(|&(step, name, _)| is_wanted(step, name));
+    }
+
+    /// The step and the function of each verdict that is still to come.
+    pub fn cases(&self) -> impl ExactSizeIterator<Item = (usize, Symbol)> + '_ {
+        self.cases.iter().map(|&(step, name, _)| (step, name))
+    }
+
+    /// Does all that is left, and gives the last verdict on each function at each step.
+    pub fn finish(mut self, trace: &Trace) -> Vec<Checked> {
+        let verdicts = std::iter::from_fn(|| self.advance(trace));
+        let last: Map<_, _> = verdicts.map(|it| ((it.step, it.function.clone()), it)).collect();
+        last.into_values().collect()
+    }
+
+    /// The next verdict; none when all is checked.
+    ///
+    /// Runs of one function may show a fault in another that it calls. That verdict takes the place of
+    /// any that the other has had at this step.
+    pub fn advance(&mut self, trace: &Trace) -> Option<Checked> {
+        loop {
+            let (step, name, verdict) = match self.found.pop_front() {
+                Some(found) => found,
+                None => {
+                    let (step, name, _) = self.cases.pop_front()?;
+                    let is_open = !self.blamed.contains(&(step, name));
+                    let Some(verdict) = is_open.then(|| self.judge(trace, step, name)).flatten()
+                    else {
+                        continue;
+                    };
+                    (step, name, verdict)
+                }
+            };
+            if verdict.is_bad() && !self.blamed.insert((step, name)) {
+                continue;
+            }
+            let verdict = log::explain(trace, step, name, verdict);
+            return Some(Checked { step, function: trace.pool().unquoted(name).into(), verdict });
+        }
+    }
+
+    /// None if there is nothing to say of the input.
+    fn judge(&mut self, trace: &Trace, step: usize, name: Symbol) -> Option<Verdict> {
+        let pass = trace.steps()[step].pass();
+        if let Some(verdict) = cases::without_runs(trace, step, name) {
+            return Some(verdict);
+        } else if step == 0 {
+            return input_program::judge_output(trace, 0, &self.options);
+        } else if self.options.skips(pass) {
+            return Some(Verdict::unchecked(format!("`{pass}` is skipped")));
+        }
+        self.judge.take_if(|(cached, _)| *cached != step);
+        let (_, judge) =
+            self.judge.get_or_insert_with(|| (step, Judge::new(StepPair::new(trace, step))));
+        let program = self.program_runs.entry(step).or_insert_with(|| {
+            let mut options = self.options.clone();
+            if trace.steps()[step].dump.is_some()
+                && options.stdin.is_empty()
+                && options.expected.is_none()
+            {
+                options.limits.fuel.get_or_insert(UNASKED_LOG_FUEL);
+            }
+            ProgramRun::of(&judge.pair, &options)
+        });
+        let program_fault = match program {
+            ProgramRun::Differs(culprit, verdict) if *culprit == name => {
+                return Some(verdict.clone());
+            }
+            ProgramRun::Differs(culprit, verdict) => Some((*culprit, verdict.clone())),
+            ProgramRun::None | ProgramRun::Ended(..) => None,
+        };
+        let Judgement { verdict, other_fault } = judge.judge(name, program, &self.options);
+        let may_blame =
+            |(culprit, _): &(Symbol, Verdict)| cases::without_runs(trace, step, *culprit).is_none();
+        let faults = program_fault.into_iter().chain(other_fault).filter(may_blame);
+        self.found.extend(faults.map(|(culprit, verdict)| (step, culprit, verdict)));
+        Some(verdict)
+    }
+}

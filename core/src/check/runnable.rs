@@ -1,0 +1,91 @@
+//! The blocks that a defined run may enter, as far as constants tell.
+//!
+//! A block that is left out here need not run for a tick, so in doubt a block is kept.
+
+use crate::analysis::Cfg;
+use crate::arith::narrow;
+use crate::ir::{Block, Detail, Flags, Function, Inst, Module, Opcode, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Those that the entry reaches when branches on constants go their one way, less those that can only
+/// go on to `unreachable`.
+pub fn runnable_blocks(module: &Module, function: &Function) -> FxHashSet<Block> {
+    let order = Cfg::new(function).reverse_postorder();
+    let mut known = KnownInts { module, function, values: FxHashMap::default() };
+    // Definitions come before their uses in this order, but for phis, which stay unknown.
+    for inst in order.iter().flat_map(|&block| function.code(block)) {
+        let value = known.evaluate(inst);
+        known.values.extend(value.map(|value| (inst, value)));
+    }
+    let (mut runnable, mut work) = (FxHashSet::default(), Vec::from_iter(function.entry()));
+    while let Some(block) = work.pop() {
+        if !is_undefined(function, block) && runnable.insert(block) {
+            match known.only_target(block) {
+                Some(target) => work.push(target),
+                None => work.extend(function.successors(block)),
+            }
+        }
+    }
+    runnable
+}
+
+/// A call may end the program before the `unreachable`, and a volatile access may trap.
+fn is_undefined(function: &Function, block: Block) -> bool {
+    let may_stop = |inst: Inst| {
+        function[inst].opcode == Opcode::Call || function[inst].flags.contains(Flags::VOLATILE)
+    };
+    function.terminator(block).is_some_and(|end| function[end].opcode == Opcode::Unreachable)
+        && !function.code(block).any(may_stop)
+}
+
+/// The integers of at most 64 bits that follow from constants alone.
+struct KnownInts<'a> {
+    module: &'a Module,
+    function: &'a Function,
+    values: FxHashMap<Inst, u64>,
+}
+
+impl KnownInts<'_> {
+    fn width(&self, value: Value) -> Option<u32> {
+        let width = self.module.int_width(self.function.type_of(value, self.module));
+        width.filter(|&width| width <= 64)
+    }
+
+    fn get(&self, value: Value) -> Option<u64> {
+        match value {
+            Value::Const(constant) => self.module.as_int(constant)?.to_u64(),
+            Value::Inst(inst) => self.values.get(&inst).copied(),
+            _ => None,
+        }
+    }
+
+    fn evaluate(&self, inst: Inst) -> Option<u64> {
+        let (data, operands) = (&self.function[inst], self.function.operands(inst));
+        let (first, width) = (self.get(*operands.first()?)?, self.width(inst.into())?);
+        let operand_width = self.width(operands[0])?;
+        match (data.opcode, data.detail) {
+            (Opcode::ICmp, Detail::Predicate(predicate)) => Some(
+                narrow::compare(predicate, operand_width, first, self.get(operands[1])?).into(),
+            ),
+            (Opcode::Trunc | Opcode::ZExt | Opcode::SExt, _) => {
+                narrow::resize(data.opcode, data.flags, operand_width, width, first)
+            }
+            (
+                Opcode::Add | Opcode::Sub | Opcode::Mul | Opcode::And | Opcode::Or | Opcode::Xor,
+                _,
+            ) => narrow::binary(data.opcode, data.flags, width, first, self.get(operands[1])?),
+            _ => None,
+        }
+    }
+
+    fn only_target(&self, block: Block) -> Option<Block> {
+        let end = self.function.terminator(block)?;
+        let (value, operands) =
+            (self.get(self.function.condition(end)?)?, self.function.operands(end));
+        if self.function[end].opcode == Opcode::Br {
+            return operands[if value == 1 { 1 } else { 2 }].as_block();
+        }
+        let case = operands[2..].chunks_exact(2).find(|case| self.get(case[0]) == Some(value));
+        case.map_or(operands[1], |case| case[1]).as_block()
+    }
+}

@@ -1,0 +1,31 @@
+//! The document that plain files make.
+
+use super::{Document, Edit};
+use crate::import::InputKind;
+use crate::import::files::SortedFiles;
+
+impl Document {
+    /// The name tells C from SysY.
+    pub fn of_file(name: &str, text: String) -> Document {
+        let mut document = Document::new(text, "");
+        let named = InputKind::of_file(name, &document.input);
+        // The page must not detect another kind once the text is edited.
+        document.view.is_kind_chosen = named.language().is_some() && named != document.kind();
+        document.view.kind = Some(named);
+        document
+    }
+
+    /// Two files are one step from the first to the second, and more are the steps of a log.
+    pub fn of_files(mut files: SortedFiles) -> Document {
+        let second = if files.is_pair() { files.states.pop() } else { None };
+        let name = match &files.states[..] {
+            [only] => only.name.clone(),
+            _ => String::new(),
+        };
+        let mut document = Document::of_file(&name, files.take_text());
+        document.edits.extend(second.map(|file| Edit::second_file(file.text)));
+        document.run.stdin = files.stdin.unwrap_or_default();
+        document.run.expected = files.expected.unwrap_or_default();
+        document
+    }
+}

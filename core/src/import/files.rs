@@ -1,0 +1,187 @@
+//! Files that are opened together, or that lie in one folder, as one input.
+
+use super::log::is_log;
+
+const EARLIER_WORDS: [&str; 6] = ["before", "src", "old", "orig", "input", "in"];
+const LATER_WORDS: [&str; 6] = ["after", "tgt", "new", "opt", "output", "out"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NamedText {
+    pub name: String,
+    pub text: String,
+}
+
+/// Files by what they are for.
+#[derive(Debug, Default)]
+pub struct SortedFiles {
+    /// A state of the program each, in the order of their steps.
+    pub states: Vec<NamedText>,
+    /// The source from which the dumps among `states` were compiled.
+    source: Option<NamedText>,
+    /// A `.in` file.
+    pub stdin: Option<String>,
+    /// A `.out` file.
+    pub expected: Option<String>,
+}
+
+impl NamedText {
+    fn stem(&self) -> &str {
+        self.name.rsplit_once('.').map_or(&self.name, |(stem, _)| stem)
+    }
+
+    fn has_extension(&self, extensions: &[&str]) -> bool {
+        let own = self.name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        extensions.iter().any(|extension| extension.eq_ignore_ascii_case(own))
+    }
+
+    fn has_ir(&self) -> bool {
+        self.text.lines().any(|line| line.trim_start().starts_with("define ")) || is_log(&self.text)
+    }
+
+    pub fn is_source(&self) -> bool {
+        self.has_extension(&["sy", "c"])
+    }
+
+    /// Whether it has any part to play. A folder may also hold notes, assembly and the like.
+    pub fn is_of_use(&self) -> bool {
+        self.has_extension(&["in", "out", "ll"]) || self.is_source() || self.has_ir()
+    }
+}
+
+impl SortedFiles {
+    /// The error says why the files are not of one program.
+    pub fn new(files: Vec<NamedText>) -> Result<SortedFiles, String> {
+        let mut sorted = SortedFiles::default();
+        for file in files {
+            let (slot, what) = match () {
+                _ if file.has_extension(&["in"]) && !file.has_ir() => (&mut sorted.stdin, ".in"),
+                _ if file.has_extension(&["out"]) && !file.has_ir() => {
+                    (&mut sorted.expected, ".out")
+                }
+                _ => {
+                    sorted.states.push(file);
+                    continue;
+                }
+            };
+            if slot.replace(file.text).is_some() {
+                return Err(format!(
+                    "there are several `{what}` files, but one program runs on one input"
+                ));
+            }
+        }
+        let states = &mut sorted.states;
+        if states.len() > 2 {
+            let mut sources = states.extract_if(.., |file| file.is_source());
+            sorted.source = sources.next();
+            if sources.next().is_some() {
+                return Err("there are several sources, but one program is opened at a time".into());
+            }
+        }
+        let is_pair = states.len() == 2;
+        states.sort_by_cached_key(|file| {
+            let rank = match file.stem().to_ascii_lowercase().as_str() {
+                _ if file.is_source() => -2,
+                // A word such as "in" may be a part of a pass's name, so it tells only within a pair.
+                stem if is_pair => telling_words(stem),
+                stem => -i8::from(stem == "input"),
+            };
+            (rank, natural(file.stem()), natural(&file.name))
+        });
+        Ok(sorted)
+    }
+
+    /// Whether the states are the two sides of one step, rather than dumps that name their passes.
+    pub fn is_pair(&self) -> bool {
+        self.states.len() == 2 && self.source.is_none()
+    }
+
+    /// The states as one text: the only one, or else a log. The source stands above it as a comment.
+    pub fn take_text(&mut self) -> String {
+        let mut states = std::mem::take(&mut self.states);
+        if states.len() == 1 {
+            return states.remove(0).text;
+        }
+        let source = self
+            .source
+            .iter()
+            .flat_map(|source| source.text.split(['\r', '\n']).filter(|it| !it.is_empty()));
+        let comment: String =
+            source.map(|line| format!("; | {}\n", line.replace("***", "* * *"))).collect();
+        comment + &join(&states)
+    }
+}
+
+/// Files of IR as one log. The first is the input, and the others name their steps.
+pub fn join(files: &[NamedText]) -> String {
+    let mut stems = rustc_hash::FxHashSet::default();
+    let are_stems_distinct = files.iter().all(|file| stems.insert(file.stem()));
+    let mut log = String::new();
+    for (index, file) in files.iter().enumerate() {
+        let text = file.text.trim_start_matches('\u{feff}');
+        // The files of `-ir-dump-directory` bring their own headers.
+        if index > 0 && !is_log(text.trim_start().lines().next().unwrap_or_default()) {
+            let pass = if are_stems_distinct { file.stem() } else { &file.name };
+            log += &format!("; *** IR Dump After {} ***\n", pass.replace(char::is_control, " "));
+        }
+        log += text;
+        if !log.ends_with('\n') {
+            log.push('\n');
+        }
+    }
+    log
+}
+
+/// Below 0 if the name says that it comes first, and above if it says that it comes second.
+fn telling_words(stem: &str) -> i8 {
+    let has = |words: &[&str]| {
+        stem.split(|c: char| !c.is_ascii_alphabetic()).any(|word| words.contains(&word))
+    };
+    i8::from(has(&LATER_WORDS)) - i8::from(has(&EARLIER_WORDS))
+}
+
+/// A key that puts numbers in the order of their values.
+pub fn natural(name: &str) -> String {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let padded = runs.map(|run| {
+        let width = if run[0].is_ascii_digit() { 20 } else { 0 };
+        format!("{:0>width$}", String::from_utf8_lossy(run).to_lowercase())
+    });
+    padded.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sorted(names: &[&str]) -> SortedFiles {
+        let file = |name: &&str| NamedText { name: name.to_string(), text: format!("; {name}\n") };
+        SortedFiles::new(names.iter().rev().map(file).collect()).unwrap()
+    }
+
+    #[test]
+    fn files_come_in_the_order_of_their_steps() {
+        for names in [
+            &["before.ll", "after.ll"][..],
+            &["f.old.ll", "f.new.ll"],
+            &["sum.ll", "sum.mem2reg.ll"],
+            &["z.sy", "a.ll"],
+            &["input.ll", "9-licm.ll", "10-dce.ll"],
+            &["prog.ll", "prog.ll.0", "prog.ll.2", "prog.ll.10"],
+        ] {
+            assert!(sorted(names).states.iter().map(|file| &file.name).eq(names), "{names:?}");
+        }
+    }
+
+    #[test]
+    fn a_tests_own_files_are_no_steps() {
+        let mut files = sorted(&["t.sy", "t.in", "t.out", "p.ll.0", "p.ll.1"]);
+        assert_eq!(
+            (files.stdin.as_deref(), files.expected.as_deref()),
+            (Some("; t.in\n"), Some("; t.out\n"))
+        );
+        assert_eq!(
+            files.take_text(),
+            "; | ; t.sy\n; p.ll.0\n; *** IR Dump After p.ll.1 ***\n; p.ll.1\n"
+        );
+    }
+}
