@@ -172,3 +172,16 @@ fn a_step_of_a_log_that_does_not_parse_is_not_run() {
     assert!(status != 0 && stdout.is_empty(), "{status} {stdout}");
     assert!(stderr.contains("step 1 does not parse, so it cannot be run"), "{stderr}");
 }
+
+#[test]
+fn check_names_the_instruction_where_the_runs_part() {
+    let wrong = PROGRAM.replace("mul i32 %x, 2", "mul i32 %x, 3");
+    let files = [("a.ll", PROGRAM), ("b.ll", &wrong[..]), ("in", "7")];
+    let (_, report) = check("a.ll b.ll --input in", &files);
+    let diverges = &report["first_bad_step"]["diverges"];
+    assert_eq!(diverges["line"], "%r = mul i32 %x, 3");
+    let [before, after] = ["before", "after"].map(|side| diverges[side].as_str().unwrap());
+    assert_eq!(before.parse::<i32>().unwrap() * 3, after.parse::<i32>().unwrap() * 2);
+    let (_, text, _) = shell("$IRSTEP check a.ll b.ll --input in", &files);
+    assert!(text.contains(&format!("`%r` is {before} before, and {after} after")), "{text}");
+}
