@@ -4,18 +4,18 @@ use crate::exec::{Origin, Touch};
 
 /// A parting, by its place among those of one run. The first is 1.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Label(u16);
+pub struct Blame(u16);
 
-impl Label {
+impl Blame {
     /// Of a value that depends on no parting.
-    pub const CLEAN: Label = Label(0);
+    pub const CLEAN: Blame = Blame(0);
 }
 
 /// The first run of a site that differs between the sides.
 pub struct Parting {
     pub site: usize,
     /// What its operands, the memory that it read and the branches that led to it are owed to.
-    pub cause: Label,
+    pub cause: Blame,
     /// It has gone into a value that agreed all the same, so it may well be harmless.
     is_absorbed: bool,
 }
@@ -26,18 +26,18 @@ pub struct Partings(Vec<Parting>);
 
 impl Partings {
     /// Once the labels are used up, a parting goes by that of its cause.
-    pub fn add(&mut self, site: usize, cause: Label) -> Label {
+    pub fn add(&mut self, site: usize, cause: Blame) -> Blame {
         let Ok(number) = u16::try_from(self.0.len() + 1) else { return cause };
         self.0.push(Parting { site, cause, is_absorbed: false });
-        Label(number)
+        Blame(number)
     }
 
-    pub fn get(&self, label: Label) -> Option<&Parting> {
+    pub fn get(&self, label: Blame) -> Option<&Parting> {
         self.0.get(usize::from(label.0).checked_sub(1)?)
     }
 
-    pub fn absorb(&mut self, label: Label) {
-        if label != Label::CLEAN {
+    pub fn absorb(&mut self, label: Blame) {
+        if label != Blame::CLEAN {
             self.0[usize::from(label.0) - 1].is_absorbed = true;
         }
     }
@@ -45,7 +45,7 @@ impl Partings {
     /// The one to blame for a value that depends on both. That is the earlier, among partings that
     /// were never absorbed. Of two that were, the later is what has made the value differ only now.
     #[inline]
-    pub fn merge(&self, a: Label, b: Label) -> Label {
+    pub fn merge(&self, a: Blame, b: Blame) -> Blame {
         match (self.get(a), self.get(b)) {
             (None, _) => b,
             (_, None) => a,
@@ -61,18 +61,18 @@ impl Partings {
 
 /// A label for each byte, by the slot of its object's origin. Clean objects take no room.
 #[derive(Default)]
-pub struct Shadow(Vec<(Origin, Vec<Label>)>);
+pub struct Shadow(Vec<(Origin, Vec<Blame>)>);
 
 impl Shadow {
     /// The labels of the bytes that were touched, but for clean ones at the end.
-    pub fn read(&self, touch: &Touch) -> &[Label] {
+    pub fn read(&self, touch: &Touch) -> &[Blame] {
         let object = self.0.get(touch.spot.origin.slot()).filter(|it| it.0 == touch.spot.origin);
         let rest = object.and_then(|(_, labels)| labels.get(touch.spot.offset..)).unwrap_or(&[]);
         &rest[..rest.len().min(touch.size)]
     }
 
-    pub fn write(&mut self, touch: &Touch, label: Label) {
-        if label == Label::CLEAN && self.read(touch).is_empty() {
+    pub fn write(&mut self, touch: &Touch, label: Blame) {
+        if label == Blame::CLEAN && self.read(touch).is_empty() {
             return;
         }
         let (origin, end) = (touch.spot.origin, touch.spot.offset + touch.size);
@@ -81,7 +81,7 @@ impl Shadow {
         if std::mem::replace(owner, origin) != origin {
             *labels = Vec::new();
         }
-        labels.resize(labels.len().max(end), Label::CLEAN);
+        labels.resize(labels.len().max(end), Blame::CLEAN);
         labels[touch.spot.offset..end].fill(label);
     }
 }

@@ -1,6 +1,6 @@
 //! Values as numbers that mean the same on both sides of a step, one for each cell.
 
-use super::sites::{Aspect, Site, Sites};
+use super::sites::{Aspect, MatchedSite, Sites};
 use crate::check::dice::mix;
 use crate::check::trial::BEFORE;
 use crate::exec::{Cell, CellState, Machine, Moment, ObjectKind, Origin, Phase};
@@ -58,7 +58,7 @@ pub struct Digester<'a> {
 
 impl Digester<'_> {
     /// Gives `take` the digest of each cell that `site` has at this moment.
-    pub fn each(&self, site: &Site, moment: &Moment, mut take: impl FnMut(u64)) {
+    pub fn each(&self, site: &MatchedSite, moment: &Moment, mut take: impl FnMut(u64)) {
         let cell = |cell: &Cell| take(self.cell(moment.machine, *cell));
         match site.aspect {
             Aspect::Result => moment.result().cells.iter().for_each(cell),

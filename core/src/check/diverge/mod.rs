@@ -28,12 +28,12 @@ use super::subject::Subject;
 use super::trial::{AFTER, BEFORE, Trial, observed};
 use crate::exec::Stop;
 use crate::ir::Symbol;
-use blame::Label;
+use blame::Blame;
 use sites::Sites;
 use std::rc::Rc;
 use streams::{FIRST_WINDOW, Standing, Streams};
-use tracer::{Symptom, Tracer};
-use wording::Finding;
+use tracer::{PartingTracer, Symptom};
+use wording::TracedTrial;
 
 /// Where the runs on `input` part. `changed` are the functions that the step has changed.
 pub fn locate(
@@ -46,9 +46,10 @@ pub fn locate(
     names.extend((!changed.contains(&subject.entry)).then_some(subject.entry));
     let sites = Rc::new(Sites::new(subject, &names));
     let (standings, symptoms) = survey(subject, &sites, input, options);
-    let tracers = [BEFORE, AFTER].map(|side| Tracer::new(&sites, &standings, side, symptoms[side]));
+    let tracers =
+        [BEFORE, AFTER].map(|side| PartingTracer::new(&sites, &standings, side, symptoms[side]));
     let (trial, tracers) = observed(subject, input, options, tracers);
-    let finding = Finding { trial: &trial, sites: &sites, tracers: &tracers };
+    let finding = TracedTrial { trial: &trial, sites: &sites, tracers: &tracers };
 
     let written = [BEFORE, AFTER].map(|side| (side, tracers[side].writer));
     let last = [BEFORE, AFTER].map(|side| (side, tracers[side].last()));
@@ -106,7 +107,7 @@ fn symptoms(trial: &Trial) -> [Option<Symptom>; 2] {
 
 /// The site at the start of the chain of partings that ends in `label`. Either side may know the
 /// cause of a parting: a store that a wrong branch has skipped is seen only where it ran.
-fn root(tracers: &[Tracer; 2], side: usize, label: Label) -> Option<usize> {
+fn root(tracers: &[PartingTracer; 2], side: usize, label: Blame) -> Option<usize> {
     let order = |site: usize| tracers[AFTER].of_sites[site].label;
     let mut site = tracers[side].partings.get(label)?.site;
     loop {

@@ -33,7 +33,7 @@ impl Aspect {
 }
 
 /// One aspect of an instruction that has the same id on both sides.
-pub struct Site {
+pub struct MatchedSite {
     pub function: Symbol,
     pub aspect: Aspect,
     /// The step has left the control flow around it alone. So its nth run before the step is its
@@ -52,7 +52,7 @@ pub struct MatchedFunction {
 
 #[derive(Default)]
 pub struct Sites {
-    pub all: Vec<Site>,
+    pub all: Vec<MatchedSite>,
     pub functions: FxHashMap<Symbol, MatchedFunction>,
 }
 
@@ -129,7 +129,7 @@ impl Sites {
                     targets.retain(|target| earlier.binary_search(target).is_ok());
                 }
                 sites[inst][aspect as usize] = Some(self.all.len() as u32);
-                self.all.push(Site { function: new.name(), aspect, is_steady, targets });
+                self.all.push(MatchedSite { function: new.name(), aspect, is_steady, targets });
             }
         }
         self.functions.insert(new.name(), MatchedFunction { sides, sites });

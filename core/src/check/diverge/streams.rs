@@ -5,7 +5,7 @@
 //! a second run.
 
 use super::digest::{Digester, SlotMakers, agree};
-use super::sites::{Site, Sites};
+use super::sites::{MatchedSite, Sites};
 use crate::check::dice::mix;
 use crate::exec::{Moment, Observer};
 use crate::ir::Symbol;
@@ -89,7 +89,7 @@ impl Observer for Streams {
 }
 
 /// What the window of a site shows and, if the sides may part beyond it, the window to try next.
-pub fn compare(site: &Site, [old, new]: [&Stream; 2]) -> (Standing, Option<Range<u64>>) {
+pub fn compare(site: &MatchedSite, [old, new]: [&Stream; 2]) -> (Standing, Option<Range<u64>>) {
     let common = old.count.min(new.count);
     let agreeing = |agreed| Standing { agreed, parts: false };
     if old.count != new.count && !site.is_steady {

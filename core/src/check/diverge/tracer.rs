@@ -4,7 +4,7 @@
 //! keeps a label for each register and byte in place of a record of the run. A value that agrees with
 //! the other side's is clean, whatever it was made of, so harmless differences end there.
 
-use super::blame::{Label, Partings, Shadow};
+use super::blame::{Blame, Partings, Shadow};
 use super::digest::{SlotMakers, target};
 use super::sample::{Instant, Sample};
 use super::sites::{Aspect, Sites};
@@ -27,7 +27,7 @@ pub enum Symptom {
 #[derive(Clone, Copy)]
 pub struct Deed {
     pub instant: Instant,
-    pub label: Label,
+    pub label: Blame,
 }
 
 #[derive(Clone, Default)]
@@ -36,18 +36,18 @@ struct TracedFrame {
     /// The instruction that it has last started.
     current: Option<Deed>,
     /// What it is owed to that the function was called.
-    called: Label,
+    called: Blame,
     /// The branches with a label whose paths have yet to meet: where they do, and that label.
-    open: Vec<(Option<Block>, Label)>,
+    open: Vec<(Option<Block>, Blame)>,
     /// What the last edge is owed to.
-    edge: Label,
+    edge: Blame,
     /// The result of a callee that has returned.
-    returned: Option<Label>,
+    returned: Option<Blame>,
 }
 
 impl TracedFrame {
     /// What it is owed to that the next instruction runs.
-    fn control(&self) -> Label {
+    fn control(&self) -> Blame {
         self.open.last().map_or(self.called, |&(_, label)| label)
     }
 }
@@ -57,12 +57,12 @@ impl TracedFrame {
 pub struct TracedSite {
     count: u64,
     /// Clean until it has parted.
-    pub label: Label,
+    pub label: Blame,
     /// Its first run that is not known to agree.
     pub first_open: Option<(Instant, Sample)>,
 }
 
-pub struct Tracer {
+pub struct PartingTracer {
     sites: Rc<Sites>,
     standings: Rc<[Standing]>,
     side: usize,
@@ -73,14 +73,14 @@ pub struct Tracer {
     pub of_sites: Vec<TracedSite>,
     pub slots: SlotMakers,
     frames: Vec<TracedFrame>,
-    registers: Vec<Label>,
+    registers: Vec<Blame>,
     shadow: Shadow,
     /// The labels of the arguments of the last call.
-    passed: Vec<Label>,
+    passed: Vec<Blame>,
     joins: FxHashMap<Symbol, Option<(Function, PostDomTree)>>,
 }
 
-impl Observer for Tracer {
+impl Observer for PartingTracer {
     fn notice(&mut self, moment: &Moment) {
         self.slots.notice(moment);
         self.frames.resize_with(moment.depth(), TracedFrame::default);
@@ -97,14 +97,14 @@ impl Observer for Tracer {
     }
 }
 
-impl Tracer {
+impl PartingTracer {
     pub fn new(
         sites: &Rc<Sites>,
         standings: &Rc<[Standing]>,
         side: usize,
         symptom: Option<Symptom>,
-    ) -> Tracer {
-        Tracer {
+    ) -> PartingTracer {
+        PartingTracer {
             sites: sites.clone(),
             standings: standings.clone(),
             side,
@@ -145,11 +145,11 @@ impl Tracer {
 
     fn enter(&mut self, moment: &Moment) {
         let caller = self.frames.iter().rev().nth(1);
-        let called = caller.map_or(Label::CLEAN, TracedFrame::control);
+        let called = caller.map_or(Blame::CLEAN, TracedFrame::control);
         *self.frame() =
             TracedFrame { entered: moment.machine.executed, called, ..Default::default() };
         self.registers.truncate(moment.registers().start);
-        self.registers.resize(moment.registers().end, Label::CLEAN);
+        self.registers.resize(moment.registers().end, Blame::CLEAN);
         for (param, &label) in moment.params().zip(&self.passed) {
             self.registers[param.register..][..param.cells.len()].fill(label);
         }
@@ -160,7 +160,7 @@ impl Tracer {
     fn start(&mut self, moment: &Moment) {
         // A generator's frame comes back at another place.
         if self.registers.len() < moment.registers().end {
-            self.registers.resize(moment.registers().end, Label::CLEAN);
+            self.registers.resize(moment.registers().end, Blame::CLEAN);
         }
         let control = self.frame().control();
         let mut label = control;
@@ -189,7 +189,7 @@ impl Tracer {
 
     fn end(&mut self, moment: &Moment) {
         let frame = self.frame();
-        let started = frame.current.map_or(Label::CLEAN, |deed| deed.label);
+        let started = frame.current.map_or(Blame::CLEAN, |deed| deed.label);
         let label = frame.returned.take().unwrap_or_else(|| self.access(moment, started));
         if let Some(Symptom::Output(offset)) = self.symptom
             && self.writer.is_none()
@@ -206,7 +206,7 @@ impl Tracer {
     }
 
     /// Adds the memory that was read to `label`, and gives that to the memory that was written.
-    fn access(&mut self, moment: &Moment, mut label: Label) -> Label {
+    fn access(&mut self, moment: &Moment, mut label: Blame) -> Blame {
         for touch in moment.touches.iter().filter(|touch| !touch.is_write) {
             let bytes = self.shadow.read(touch).iter();
             label = bytes.fold(label, |label, &byte| self.partings.merge(label, byte));
@@ -223,18 +223,18 @@ impl Tracer {
         label
     }
 
-    fn define(&mut self, moment: &Moment, inherited: Label) {
+    fn define(&mut self, moment: &Moment, inherited: Blame) {
         let (label, result) = (self.judge(moment, inherited), moment.result());
         self.registers[result.register..][..result.cells.len()].fill(label);
     }
 
     /// A branch decides what runs until its paths meet, which is at its immediate post-dominator.
-    fn branch(&mut self, moment: &Moment, inherited: Label) {
+    fn branch(&mut self, moment: &Moment, inherited: Blame) {
         let mut label = inherited;
         if Aspect::at(moment) == Some(Aspect::Target) {
             label = self.judge(moment, inherited);
             // That the runs agree says nothing if the target is one that the other side lacks.
-            if label == Label::CLEAN && inherited != Label::CLEAN && !self.is_common_edge(moment) {
+            if label == Blame::CLEAN && inherited != Blame::CLEAN && !self.is_common_edge(moment) {
                 label = inherited;
             }
         }
@@ -270,13 +270,13 @@ impl Tracer {
     }
 
     /// The label of what can be seen at this moment, given that of all that went into it.
-    fn judge(&mut self, moment: &Moment, inherited: Label) -> Label {
+    fn judge(&mut self, moment: &Moment, inherited: Blame) -> Blame {
         let Some(index) = self.sites.at(moment) else { return inherited };
         let (standing, run) = (self.standings[index], self.of_sites[index].count);
         self.of_sites[index].count += 1;
         if run < standing.agreed {
             self.partings.absorb(inherited);
-            return Label::CLEAN;
+            return Blame::CLEAN;
         } else if run == standing.agreed {
             let sample = Sample::take(moment, self.sites.all[index].aspect);
             self.of_sites[index].first_open = Some((self.instant(moment), sample));

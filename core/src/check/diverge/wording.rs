@@ -3,22 +3,22 @@
 use super::line_values::Focus;
 use super::sample::{Instant, Sample, SampleWords};
 use super::sites::{Aspect, Sites};
-use super::tracer::Tracer;
+use super::tracer::PartingTracer;
 use crate::check::difference::Divergence;
 use crate::check::trial::{AFTER, BEFORE, Trial};
 use crate::exec::Stop;
 use crate::text::{Numbering, Printer};
 
 /// A traced trial.
-pub struct Finding<'a> {
+pub struct TracedTrial<'a> {
     pub trial: &'a Trial<'a>,
     pub sites: &'a Sites,
-    pub tracers: &'a [Tracer; 2],
+    pub tracers: &'a [PartingTracer; 2],
 }
 
 type Found = Option<(Divergence, Focus)>;
 
-impl Finding<'_> {
+impl TracedTrial<'_> {
     /// The first run of `site` that differs.
     pub fn parting(&self, site: usize) -> Found {
         let [old, new] = self.tracers.each_ref().map(|it| it.of_sites[site].first_open.as_ref());
