@@ -1,6 +1,9 @@
 //! `irstep run` and `irstep check`, as a shell sees them.
 
-use std::process::Command;
+#[path = "support/shell.rs"]
+mod shell;
+
+use shell::{check, outcomes, shell};
 
 /// Reads a number, prints its double, and exits with 3. `@twice` is right unless it is replaced.
 const PROGRAM: &str = "declare i32 @getint()
@@ -19,29 +22,6 @@ define i32 @main() {
   ret i32 3
 }
 ";
-
-/// Runs a shell command in a folder that holds these files. Gives its status, output and messages.
-fn shell(command: &str, files: &[(&str, &str)]) -> (i32, String, String) {
-    let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
-    let mut shell = Command::new("sh");
-    let result = shell
-        .args(["-c", command])
-        .env("IRSTEP", env!("CARGO_BIN_EXE_irstep"))
-        .current_dir(&folder)
-        .output()
-        .unwrap();
-    (
-        result.status.code().unwrap(),
-        String::from_utf8(result.stdout).unwrap(),
-        String::from_utf8(result.stderr).unwrap(),
-    )
-}
-
-fn check(args: &str, files: &[(&str, &str)]) -> (i32, serde_json::Value) {
-    let (status, stdout, stderr) = shell(&format!("$IRSTEP check --json {args}"), files);
-    (status, serde_json::from_str(&stdout).expect(&stderr))
-}
 
 #[test]
 fn run_passes_on_input_output_and_status() {
@@ -184,4 +164,127 @@ fn check_names_the_instruction_where_the_runs_part() {
     assert_eq!(before.parse::<i32>().unwrap() * 3, after.parse::<i32>().unwrap() * 2);
     let (_, text, _) = shell("$IRSTEP check a.ll b.ll --input in", &files);
     assert!(text.contains(&format!("`%r` is {before} before, and {after} after")), "{text}");
+}
+
+fn adding(name: &str, number: u32) -> String {
+    format!(
+        "define i32 @{name}(i32 noundef %x) {{\n  %r = add i32 %x, {number}\n  ret i32 %r\n}}\n"
+    )
+}
+
+#[test]
+fn the_extent_of_a_check_can_be_chosen() {
+    let module = |f, g| adding("f", f) + &adding("_ZN2ns1gEi", g);
+    let log = format!(
+        "{}; *** IR Dump After one ***\n{}; *** IR Dump After two ***\n{}",
+        module(1, 1),
+        module(2, 1),
+        module(2, 2)
+    );
+    let results = |args: &str| outcomes(&check(&format!("a.log {args}"), &[("a.log", &log)]).1);
+    assert_eq!(results(""), ["1 f differs"]);
+    assert_eq!(results("--keep-going --method test"), ["1 f differs", "2 _ZN2ns1gEi differs"]);
+    assert_eq!(results("--skip one"), ["1 f unchecked", "2 _ZN2ns1gEi differs"]);
+    for name in ["_ZN2ns1gEi", "'ns::g(int)'", "ns::g", "g"] {
+        assert_eq!(results(&format!("--function {name}")), ["2 _ZN2ns1gEi differs"], "{name}");
+    }
+    let (_, _, warning) = shell("$IRSTEP check a.log --skip three", &[("a.log", &log)]);
+    assert!(warning.contains("no step is called `three`"), "{warning}");
+    let twins = adding("_ZN1a1gEi", 1) + &adding("_ZN1b1gEi", 1);
+    let (status, _, message) = shell("$IRSTEP check a.ll --function g", &[("a.ll", &twins)]);
+    assert!(status == 2 && message.contains("fits several functions"), "{message}");
+}
+
+#[test]
+fn a_verdict_does_not_depend_on_what_else_is_checked() {
+    let module =
+        |others: u32| (0..=others).map(|n| adding(&format!("f{n}"), 0)).collect::<String>();
+    let first =
+        |others| check("a.ll -p instcombine", &[("a.ll", &module(others))]).1["results"][0].clone();
+    assert_eq!(first(0)["outcome"], "tested");
+    assert_eq!(first(0), first(12));
+}
+
+#[test]
+fn a_pipeline_that_changes_nothing_earns_no_tick() {
+    assert_eq!(check("a.ll -p dce", &[("a.ll", &adding("f", 1))]).0, 3);
+}
+
+#[test]
+fn a_folder_of_dumps_is_checked_with_the_files_beside_them() {
+    let (folded, wrong) = (PROGRAM.replace("%x, 2", "%n, 2"), PROGRAM.replace("%x, 2", "%n, 3"));
+    let files = |expected| {
+        [
+            ("d/input.ll", PROGRAM),
+            ("d/9-fold.ll", &folded),
+            ("d/10-break.ll", &wrong),
+            ("d/t.in", "21"),
+            ("d/t.out", expected),
+            ("d/notes.txt", "hello"),
+        ]
+    };
+    let (status, report) = check("d", &files("42\n3\n"));
+    assert!(status == 1 && report["first_bad_step"]["pass"] == "10-break", "{report}");
+    assert_eq!(check("d", &files("41\n3\n")).1["first_bad_step"]["step"], 0);
+    let (_, link, _) = shell("$IRSTEP link d", &files("41\n3\n"));
+    assert_eq!(check(&format!("'{}'", link.trim()), &[]).1["first_bad_step"]["step"], 0);
+}
+
+#[test]
+fn standard_input_past_the_limit_is_refused() {
+    let (status, _, message) =
+        shell("truncate -s 300M in; $IRSTEP check a.ll --input in", &[("a.ll", PROGRAM)]);
+    assert!(status == 2 && message.contains("256 MiB"), "{message}");
+}
+
+#[test]
+fn test_gives_each_test_of_a_folder_its_verdict() {
+    let source = "int main() { putint(getint() * 2); return 3; }";
+    let compiler = r#"case "$1" in
+      *crashes*) kill -s SEGV $$;;
+      *hangs*) sleep 100;;
+      *silent*) ;;
+      *garbled*) echo 'define i32 @main( {';;
+      *) $IRSTEP opt "$1"; echo '; *** IR Dump After fold ***'
+         case "$1" in *broken*) $IRSTEP opt "$1" -p mem2reg | sed '/mul/s/, 2/, 4/';; *) $IRSTEP opt "$1" -p mem2reg;; esac;;
+    esac"#;
+    let names = ["broken", "crashes", "front", "garbled", "hangs", "it's $(right)", "silent"];
+    let parts = |name| {
+        [
+            ("sy", source),
+            ("in", "21"),
+            ("out", if name == "front" { "43\n3" } else { "42\r\n3\r\n" }),
+        ]
+        .map(|(end, text)| (format!("t/{name}.{end}"), text))
+    };
+    let owned: Vec<_> = names.into_iter().flat_map(parts).collect();
+    let files: Vec<_> =
+        owned.iter().map(|(name, text)| (name.as_str(), *text)).chain([("cc", compiler)]).collect();
+    let (status, json, messages) =
+        shell("$IRSTEP test t --compile 'sh cc {}' --timeout 8 --json", &files);
+    let report: serde_json::Value = serde_json::from_str(&json).expect(&messages);
+    let tests = report["tests"].as_array().unwrap();
+    let verdicts: Vec<_> = tests
+        .iter()
+        .map(|it| [&it["name"], &it["verdict"]].map(|it| it.as_str().unwrap()).join(" "))
+        .collect();
+    assert_eq!(status, 1);
+    assert_eq!(
+        verdicts,
+        [
+            "broken differs",
+            "crashes failed",
+            "front differs",
+            "garbled invalid",
+            "hangs failed",
+            "it's $(right) no-difference",
+            "silent invalid"
+        ]
+    );
+    assert_eq!(
+        [0, 2].map(|index| tests[index]["first_bad_step"]["step"].as_u64()),
+        [Some(1), Some(0)]
+    );
+    let (_, again) = check(&format!("'{}'", tests[0]["link"].as_str().unwrap()), &[]);
+    assert_eq!(again["first_bad_step"], tests[0]["first_bad_step"]);
 }

@@ -6,8 +6,8 @@ use irstep::pipeline::PRESETS;
 use irstep::{Pipeline, Trace};
 use std::path::Path;
 
-/// How many right pairs may differ: those of `docs/checking.md`, where Alive2 departs from the LangRef.
-const DEPARTURES: f64 = 3.0;
+/// The pairs that Alive2 accepts and the LangRef does not. `docs/checking.md` gives each reason.
+const DEPARTURES: [&str; 3] = ["bugs/pr11390", "bugs/pr23599", "calls/nocapture"];
 
 pub fn rows(corpus: &Path) -> Vec<Row> {
     let [right, wrong] =
@@ -15,34 +15,43 @@ pub fn rows(corpus: &Path) -> Vec<Row> {
     let rebuilt =
         tools::files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/miscompiles"), "ll");
     let holds = |path: &Path, test: fn(&[Verdict]) -> bool| {
-        let verdicts = pair(path);
-        Some(if test(&verdicts) { Ok(()) } else { Err(format!("{verdicts:?}")) })
+        let judge = |verdicts: Vec<_>| test(&verdicts).then_some(()).ok_or(format!("{verdicts:?}"));
+        Some(pair(path).and_then(judge))
     };
     let differs = |path: &Path| {
         holds(path, |verdicts| {
             verdicts.iter().any(|verdict| matches!(verdict, Verdict::Differs(_)))
         })
     };
-    let all_but_departures = 100.0 * (right.len() as f64 - DEPARTURES) / right.len() as f64;
+    let (departures, right): (Vec<_>, Vec<_>) = right.into_iter().partition(|path| {
+        let name = path.file_name().unwrap().to_string_lossy();
+        let stem = path.with_file_name(name.split('.').next().unwrap());
+        DEPARTURES.iter().any(|departure| stem.ends_with(departure))
+    });
     vec![
+        Row::measure("`pairs-right`: no difference is reported", 100.0, &right, |path| {
+            holds(path, |verdicts| !verdicts.iter().any(Verdict::is_bad))
+        }),
         Row::measure(
-            "`pairs-right`: no difference is reported",
-            all_but_departures,
-            &right,
-            |path| holds(path, |verdicts| !verdicts.iter().any(Verdict::is_bad)),
+            "`pairs-right`, the exceptions: a difference is reported",
+            100.0,
+            &departures,
+            differs,
         ),
-        Row::measure(
-            "`pairs-right` without target intrinsics: really checked",
-            70.0,
-            &right,
-            |path| {
-                holds(path, |verdicts| {
-                    verdicts.iter().any(|verdict| matches!(verdict, Verdict::Tested { .. }))
-                })
-                .filter(|_| !read(path).contains("@llvm.x86."))
-            },
-        ),
+        Row::measure("`pairs-right` without target intrinsics: a tick", 70.0, &right, |path| {
+            holds(path, |verdicts| {
+                !verdicts.is_empty()
+                    && verdicts.iter().all(|it| matches!(it, Verdict::Tested { .. }))
+            })
+            .filter(|_| !read(path).contains("@llvm.x86."))
+        }),
         Row::measure("`pairs-wrong`: a difference is reported", 70.0, &wrong, differs),
+        Row::measure("`pairs-wrong`: no tick", 90.0, &wrong, |path| {
+            holds(path, |verdicts| {
+                verdicts.is_empty()
+                    || !verdicts.iter().all(|it| matches!(it, Verdict::Tested { .. }))
+            })
+        }),
         Row::measure("Rebuilt miscompiles: a difference is reported", 100.0, &rebuilt, differs),
     ]
 }
@@ -61,14 +70,16 @@ fn load(path: &Path) -> Option<Trace> {
     irstep::parse(&read(path)).module.map(Trace::new)
 }
 
-fn pair(path: &Path) -> Vec<Verdict> {
-    let mut trace = load(path);
-    trace.as_mut().map(irstep::import::append_pair);
-    trace.as_ref().map_or(Vec::new(), verdicts)
+fn pair(path: &Path) -> Result<Vec<Verdict>, String> {
+    let mut trace = load(path).ok_or("it cannot be read")?;
+    if !irstep::import::append_pair(&mut trace) {
+        return Err("it holds no pair".into());
+    }
+    Ok(verdicts(&trace))
 }
 
 fn presets_change_nothing(path: &Path) -> Option<Result<(), String>> {
-    let input = load(path)?;
+    let Some(input) = load(path) else { return Some(Err("it cannot be read".into())) };
     Some(PRESETS.iter().try_for_each(|preset| {
         let mut trace = input.clone();
         Pipeline::parse(preset.name).unwrap().run(&mut trace);

@@ -48,7 +48,7 @@ enum JobStage {
     /// For the loader to come far enough.
     Waiting,
     /// A part of a log, for this job alone.
-    Reading(Reader, Trace),
+    Reading(Box<Reader>, Trace),
     Tracing(Box<Tracer>, Trace),
 }
 
@@ -167,7 +167,7 @@ impl Job {
         match part.and_then(|part| Reader::new(log.clone(), &document.input, part).ok()) {
             Some((reader, trace)) => {
                 self.function = function.filter(|_| self.scope == Scope::ShownFunction);
-                self.stage = JobStage::Reading(reader, trace);
+                self.stage = JobStage::Reading(Box::new(reader), trace);
             }
             None => self.scope = Scope::Everything,
         }

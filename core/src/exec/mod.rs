@@ -83,6 +83,7 @@ impl Default for Limits {
 
 /// Why the machine does not go on.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "it travels in a box: see `Step`")]
 pub(crate) enum Stop {
     Returned(Argument),
     Exited(u8),

@@ -24,11 +24,15 @@ pub(super) fn of_whole(
     let was_unknown = trace.packed_at(from, name).is_none_or(|state| state.is_declaration())
         && steps[from].dump.as_ref().is_some_and(|dump| !dump.is_complete);
     if was_unknown && steps[step].dump.is_some() && counts[0].added > 1 {
-        sentences.push(
+        let is_whole = steps[step].dump.as_ref().is_some_and(|dump| dump.is_complete);
+        let advice = match is_whole {
+            true => "`-print-changed` starts with the input.",
+            false => "`-print-module-scope` puts every function in every dump.",
+        };
+        sentences.push(format!(
             "The log has no earlier dump of this function, so it does not tell what the pass \
-             changed. `-print-module-scope` puts every function in every dump."
-                .to_owned(),
-        );
+             changed. {advice}"
+        ));
     } else if let Some(first) = first_unseen(trace, name, step).filter(|_| is_one_step) {
         let pass = |step: usize| steps[step].pass().replace('`', "'");
         sentences.push(format!(
