@@ -31,6 +31,8 @@ pub struct MachineComparison {
     pub partners: Map<Origin, Origin>,
     /// Objects that a compared pointer leads to.
     pub reached: Vec<Origin>,
+    /// Whether poison has been found in the place of undef.
+    pub has_poison_for_undef: bool,
 }
 
 /// The first byte in which two objects differ.
@@ -80,6 +82,7 @@ impl MachineComparison {
         if old.state.contains(CellState::POISON) || (is_anything && is_risky) {
             return Fit::Same;
         } else if new.state.contains(CellState::POISON) {
+            self.has_poison_for_undef |= is_anything;
             return if is_risky { FREE_CHOICE } else { Fit::Differs };
         } else if is_anything {
             return Fit::Same;
@@ -98,8 +101,6 @@ impl MachineComparison {
             }
         } else if !is_free {
             Fit::Differs
-        } else if unlike & !new.undef == 0 {
-            Fit::Unsure
         } else if old.state == CellState::SIGN && width > 8 && new.undef == 0 {
             match (sign(old), sign(new)) {
                 (old, new) if old == new => Fit::Same,

@@ -3,7 +3,7 @@
 
 use super::compare::Fit;
 use super::trial::{AFTER, BEFORE, Trial, TrialOutcome};
-use crate::exec::{CellState, ObjectKind, VolatileAccess, VolatileLog};
+use crate::exec::{ObjectKind, VolatileAccess, VolatileLog};
 use crate::ir::Opcode;
 
 /// The code of `errno` for a result that is out of range.
@@ -80,7 +80,7 @@ impl Trial<'_> {
         let [old, new] = self.machines.each_ref().map(|machine| machine.errno());
         let mut fit = self.comparison.cell(self.machines.each_ref(), old, new, 32);
         // LLVM turns `pow(x, 2)` into `x * x`, and holds that to be right where it overflows.
-        if old.bits == ERANGE && !old.state.contains(CellState::POISON) {
+        if old.bits == ERANGE || new.bits == ERANGE {
             fit = fit.min(Fit::Doubted("an optimiser need not keep the `errno` of an overflow"));
         }
         self.is_mismatch(fit).then(|| {

@@ -154,7 +154,10 @@ impl Trial<'_> {
                     match lane {
                         Ok(lane) => lane.write(&mut cells),
                         Err(target) => {
-                            cells.push(self.scene.place(side, &mut self.machines[side], *target)?)
+                            let pointer =
+                                self.scene.place(side, &mut self.machines[side], *target)?;
+                            self.machines[side].note_returned(pointer.origin);
+                            cells.push(pointer)
                         }
                     }
                 }

@@ -278,8 +278,12 @@ impl<'a> Trial<'a> {
             }
         }
         if !callee::is_movable(machine, &call) {
-            if call.effects.hidden.contains(Rights::WRITE) {
-                machine.audit_effect();
+            // The callee may in fact have no effects, but a step has no ground to assume that.
+            match side {
+                _ if !call.effects.hidden.contains(Rights::WRITE) => {}
+                BEFORE if machine.promises_no_effects() => machine
+                    .suspect("a function that promises to have no effects calls one that may"),
+                _ => machine.audit_effect(),
             }
             return Ok(Some(Stop::Unknown(call)));
         }
@@ -299,12 +303,14 @@ impl<'a> Trial<'a> {
                 || self.machines.iter().any(Machine::has_met_left_out);
         let [before, after] = self.machines.each_ref();
         let [old, new] = [before, after].map(|it| it.audit.as_ref().expect("it is audited"));
-        // LLVM copies small structs as integers, which spreads the poison of one byte to all.
-        let is_copied = self.scene.input.has_poison_in_memory() && old.has_copied;
-        let copied = is_copied.then_some("a `memcpy` of poison may be done as one integer");
+        // LLVM copies small structs as integers, which spreads the poison of one byte to all. And it
+        // takes memory as it is in place of memory that is not initialised.
+        let is_lax = old.has_copied || self.comparison.has_poison_for_undef;
+        let lax = (is_lax && self.scene.input.has_poison_in_memory())
+            .then_some("optimisers do not keep track of each byte of poison in memory");
         // A promise that only the code after the step may break excuses nothing: if it is broken,
         // that is a difference too.
-        let doubt = gap.or(old.doubt).or(before.suspicion()).or(new.doubt).or(copied);
+        let doubt = gap.or(old.doubt).or(before.suspicion()).or(new.doubt).or(lax);
         let new_breach = new.breach.filter(|_| old.breach.or(before.suspicion()).or(gap).is_none());
         match (outcome, doubt) {
             (TrialOutcome::Differs(..) | TrialOutcome::Doubted(_), _) if old.breach.is_some() => {

@@ -55,6 +55,7 @@ const DOUBTED: &[Case] = &[
     ("declare double @llvm.sin.f64(double)\ndeclare double @llvm.cos.f64(double)", "double(double %x)", "%r = call afn double @llvm.sin.f64(double %x); ret double %r", "%r = call afn double @llvm.cos.f64(double %x); ret double %r"),
     ("", "void(ptr %p, double %x)", "%r = fadd fast double %x, 1.0; store double %r, ptr %p; ret void", "%r = fmul fast double %x, %x; store double %r, ptr %p; ret void"),
     (TYPES, "void(ptr %p, ptr %q)", "store i32 1, ptr %p; store float 0.0, ptr %q; ret void", "store i32 1, ptr %p, !tbaa !3; store float 0.0, ptr %q, !tbaa !4; ret void"),
+    ("", "double()", "%r = sitofp i32 undef to double; ret double %r", "ret double undef"),
     (TYPES, "i8(ptr %p)", "%r = load i8, ptr %p, !always.seven !0; ret i8 %r", "ret i8 7"),
     ("declare i8 @g() \"always-seven\"", "i8()", "%r = call i8 @g(); ret i8 %r", "%r = call i8 @g(); ret i8 7"),
 ];
@@ -72,6 +73,7 @@ const RIGHT: &[Case] = &[
     (TYPES, "i32(ptr %p, ptr %q)", "store i32 1, ptr %p, !tbaa !3; store float 0.0, ptr %q, !tbaa !4; %r = load i32, ptr %p, !tbaa !3; ret i32 %r", "store i32 1, ptr %p, !tbaa !3; store float 0.0, ptr %q, !tbaa !4; ret i32 1"),
     (PEEK, "i32(ptr noalias %p)", "%a = call i32 @peek(); store i8 77, ptr %p; %b = call i32 @peek(); ret i32 %b", "%a = call i32 @peek(); store i8 77, ptr %p; ret i32 %a"),
     ("declare i32 @g(ptr captures(none) readonly)\n@c = constant i32 7", "i32()", "%a = alloca i32; store i32 7, ptr %a; %r = call i32 @g(ptr %a); ret i32 %r", "%r = call i32 @g(ptr @c); ret i32 %r"),
+    ("", "void(ptr %p)", "store i8 undef, ptr %p; ret void", "ret void"),
     ("", "void(ptr dead_on_return %p)", "store i8 1, ptr %p; ret void", "ret void"),
     ("", "i1(ptr sret(i64) %p)", "%r = icmp eq ptr %p, null; ret i1 %r", "ret i1 false"),
     ("declare void @abort()\ndefine void @check(i1 %c) willreturn {\nbr i1 %c, label %a, label %b\na:\ncall void @abort()\nunreachable\nb:\nret void\n}", "void(i1 %c)", "call void @check(i1 %c); ret void", "ret void"),

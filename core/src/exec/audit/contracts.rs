@@ -13,6 +13,8 @@ pub(super) struct Contract {
     first_serial: u64,
     effects: MemoryEffects,
     pointers: Vec<RestrictedPointer>,
+    /// The objects that a callee has returned a pointer to, which stems from no argument.
+    returned: Vec<Origin>,
 }
 
 impl Contract {
@@ -21,7 +23,10 @@ impl Contract {
         let through: Vec<&RestrictedPointer> =
             self.pointers.iter().filter(|pointer| pointer.origin == extent.origin).collect();
         // Pointers do not remember which argument they stem from, so every way in counts.
-        let is_shared = through.is_empty() || extent.kind != ObjectKind::Input || self.depth > 1;
+        let is_shared = through.is_empty()
+            || extent.kind != ObjectKind::Input
+            || self.depth > 1
+            || self.returned.contains(&extent.origin);
         let ways = through
             .iter()
             .map(|pointer| self.effects.arguments - pointer.forbidden)
@@ -66,6 +71,14 @@ impl Machine {
         let binding =
             self.contracts().iter().filter(|contract| extent.serial < contract.first_serial);
         binding.fold(Rights::all(), |rights, contract| rights & contract.rights(extent).0)
+    }
+
+    /// Notes that an unknown function has come up with a pointer to the object on its own.
+    pub fn note_returned(&mut self, origin: Origin) {
+        let contracts = self.audit.iter_mut().flat_map(|audit| &mut audit.contracts);
+        for contract in contracts.filter(|it| it.pointers.iter().any(|it| it.origin == origin)) {
+            contract.returned.push(origin);
+        }
     }
 
     /// Whether the object is reached only through a `noalias` argument of a running function.
@@ -131,6 +144,7 @@ impl Machine {
                 first_serial,
                 effects,
                 pointers,
+                returned: Vec::new(),
             });
             self.memory.guard = first_serial;
         }
@@ -220,7 +234,7 @@ impl Machine {
         Ok(())
     }
 
-    pub(super) fn promises_no_effects(&self) -> bool {
+    pub fn promises_no_effects(&self) -> bool {
         self.contracts().iter().any(|contract| !contract.effects.hidden.contains(Rights::WRITE))
     }
 

@@ -1,6 +1,7 @@
 //! Accesses that overlap, though their metadata says that they do not.
 
-use crate::exec::code::{Code, Plan};
+use crate::analysis::{Cfg, DomTree, Loops};
+use crate::exec::code::Plan;
 use crate::exec::{Cell, Machine, ObjectKind, Origin, gaps};
 use crate::ir::{Attachments, Inst, Metadata, Module, Opcode, Symbol};
 use rustc_hash::FxHashMap;
@@ -35,6 +36,7 @@ struct Separation {
 pub(super) struct TagWatch {
     accesses: FxHashMap<(Origin, u64), Vec<TaggedAccess>>,
     separations: FxHashMap<[Attachments; 2], Separation>,
+    has_one_loop: FxHashMap<Symbol, bool>,
     /// Counts calls and declarations of scopes. A scope surely holds between two of them.
     pub stretch: u64,
     /// Counts the rounds of parallel loops: one starts when an access of the last runs again.
@@ -49,7 +51,7 @@ impl Machine {
             return;
         }
         self.audit_undefined(plan, None);
-        let code = self.frame().code.clone();
+        let function = self.frame().code.name;
         let (Some(extent), Some(audit)) = (self.extent_of(pointer), &mut self.audit) else {
             return;
         };
@@ -75,7 +77,7 @@ impl Machine {
         let access = TaggedAccess {
             tags,
             writes: plan.data.opcode != Opcode::Load,
-            function: code.name,
+            function,
             stretch: if is_scoped { watch.stretch } else { 0 },
             round: if is_parallel { watch.round } else { 0 },
         };
@@ -90,15 +92,15 @@ impl Machine {
             rivals.extend(earlier.iter().filter(|other| access.writes || other.writes));
             rivals.dedup();
             earlier
-                .retain(|it| (it.tags, it.writes, it.function) != (tags, access.writes, code.name));
+                .retain(|it| (it.tags, it.writes, it.function) != (tags, access.writes, function));
             earlier.push(access);
         }
         for other in rivals {
-            self.judge_overlap(&code, extent.kind, access, other);
+            self.judge_overlap(extent.kind, access, other);
         }
     }
 
-    fn judge_overlap(&mut self, code: &Code, kind: ObjectKind, a: TaggedAccess, b: TaggedAccess) {
+    fn judge_overlap(&mut self, kind: ObjectKind, a: TaggedAccess, b: TaggedAccess) {
         let (module, Some(audit)) = (&self.program.module, &mut self.audit) else { return };
         let (tags, is_one_function) = ([a.tags, b.tags], a.function == b.function);
         // No pass compares the tags of two functions, unless it has joined them. The program's own
@@ -110,11 +112,15 @@ impl Machine {
         let apart = *audit.tags.separations.entry(tags).or_insert_with(|| separation(module, tags));
         let is_one_stretch = is_one_function && a.stretch == b.stretch;
         let crosses_rounds = apart.by_round && a.round != b.round;
+        // With several loops, the round that has ended may be one of a loop that is not parallel.
+        let is_only_loop = crosses_rounds
+            && *(audit.tags.has_one_loop.entry(a.function))
+                .or_insert_with(|| has_one_loop(module, a.function));
         if apart.by_type && !is_unrelated {
             self.breach("two accesses overlap that their `!tbaa` says do not");
         } else if apart.by_scope && is_one_stretch {
             self.breach("two accesses overlap that their `!noalias` says do not");
-        } else if crosses_rounds && is_one_stretch && has_one_loop(code) {
+        } else if is_only_loop && is_one_stretch {
             self.breach("the rounds of a loop that is marked parallel depend on each other");
         } else if apart.by_type
             || apart.by_scope
@@ -126,13 +132,11 @@ impl Machine {
     }
 }
 
-/// Whether just one branch of the function goes backwards.
-fn has_one_loop(code: &Code) -> bool {
-    let ends = code.plans.iter().skip(1).map(|plan| plan.edge as usize).chain([code.edges.len()]);
-    let backwards = code.plans.iter().zip(ends).enumerate().flat_map(|(pc, (plan, end))| {
-        code.edges[plan.edge as usize..end].iter().filter(move |edge| edge.target as usize <= pc)
-    });
-    backwards.count() == 1
+fn has_one_loop(module: &Module, function: Symbol) -> bool {
+    module.function(function).is_some_and(|func| {
+        let cfg = Cfg::new(&func);
+        Loops::new(&cfg, &DomTree::new(&cfg)).iter().count() == 1
+    })
 }
 
 fn fields(module: &Module, node: Metadata) -> Vec<Metadata> {
