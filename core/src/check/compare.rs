@@ -105,8 +105,8 @@ impl MachineComparison {
             match (sign(old), sign(new)) {
                 (old, new) if old == new => Fit::Same,
                 (0, _) | (_, 0) => Fit::Differs,
-                // The sign of `bcmp` means nothing.
-                _ => FREE_CHOICE,
+                _ if machines[0].audit.as_ref().is_some_and(|it| it.has_called_bcmp) => FREE_CHOICE,
+                _ => Fit::Differs,
             }
         } else {
             FREE_CHOICE

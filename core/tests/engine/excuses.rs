@@ -40,6 +40,7 @@ const WRONG: &[(Case, &str)] = &[
     ((PEEK, "i32()", "%q = getelementptr i8, ptr @v, i64 4; %a = load i32, ptr %q; call void @g(); %b = load i32, ptr %q; ret i32 %b", "%q = getelementptr i8, ptr @v, i64 4; %a = load i32, ptr %q; call void @g(); ret i32 %a"), "another value"),
     (("declare void @g(ptr)", "i8()", "%a = alloca i8; %b = alloca ptr; store i8 1, ptr %a; store ptr %a, ptr %b; call void @g(ptr %b); %r = load i8, ptr %a; ret i8 %r", "%a = alloca i8; %b = alloca ptr; store i8 1, ptr %a; store ptr %a, ptr %b; call void @g(ptr %b); ret i8 1"), "another value"),
     (("declare void @g(ptr)", "void()", "%a = alloca i8; %b = alloca i8; call void @g(ptr %a); call void @g(ptr %b); ret void", "%a = alloca i8; call void @g(ptr %a); call void @g(ptr %a); ret void"), "other arguments"),
+    (("declare i32 @memcmp(ptr, ptr, i64)", "i32(ptr %p, ptr %q)", "%r = call i32 @memcmp(ptr %p, ptr %q, i64 2); ret i32 %r", "%r = call i32 @memcmp(ptr %q, ptr %p, i64 2); ret i32 %r"), "another value"),
     (("declare i64 @clock()", "i64()", "%a = call i64 @clock(); %b = call i64 @clock(); ret i64 %b", "%a = call i64 @clock(); ret i64 %a"), "another value"),
     (("declare ptr @getenv(ptr)\n@n = constant [2 x i8] c\"A\\00\"", "i1()", "%e = call ptr @getenv(ptr @n); %r = icmp eq ptr %e, null; ret i1 %r", "ret i1 true"), "another value"),
     (("", "void(ptr %p)", "store i8 1, ptr %p; ret void", "br label %l; l:; store i8 1, ptr %p; br label %l"), "never ends"),

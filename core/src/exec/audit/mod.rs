@@ -61,6 +61,8 @@ pub struct Audit {
     pub rounding: Rounding,
     /// Whether `llvm.memcpy` or `llvm.memmove` has run.
     pub has_copied: bool,
+    /// Whether `bcmp` has, whose result has no meaningful sign.
+    pub has_called_bcmp: bool,
     latest_poison: Option<PoisonSource>,
     /// Objects that `!invariant.load` says never change.
     invariant: Vec<Origin>,
@@ -198,6 +200,8 @@ impl Machine {
         let declares_scope = intrinsic.ends_with("noalias.scope.decl");
         if let Some(audit) = &mut self.audit {
             audit.has_copied |= copies;
+            audit.has_called_bcmp |=
+                matches!(call.callee, Some(Callee::Library(_, name)) if &module[name] == "bcmp");
             audit.tags.stretch += u64::from(declares_scope);
         }
         if let [_, _, _, length, is_volatile] = &plan.operands[..]
