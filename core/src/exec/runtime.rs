@@ -100,7 +100,7 @@ impl Machine {
                     arg_promises: (0..args.len()).map(of_param).map(promises).collect(),
                     args,
                     result: shape,
-                    result_promises: promises(header.map(|header| header.ret_attrs)),
+                    result_promises: Box::new(promises(header.map(|header| header.ret_attrs))),
                     effects: MemoryEffects::of(module, module.attributes(attrs)),
                     never_returns: module.has_attribute(attrs, "noreturn"),
                     is_indirect: name.is_none(),
