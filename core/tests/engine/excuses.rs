@@ -77,7 +77,7 @@ const RIGHT: &[Case] = &[
     ("", "void(ptr %p)", "store i8 undef, ptr %p; ret void", "ret void"),
     ("", "void(ptr dead_on_return %p)", "store i8 1, ptr %p; ret void", "ret void"),
     ("", "i1(ptr sret(i64) %p)", "%r = icmp eq ptr %p, null; ret i1 %r", "ret i1 false"),
-    ("declare void @abort()\ndefine void @check(i1 %c) willreturn {\nbr i1 %c, label %a, label %b\na:\ncall void @abort()\nunreachable\nb:\nret void\n}", "void(i1 %c)", "call void @check(i1 %c); ret void", "ret void"),
+    ("declare void @abort()\ndefine void @check(i8 %x) willreturn {\n%c = icmp eq i8 %x, 77\nbr i1 %c, label %a, label %b\na:\ncall void @abort()\nunreachable\nb:\nret void\n}", "void(i8 %x)", "call void @check(i8 %x); ret void", "ret void"),
 ];
 
 fn judge(&(around, signature, before, after): &Case) -> Verdict {
