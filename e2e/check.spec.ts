@@ -93,3 +93,46 @@ test("stepping goes on without the checker, and says that nothing is checked", a
   await app.goTo("constfold");
   await expect(app.verdict).toContainText("No difference");
 });
+
+test("every pair of a text gets a verdict", async ({ app }) => {
+  await app.paste(PAIR + PAIR.replace("%x, 1", "%x, 2").replaceAll(/@(src|tgt)/g, "@$1_b"));
+  await app.checked();
+  await app.tab("Check");
+  await expect(app.details.locator(".headline")).toHaveText([/^Differs@src_b/, /^No difference.*@src/]);
+});
+
+test("a changed line that never ran earns no tick, and is named", async ({ app }) => {
+  const rare = (name: string, result: number) =>
+    `define i32 @${name}(i32 noundef %x) {\n  %hash = mul i32 %x, 1664525\n  %rare = icmp eq i32 %hash, 987654321\n` +
+    `  br i1 %rare, label %a, label %b\na:\n  ret i32 ${result}\nb:\n  ret i32 0\n}\n`;
+  await app.paste(rare("src", 1) + rare("tgt", 2));
+  await app.verdict.getByRole("button", { name: "Partly checked" }).click();
+  await expect(app.details.getByRole("listitem")).toContainText("never ran, such as ret i32 2");
+  await expect(app.step.getByRole("img")).toHaveAccessibleName("Partly checked");
+});
+
+test("a skipped pass no longer hides the next bad step, in a link too", async ({ app, page, elsewhere }) => {
+  const state = (result: number) => `define i32 @f() {\n  ret i32 ${result}\n}\n`;
+  await app.paste(`${state(1)}; *** IR Dump After knowing ***\n${state(2)}; *** IR Dump After wrong ***\n${state(3)}`);
+  await app.goTo("Input");
+  await app.click("First bad step: 1 (knowing)");
+  await app.click(/^Skip knowing/);
+  await expect(app.verdict).toContainText("First bad step: 2 (wrong)");
+  await app.settled();
+  await expect((await elsewhere(page.url())).verdict).toContainText("First bad step: 2 (wrong)");
+  await app.click(/^Check knowing again/);
+  await expect(app.verdict).toHaveText("Differs");
+});
+
+test("a test's files become the source, the input and the expected output", async ({ app, page }) => {
+  await app.openFiles({ "t.out": "42\n0\n", "t.sy": "int main() { putint(getint() * 2); return 0; }", "t.in": "21" });
+  await expect(app.editor).toContainText("getint");
+  await app.goTo("Input");
+  await expect(app.verdict).toHaveText("Gives the expected output");
+  await app.openFile("u.in", "20");
+  await expect(app.verdict).toHaveText("Already wrong before any pass");
+  await app.setPipeline("");
+  await expect(app.verdict).toHaveText("The output is wrong");
+  await app.tab("Run");
+  await expect(page.getByLabel("Standard input")).toHaveValue("20");
+});

@@ -6,7 +6,7 @@
 use super::{Arrival, DEFAULT_PIPELINE, Effect, Source, State, keep_in};
 use crate::examples::EXAMPLES;
 use crate::shared::Shared;
-use irstep::document::{Document, Edit};
+use irstep::document::Document;
 use irstep::view::{Opened, Opening, PageDocument, Wishes};
 
 pub(super) enum Awaited {
