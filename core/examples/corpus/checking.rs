@@ -79,7 +79,7 @@ fn pair(path: &Path) -> Result<Vec<Verdict>, String> {
 }
 
 fn presets_change_nothing(path: &Path) -> Option<Result<(), String>> {
-    let Some(input) = load(path) else { return Some(Err("it cannot be read".into())) };
+    let input = load(path)?;
     Some(PRESETS.iter().try_for_each(|preset| {
         let mut trace = input.clone();
         Pipeline::parse(preset.name).unwrap().run(&mut trace);

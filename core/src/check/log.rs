@@ -6,7 +6,7 @@ use crate::ir::{ConstKind, Detail, Module, Opcode, PackedFunction, Symbol, Type}
 use crate::trace::{ListingKind, Step, Trace, Unit};
 use rustc_hash::FxHashSet;
 
-const ADVICE: &str = "`-print-module-scope` makes a log with the whole module at each step";
+const ADVICE: &str = "; `-print-module-scope` makes a log with the whole module at each step";
 
 /// Whether the module after the step may lack something, or hold something that is out of date.
 pub fn is_partial(step: &Step) -> bool {
@@ -47,7 +47,7 @@ pub fn has_body(trace: &Trace, step: usize, name: Symbol) -> bool {
 
 pub fn judge_listing(kind: &ListingKind) -> Verdict {
     let reason = match kind {
-        ListingKind::Fragment => format!("the log shows only a loop here; {ADVICE}"),
+        ListingKind::Fragment => "the log has no whole dump after this loop pass".into(),
         ListingKind::Machine => "machine IR cannot be run".into(),
         ListingKind::Unreadable { message, is_invalid: true } => {
             return Verdict::Invalid { message: message.clone() };
@@ -59,25 +59,16 @@ pub fn judge_listing(kind: &ListingKind) -> Verdict {
 
 /// Adds what the log tells about a verdict: who else may be to blame, or how to get a better log.
 pub fn explain(trace: &Trace, step: usize, function: Symbol, mut verdict: Verdict) -> Verdict {
-    let is_run = step > 0 && !trace.steps()[step].listings.contains_key(&function);
+    let would_help = match trace.steps()[step].listings.get(&function) {
+        Some(listing) => listing.kind == ListingKind::Fragment,
+        None => step > 0 && is_partial_around(trace, step),
+    };
     match &mut verdict {
         Verdict::Differs(difference) => blame(trace, step, function, difference),
-        Verdict::Unchecked { reason }
-            if is_run && is_partial_around(trace, step) && !has_module_scope(trace) =>
-        {
-            *reason += &format!("; {ADVICE}")
-        }
+        Verdict::Unchecked { reason } if would_help => *reason += trace.unless_module_scope(ADVICE),
         _ => {}
     }
     verdict
-}
-
-/// Whether the log prints the whole module even after a pass on a part of it.
-fn has_module_scope(trace: &Trace) -> bool {
-    trace.steps().iter().any(|step| {
-        let dump = step.dump.as_ref().filter(|_| step.has_changes());
-        dump.is_some_and(|dump| dump.is_complete && dump.unit != Unit::Module)
-    })
 }
 
 /// Widens the blame for a difference to the passes that had no whole dump of `function`.

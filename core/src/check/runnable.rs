@@ -7,26 +7,42 @@ use crate::arith::narrow;
 use crate::ir::{Block, Detail, Flags, Function, Inst, Module, Opcode, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// If the constants have not settled by then, they rule out nothing.
+const MAX_ROUNDS: usize = 16;
+
 /// Those that the entry reaches when branches on constants go their one way, less those that can only
 /// go on to `unreachable`.
 pub fn runnable_blocks(module: &Module, function: &Function) -> FxHashSet<Block> {
-    let order = Cfg::new(function).reverse_postorder();
-    let mut known = KnownInts { module, function, values: FxHashMap::default() };
-    // Definitions come before their uses in this order, but for phis, which stay unknown.
-    for inst in order.iter().flat_map(|&block| function.code(block)) {
-        let value = known.evaluate(inst);
-        known.values.extend(value.map(|value| (inst, value)));
-    }
-    let (mut runnable, mut work) = (FxHashSet::default(), Vec::from_iter(function.entry()));
-    while let Some(block) = work.pop() {
-        if !is_undefined(function, block) && runnable.insert(block) {
-            match known.only_target(block) {
-                Some(target) => work.push(target),
-                None => work.extend(function.successors(block)),
+    let mut order = Cfg::new(function).reverse_postorder();
+    order.retain(|&block| !is_undefined(function, block));
+    let mut known =
+        KnownInts { module, function, values: FxHashMap::default(), edges: FxHashSet::default() };
+    let mut reached = FxHashSet::from_iter(function.entry());
+    // A phi is first taken to have the value of the edges seen so far, which later rounds may refute.
+    for _ in 0..MAX_ROUNDS {
+        let mut has_changed = false;
+        for &block in &order {
+            if !reached.contains(&block) {
+                continue;
+            }
+            for inst in function.code(block) {
+                let value = known.evaluate(inst);
+                has_changed |= known.values.insert(inst, value) != Some(value);
+            }
+            let only = known.only_target(block);
+            for target in
+                function.successors(block).filter(|&it| only.is_none_or(|only| only == it))
+            {
+                has_changed |= known.edges.insert((block, target));
+                reached.insert(target);
             }
         }
+        if !has_changed {
+            order.retain(|block| reached.contains(block));
+            break;
+        }
     }
-    runnable
+    order.into_iter().collect()
 }
 
 /// A call may end the program before the `unreachable`, and a volatile access may trap.
@@ -42,7 +58,9 @@ fn is_undefined(function: &Function, block: Block) -> bool {
 struct KnownInts<'a> {
     module: &'a Module,
     function: &'a Function,
-    values: FxHashMap<Inst, u64>,
+    values: FxHashMap<Inst, Option<u64>>,
+    /// Those that may be taken.
+    edges: FxHashSet<(Block, Block)>,
 }
 
 impl KnownInts<'_> {
@@ -54,13 +72,23 @@ impl KnownInts<'_> {
     fn get(&self, value: Value) -> Option<u64> {
         match value {
             Value::Const(constant) => self.module.as_int(constant)?.to_u64(),
-            Value::Inst(inst) => self.values.get(&inst).copied(),
+            Value::Inst(inst) => *self.values.get(&inst)?,
             _ => None,
         }
     }
 
     fn evaluate(&self, inst: Inst) -> Option<u64> {
         let (data, operands) = (&self.function[inst], self.function.operands(inst));
+        if data.opcode == Opcode::Phi {
+            let block = self.function.block_of(inst)?;
+            let taken = self
+                .function
+                .incoming(inst)
+                .filter(|&(_, from)| self.edges.contains(&(from, block)));
+            let mut values = taken.map(|(value, _)| self.get(value));
+            let first = values.next()??;
+            return values.all(|value| value == Some(first)).then_some(first);
+        }
         let (first, width) = (self.get(*operands.first()?)?, self.width(inst.into())?);
         let operand_width = self.width(operands[0])?;
         match (data.opcode, data.detail) {

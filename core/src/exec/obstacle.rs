@@ -15,21 +15,21 @@ pub fn obstacle(trace: &Trace, step: usize, entry: Symbol) -> Option<String> {
         Presence::Unread => Some(format!("{} has not been read from the log yet", spelled(entry))),
         _ if !trace.has_outdated(step) => None,
         own if own.is_outdated() => {
-            Some(format!("{} cannot be run at this step: it {}", spelled(entry), lack(own)?))
+            Some(format!("{} cannot be run at this step: it {}", spelled(entry), lack(trace, own)?))
         }
         _ => reachable(trace, step, entry).into_iter().find_map(|name| {
             let (lack, entry, name) =
-                (lack(trace.presence(step, name))?, spelled(entry), spelled(name));
+                (lack(trace, trace.presence(step, name))?, spelled(entry), spelled(name));
             Some(format!("{entry} cannot be run at this step: it can reach {name}, which {lack}"))
         }),
     }
 }
 
-fn lack(presence: Presence) -> Option<String> {
+fn lack(trace: &Trace, presence: Presence) -> Option<String> {
     match presence {
         Presence::Partial { since } => Some(format!(
-            "has had no whole dump since the log showed only a loop of it at step {since} \
-             (`-print-module-scope` prints whole dumps)"
+            "has had no whole dump since the log showed only a loop of it at step {since}{}",
+            trace.unless_module_scope(" (`-print-module-scope` prints whole dumps)")
         )),
         Presence::OtherIr { .. } => Some("is machine IR".into()),
         Presence::Unreadable { since, reason } => Some(format!(

@@ -64,6 +64,16 @@ impl Trace {
         step.unreadable.as_ref().or(listed).cloned()
     }
 
+    /// `advice` on `-print-module-scope`, or nothing if the log was made with it. Such a log prints the
+    /// whole module even after a pass on a part of it, though nothing after a pass that deletes its loop.
+    pub fn unless_module_scope<'a>(&self, advice: &'a str) -> &'a str {
+        let has_it = self.steps.iter().any(|step| {
+            let dump = step.dump.as_ref().filter(|_| step.has_changes());
+            dump.is_some_and(|dump| dump.is_complete && dump.unit != super::Unit::Module)
+        });
+        if has_it { "" } else { advice }
+    }
+
     /// Whether any function that a log has listed is outdated after `step`.
     pub fn has_outdated(&self, step: usize) -> bool {
         self.history.listings.keys().any(|&name| self.presence(step, name).is_outdated())

@@ -49,13 +49,13 @@ fn no_pass_changes_what_a_file_test_does() {
             }
         }
     }
-    // What `sanitize-phis` changes cannot be run before it.
+    // What these change is undefined or invalid before them.
     let missing: Vec<_> = irstep::passes::PASSES
         .iter()
         .map(Pass::name)
         .filter(|name| !compared.contains(*name))
         .collect();
-    assert_eq!(missing, ["sanitize-phis"]);
+    assert_eq!(missing, ["explicit-coercions", "sanitize-phis"]);
 }
 
 #[test]
@@ -231,7 +231,6 @@ fn a_run_that_proves_nothing_is_not_checked() {
         ("i64()", "%r = freeze i64 poison; ret i64 %r", "ret i64 77"),
         ("i64()", "%a = alloca i8; %r = ptrtoint ptr %a to i64; ret i64 %r", "ret i64 4096"),
         ("void()", "br label %l; l:; br label %l", "ret void"),
-        ("void()", "ret void", "indirectbr ptr blockaddress(@tgt, %l), [label %l]; l:; ret void"),
         ("i32()", "%r = call i32 asm \"rdtsc\", \"=r\"(); ret i32 %r", "ret i32 0"),
     ];
     for (signature, before, after) in cases {

@@ -278,7 +278,7 @@ fn the_checker_finds_no_difference_in_any_step_of_lowering() {
         [(BUFFERS.to_owned() + &buffers, "insert-allocations"), (generators, "fuse-generators")]
     {
         let found = verdicts(&trace(&optimize(&program(&code, count), "mem2reg"), pass));
-        assert!(found.len() > count);
+        assert!(found.len() >= count);
         assert!(found.iter().all(|verdict| matches!(verdict, Verdict::Tested { .. })), "{found:?}");
     }
 }

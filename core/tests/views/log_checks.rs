@@ -52,14 +52,17 @@ fn reason(checked: &Checked) -> &str {
     }
 }
 
-/// Checks a log without faults. Gives how many steps are checked in full, and how many change.
+/// Checks a log without faults. Gives how many steps earn only ticks, and how many change.
 fn share(compiler: &str, file: &str, has_module_scope: bool) -> [usize; 2] {
     let trace = read(&log(compiler, file, has_module_scope));
     let (mut checked, mut unchecked) = (BTreeSet::new(), BTreeSet::new());
     for found in verdicts(&trace) {
-        match found.verdict {
+        match &found.verdict {
             Verdict::Tested { .. } => checked.insert(found.step),
-            Verdict::Unchecked { .. } => unchecked.insert(found.step),
+            Verdict::Partial { reason, .. } | Verdict::Unchecked { reason } => {
+                assert!(!has_module_scope || !reason.contains("-print-module-scope"), "{reason}");
+                unchecked.insert(found.step)
+            }
             _ => panic!("{compiler}, {file}, {}: {found:?}", trace.steps()[found.step].pass()),
         };
     }

@@ -218,9 +218,10 @@ impl Loaded {
         for (&name, listing) in &shown.listings {
             let what = match listing.kind {
                 _ if only.is_some_and(|only| only != name) => continue,
-                ListingKind::Fragment => {
-                    "is partial: the log has only a loop (`-print-module-scope` prints more)"
-                }
+                ListingKind::Fragment => &format!(
+                    "is partial: the log has only a loop{}",
+                    trace.unless_module_scope(" (`-print-module-scope` prints more)")
+                ),
                 ListingKind::Machine => "is machine code",
                 ListingKind::Unreadable { .. } => "does not parse",
             };

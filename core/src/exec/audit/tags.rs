@@ -160,11 +160,14 @@ fn separation(module: &Module, [a, b]: [Attachments; 2]) -> Separation {
     let is_opaque = |tags, tag: Option<TypeTag>| {
         has(tags, "tbaa.struct") || (has(tags, "tbaa") && tag.is_none())
     };
+    let has_one_type = ["tbaa", "tbaa.struct"]
+        .into_iter()
+        .all(|kind| module.attachment(a, kind) == module.attachment(b, kind));
     Separation {
         by_type: matches!(types, [Some(one), Some(other)] if !one.may_alias(module, other)),
         by_scope: excludes(a, b) || excludes(b, a),
         by_round: LOOP_KINDS.into_iter().any(|kind| has(a, kind) && has(b, kind)),
-        by_fields: a != b && (is_opaque(a, types[0]) || is_opaque(b, types[1])),
+        by_fields: !has_one_type && (is_opaque(a, types[0]) || is_opaque(b, types[1])),
     }
 }
 

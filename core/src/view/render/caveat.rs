@@ -37,9 +37,10 @@ pub(super) fn of_whole(
         let pass = |step: usize| steps[step].pass().replace('`', "'");
         sentences.push(format!(
             "This diff is against the last whole dump, so it spans steps {first} to {step}, from \
-             `{}` to `{}`. `-print-module-scope` gives each of them its own.",
+             `{}` to `{}`.{}",
             pass(first),
-            pass(step)
+            pass(step),
+            trace.unless_module_scope(" `-print-module-scope` gives each of them its own.")
         ));
     }
     if is_one_step && steps[step].metadata_only.contains(&name) {

@@ -22,7 +22,8 @@ const BUDGET: SliceBudget = SliceBudget { code: 2_000, data: 20_000 };
 pub fn alive_pair(trace: &Trace, cursor: Cursor, options: &Options) -> Result<String, String> {
     let name = super::shown_function(trace, cursor)?;
     if listing_at(trace, name, cursor.step).is_some() {
-        return Err("The log has no whole IR for this step; for a loop pass, `-print-module-scope` gives it.".into());
+        let advice = trace.unless_module_scope("; for a loop pass, `-print-module-scope` gives it");
+        return Err(format!("The log has no whole IR for this step{advice}."));
     }
     let states = [cursor.before(), cursor.step].map(|step| trace.module_at(step));
     for (state, when) in states.iter().zip(["before", "after"]) {

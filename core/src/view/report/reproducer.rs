@@ -39,7 +39,8 @@ pub fn reproducer(trace: &Trace, cursor: Cursor, link: &str) -> Result<String, S
         (from + 1..=step).filter(concerns).map(|index| &trace.steps()[index]).collect();
     let compiler = compiler(&module);
 
-    let mut warnings = Vec::from_iter(gap(trace, name, step));
+    let gap = gap(trace, name, step);
+    let mut warnings = Vec::from_iter(gap.as_deref());
     if lacks_definitions(&module, &function) {
         warnings.push(
             "The IR lacks attributes or metadata that its text only refers to, so the pass may act \
@@ -77,7 +78,7 @@ fn quoted_module(
     module: &Module,
     name: Symbol,
     steps: &[&Step],
-    warnings: &mut Vec<&'static str>,
+    warnings: &mut Vec<&str>,
 ) -> String {
     let reads_others = |step: &Step| match llvm_pass(step) {
         Some((_, manager)) => ["module", "cgscc"].contains(&manager),
@@ -158,18 +159,23 @@ fn lacks_definitions(module: &Module, function: &Function) -> bool {
 }
 
 /// Why the last whole state may not be what the pass was given.
-fn gap(trace: &Trace, name: Symbol, step: usize) -> Option<&'static str> {
-    match listing_at(trace, name, step).map(|(_, listing)| &listing.kind) {
-        Some(ListingKind::Machine) => Some("This pass ran on machine IR. Below is the last LLVM IR before it."),
-        Some(_) => Some(
-            "This step is partial. Below is the last whole dump, which earlier passes may have \
-             changed since. A log made with `-print-module-scope` has the IR before each pass.",
-        ),
-        None => first_unseen(trace, name, step).map(|_| {
-            "The steps before this one are partial. Below is the last whole dump, so the change may \
-             be theirs. A log made with `-print-module-scope` has the IR before each pass."
-        }),
-    }
+fn gap(trace: &Trace, name: Symbol, step: usize) -> Option<String> {
+    let gap = match listing_at(trace, name, step).map(|(_, listing)| &listing.kind) {
+        Some(ListingKind::Machine) => {
+            return Some(
+                "This pass ran on machine IR. Below is the last LLVM IR before it.".into(),
+            );
+        }
+        Some(_) => {
+            "This step is partial. Below is the last whole dump, which earlier passes may have changed since."
+        }
+        None => {
+            first_unseen(trace, name, step)?;
+            "The steps before this one are partial. Below is the last whole dump, so the change may be theirs."
+        }
+    };
+    let advice = " A log made with `-print-module-scope` has the IR before each pass.";
+    Some(gap.to_owned() + trace.unless_module_scope(advice))
 }
 
 /// The name that `opt` takes, and the manager that runs it.
