@@ -34,6 +34,17 @@ for (const [size, padding] of [["short", ""], ["long", noise(3000)]]) {
   });
 }
 
+test("a word is kept even if the store has no time to write it", async ({ app, page }) => {
+  await app.paste(returning(1) + noise(3000));
+  await page.evaluate(() => {
+    IDBDatabase.prototype.transaction = () => ({ objectStore: () => ({ put() {}, delete() {}, transaction: { commit() {} } }) }) as never;
+  });
+  await app.editor.press("ControlOrMeta+Home");
+  await page.keyboard.type(";x\n");
+  await page.reload();
+  await expect(app.editor).toContainText(";x");
+});
+
 test("a program that is pasted over stays among the drafts, and one Back away", async ({ app, page }) => {
   await app.paste(returning(41));
   await app.paste(TWO_FUNCTIONS);
@@ -47,6 +58,17 @@ test("a program that is pasted over stays among the drafts, and one Back away", 
   await expect(app.functionPicker).toHaveText("@first");
   await app.click("Examples");
   await expect(drafts(app)).toHaveText([/@first/, /@mine/]);
+});
+
+test("a word is kept even if the store has no time to write it", async ({ app, page }) => {
+  await app.paste(returning(1) + noise(3000));
+  await page.evaluate(() => {
+    IDBDatabase.prototype.transaction = () => ({ objectStore: () => ({ put() {}, delete() {}, transaction: { commit() {} } }) }) as never;
+  });
+  await app.editor.press("ControlOrMeta+Home");
+  await page.keyboard.type(";x\n");
+  await page.reload();
+  await expect(app.editor).toContainText(";x");
 });
 
 test("a program that is pasted over a lesson has none of its parts, until one click takes them over", async ({ app, page }) => {
@@ -134,7 +156,8 @@ test("a crash of the engine keeps the step and the branch of a large log", async
   await app.goTo("mem2reg");
   const shown = await app.shown();
   await app.crash();
-  expect(await app.shown()).toEqual(shown);
+  // The notice of the crash takes room, so the graph is fitted anew.
+  expect(await app.shown()).toEqual({ ...(shown as object), camera: expect.any(String) });
   await expect(app.button("Back to the whole log")).toBeVisible();
 });
 

@@ -3,10 +3,11 @@
 // All are in one object store, so that a document and its texts are written together or not at all.
 // An embed never touches the store.
 
-import { createStore, del, get, getMany, promisifyRequest } from "idb-keyval";
+import { createStore, del, get, getMany, promisifyRequest, type UseStore } from "idb-keyval";
 import { isEmbed } from "./embed";
 import { claimEntry, presentEntry, reachedEntry } from "./history";
-import { blobsOf, dropTextsBut, keepBlobs } from "./texts";
+import { blobsOf, dropTextsBut, keepBlobs, latestText } from "./texts";
+import { leaveOnExit, takeLeft } from "./unfinished";
 
 /** The page's `Record`. */
 interface PageRecord {
@@ -26,6 +27,10 @@ interface Entry {
   bytes: number;
 }
 
+interface Write extends Pick<PageRecord, "draft" | "continues"> {
+  entry: Entry;
+}
+
 const PATIENCE_MILLISECONDS = 5000;
 const SWEEP_MILLISECONDS = 3000;
 // Beyond any of these, the oldest entries go, and open from their links if they have any.
@@ -33,7 +38,9 @@ const MAX_ENTRIES = 500;
 const MAX_ENTRY_BYTES = 1 << 30;
 const MAX_ENTRY_MILLISECONDS = 14 * 24 * 60 * 60 * 1000;
 
-const store = createStore("irstep", "drafts");
+const inStore = createStore("irstep", "drafts");
+// A browser that forbids the store throws at once, and every user here expects a rejection.
+const store: UseStore = async (mode, work) => inStore(mode, work);
 // A draft is JSON text under its id. The keys of entries and texts are arrays, which sort after strings.
 const draftKeys = () => IDBKeyRange.bound("", [], false, true);
 const keysOf = (kind: "entry" | "text") => IDBKeyRange.bound([kind], [kind, []]);
@@ -45,10 +52,44 @@ const stored = new Set<string>();
 let latest: PageRecord | undefined;
 let sweeping: number | undefined;
 let arrivals = 0;
+/** The latest write, until it has ended. */
+let unfinished: Write | undefined;
+
+if (!isEmbed()) {
+  leaveOnExit(() => {
+    const text = latestText();
+    return unfinished && { ...unfinished, text: text && unfinished.entry.texts.includes(text[0]) ? text : undefined };
+  });
+}
+const caughtUp = isEmbed() ? undefined : finishLastPage().catch(() => {});
+
+/** Makes the write that the last page had no time for, if all its texts are there. */
+async function finishLastPage(): Promise<void> {
+  const write = takeLeft() as (Write & { text?: [id: string, text: string] }) | undefined;
+  if (!write) return;
+  const { entry, text } = write;
+  const fresh: [string, Blob][] = text ? [[text[0], new Blob([text[1]])]] : [];
+  if (await inTime(readTexts(entry.texts.filter((id) => id !== text?.[0])))) await commit(write, fresh);
+}
+
+function commit({ entry, draft, continues }: Write, texts: [string, Blob][]): Promise<unknown> {
+  return inTime(
+    store("readwrite", (all) => {
+      for (const [id, blob] of texts) all.put(blob, ["text", id]);
+      all.put(entry, ["entry", entry.id]);
+      if (draft) all.put(draft[1], draft[0]);
+      if (continues !== null) all.delete(continues);
+      // Left to itself it commits a moment later, and not at all if the page is gone by then.
+      all.transaction.commit();
+      return promisifyRequest(all.transaction);
+    }),
+  );
+}
 
 /** The JSON of each draft whose texts are all there. */
 export async function readDrafts(): Promise<string[]> {
   if (isEmbed()) return [];
+  await caughtUp;
   const drafts = await inTime(store("readonly", (all) => promisifyRequest<string[]>(all.getAll(draftKeys()))));
   const areWhole = await Promise.all(drafts.map((json) => readTexts(textsOf(json))));
   return drafts.filter((_, index) => areWhole[index]);
@@ -76,23 +117,16 @@ export async function writeRecord(json: string): Promise<void> {
 
   const fresh = [...blobs].filter(([id]) => !stored.has(id));
   for (const [id] of fresh) stored.add(id);
+  const write = (unfinished = { entry, draft: record.draft, continues: record.continues });
   try {
-    await inTime(
-      store("readwrite", (all) => {
-        for (const [id, blob] of fresh) all.put(blob, ["text", id]);
-        all.put(entry, ["entry", entry.id]);
-        if (record.draft) all.put(record.draft[1], record.draft[0]);
-        if (record.continues !== null) all.delete(record.continues);
-        // Left to itself it commits a moment later, and not at all if the page is gone by then.
-        all.transaction.commit();
-        return promisifyRequest(all.transaction);
-      }),
-    );
+    await commit(write, fresh);
   } catch (error) {
     for (const [id] of fresh) stored.delete(id);
     // After a reload, the entry's link is better than an older document.
     del(["entry", entry.id], store).catch(() => {});
     throw error;
+  } finally {
+    if (unfinished === write) unfinished = undefined;
   }
 }
 
@@ -102,6 +136,7 @@ export async function deleteDraft(id: string): Promise<void> {
 }
 
 async function readEntry(id: string): Promise<Entry | undefined> {
+  await caughtUp;
   const entry = await inTime(get<Entry>(["entry", id], store));
   return entry && (await readTexts(entry.texts)) ? entry : undefined;
 }

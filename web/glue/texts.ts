@@ -1,11 +1,21 @@
 // The long texts that the page has handles for, by id. A blob lies outside the page's memory, and
 // goes to a worker or into IndexedDB without being read.
 
+/** A longer one does not fit into `localStorage`. */
+const MAX_STRING_LENGTH = 5_000_000;
+
 const texts = new Map<string, Blob>();
 /** The files that the user chose last. */
 let files = new Map<string, Blob>();
+/** A blob cannot be read while the page goes away, so the latest text also stays a string. */
+let latest: [id: string, text: string] | undefined;
+
+export function latestText(): [id: string, text: string] | undefined {
+  return latest;
+}
 
 export function keepText(id: string, text: string): void {
+  latest = text.length <= MAX_STRING_LENGTH ? [id, text] : undefined;
   if (!texts.has(id)) texts.set(id, new Blob([text]));
 }
 
