@@ -42,6 +42,11 @@ impl Evidence {
         self.unrun.is_empty()
     }
 
+    /// Whether most runs were undefined or stopped, and the others do not stand for all.
+    pub fn has_few_agreed(&self) -> bool {
+        !self.is_representative && self.agreed < self.undefined + self.stopped.values().sum::<u32>()
+    }
+
     /// Counts a run that shows no sure difference. `coverage` is of the function on both sides.
     pub fn add(&mut self, report: &TrialReport, coverage: &[Coverage; 2]) {
         match &report.outcome {
@@ -76,6 +81,7 @@ impl Evidence {
     /// The one place where runs turn into an outcome.
     pub fn verdict(self, pair: &StepPair) -> Verdict {
         let (runs, stopped) = (self.agreed, self.stopped.values().sum::<u32>());
+        let are_few = self.has_few_agreed();
         let commonest = self.stopped.into_iter().rev().max_by_key(|&(_, count)| count);
         let commonest = commonest.map(|(reason, _)| reason);
         if let Some(doubt) = self.doubt {
@@ -86,7 +92,7 @@ impl Evidence {
         }
         let all = runs + self.undefined + stopped;
         let why_few = match commonest {
-            _ if self.is_representative || 2 * runs >= all => None,
+            _ if !are_few => None,
             Some(reason) if stopped >= self.undefined => {
                 Some(format!("only {runs} of {all} runs were compared to their end: {reason}"))
             }

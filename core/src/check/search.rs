@@ -83,15 +83,19 @@ impl Search<'_> {
     fn seeded_inputs(&mut self) -> bool {
         self.cost = 0;
         self.input.fixed.clear();
-        for seed in 0..MAX_RUNS {
+        let mut tried = 0;
+        while tried < MAX_RUNS {
             let budget = if self.evidence.has_run_every_line() { USUAL_COST } else { MAX_COST };
-            if seed >= MIN_RUNS && self.cost > budget {
+            if tried >= MIN_RUNS && self.cost > budget {
                 break;
-            } else if self.differs(seed) {
+            } else if self.differs(tried) {
                 return true;
             }
+            tried += 1;
         }
-        false
+        // Those were meant to be awkward. Code that asks much of its caller gets as many that are not.
+        self.input.is_ordinary = true;
+        self.evidence.has_few_agreed() && (tried..2 * tried).any(|seed| self.differs(seed))
     }
 
     fn differs(&mut self, seed: u64) -> bool {

@@ -102,6 +102,9 @@ impl NumberSource<'_> {
     }
 }
 
+/// The styles of [`bytes`] below this one give small numbers.
+pub const SMALL_STYLES: u64 = 2;
+
 /// The bytes at `offsets`, which start at a multiple of 8, of the memory that `key` stands for.
 pub fn bytes(constants: &[u64], key: u64, style: u64, offsets: std::ops::Range<i64>) -> Vec<u8> {
     let word = |offset: i64| {

@@ -33,6 +33,8 @@ pub struct Input {
     pub seed: u64,
     /// The run is `@main` on the user's standard input, with the globals as they start.
     pub is_program: bool,
+    /// Keeps to what a usual caller passes: small numbers, separate objects, and nothing undefined.
+    pub is_ordinary: bool,
     /// Bits that take the place of the seed's choice, for the scalars of the arguments in order.
     pub fixed: Vec<Option<u64>>,
     /// Which way each small free choice before the step goes.
@@ -48,7 +50,7 @@ pub struct Input {
 impl Input {
     /// Whether the run may have what [`Input::skips_probes`] leaves out.
     pub fn is_probing(&self) -> bool {
-        self.seed % 2 == 1 && !self.skips_probes
+        self.seed % 2 == 1 && !self.skips_probes && !self.is_ordinary
     }
 
     fn has_undef_arguments(&self) -> bool {
@@ -94,7 +96,7 @@ impl<'a> Scene<'a> {
     pub fn new(subject: &'a Subject, input: &'a Input) -> Scene<'a> {
         let numbers = NumberSource {
             constants: &subject.constants,
-            is_mild: input.seed.is_multiple_of(3) || input.seed < 8,
+            is_mild: input.is_ordinary || input.seed.is_multiple_of(3) || input.seed < 8,
             earlier: Vec::new(),
         };
         Scene {
@@ -189,12 +191,15 @@ impl<'a> Scene<'a> {
 
     /// Whether callees keep to what most programs expect: no overwriting, and no odd pointers.
     pub fn is_gentle(&self) -> bool {
-        self.input.is_program || self.input.seed < 4
+        self.input.is_program || self.input.is_ordinary || self.input.seed < 4
     }
 
     /// Few runs have poison, and none of the first: a plain input makes the better report.
     pub fn allows_poison(&self, promises: &Promises) -> bool {
-        self.input.seed % 8 == 5 && self.input.seed > 16 && !promises.forbid_undefined()
+        self.input.seed % 8 == 5
+            && self.input.seed > 16
+            && !self.is_gentle()
+            && !promises.forbid_undefined()
     }
 
     /// Chooses a pointer: null, one of `others` or near it, a global, or a new region called `key`.
@@ -207,8 +212,7 @@ impl<'a> Scene<'a> {
     ) -> Target {
         let least = promises.dereferenceable.max(promises.dereferenceable_or_null);
         let (least, align) = (least.min(1 << 16) as i64, promises.align.clamp(1, 1 << 12));
-        let is_odd =
-            self.input.seed >= 4 && !self.input.is_program && !self.input.seed.is_multiple_of(4);
+        let is_odd = !self.is_gentle() && !self.input.seed.is_multiple_of(4);
         let step = [0, 0, 0, 1, 2, 4, 4, 8][dice.below(8) as usize];
         let (other, global) =
             (dice.pick(others).copied(), dice.pick(&self.subject.shared).copied());
@@ -299,7 +303,9 @@ impl<'a> Scene<'a> {
         self.regions[&key].origins[side] = Some(origin);
         machine.materialize(origin)?;
         let mut dice = self.dice(key);
-        let style = if dice.one_in(3) && self.input.seed >= 8 {
+        let style = if self.input.is_ordinary {
+            dice.below(values::SMALL_STYLES)
+        } else if dice.one_in(3) && self.input.seed >= 8 {
             dice.roll()
         } else {
             self.input.seed + self.input.seed / 8
