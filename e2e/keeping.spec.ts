@@ -6,6 +6,13 @@ import { noise, returning, TWO_FUNCTIONS } from "./support/programs";
 
 const drafts = (app: Playground) => app.page.getByRole("button", { name: /^define/ });
 
+/** Lets the page take the keys from its queue, and waits for neither the engine nor the store. */
+async function typeAndReload({ page }: Playground, text: string): Promise<void> {
+  await page.keyboard.type(text);
+  await page.evaluate(() => new Promise((taken) => setTimeout(() => requestIdleCallback(taken))));
+  await page.reload();
+}
+
 for (const typed of ["mem2reg,licmm,dse", "basic"]) {
   test(`the pipeline ${typed} stays as it was typed`, async ({ app, page, elsewhere }) => {
     await app.setPipeline("dce");
@@ -25,11 +32,10 @@ for (const typed of ["mem2reg,licmm,dse", "basic"]) {
 }
 
 for (const [size, padding] of [["short", ""], ["long", noise(3000)]]) {
-  test(`a word that is typed into a ${size} text just before a reload is kept`, async ({ app, page }) => {
+  test(`a word that is typed into a ${size} text just before a reload is kept`, async ({ app }) => {
     await app.paste(returning(1) + padding);
     await app.editor.press("ControlOrMeta+Home");
-    await page.keyboard.type("; in haste\n");
-    await page.reload();
+    await typeAndReload(app, "; in haste\n");
     await expect(app.editor).toContainText("; in haste");
   });
 }
@@ -40,8 +46,7 @@ test("a word is kept even if the store has no time to write it", async ({ app, p
     IDBDatabase.prototype.transaction = () => ({ objectStore: () => ({ put() {}, delete() {}, transaction: { commit() {} } }) }) as never;
   });
   await app.editor.press("ControlOrMeta+Home");
-  await page.keyboard.type(";x\n");
-  await page.reload();
+  await typeAndReload(app, ";x\n");
   await expect(app.editor).toContainText(";x");
 });
 
@@ -58,17 +63,6 @@ test("a program that is pasted over stays among the drafts, and one Back away", 
   await expect(app.functionPicker).toHaveText("@first");
   await app.click("Examples");
   await expect(drafts(app)).toHaveText([/@first/, /@mine/]);
-});
-
-test("a word is kept even if the store has no time to write it", async ({ app, page }) => {
-  await app.paste(returning(1) + noise(3000));
-  await page.evaluate(() => {
-    IDBDatabase.prototype.transaction = () => ({ objectStore: () => ({ put() {}, delete() {}, transaction: { commit() {} } }) }) as never;
-  });
-  await app.editor.press("ControlOrMeta+Home");
-  await page.keyboard.type(";x\n");
-  await page.reload();
-  await expect(app.editor).toContainText(";x");
 });
 
 test("a program that is pasted over a lesson has none of its parts, until one click takes them over", async ({ app, page }) => {

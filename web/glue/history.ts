@@ -7,6 +7,7 @@ import { isEmbed } from "./embed";
 const BURST = 20;
 const TURN_MILLISECONDS = 150;
 const RETRY_MILLISECONDS = 1000;
+const ENTRY_KEY = "irstep entry";
 
 /** What the browser has not taken yet. Without a fragment, the address stays. */
 let change: { isPush: boolean; fragment?: string } | undefined;
@@ -22,7 +23,23 @@ export function presentEntry(): string {
 /** The id that the browser has for the entry that it is at. What was meant for another is dropped. */
 export function reachedEntry(): string | undefined {
   change = undefined;
-  return (history.state as { entry?: string } | null)?.entry;
+  const reloaded = entry === "" ? reloadedEntry() : undefined;
+  return reloaded ?? (history.state as { entry?: string } | null)?.entry;
+}
+
+/** Chromium may lose the state of an entry that is reloaded just after it has changed, so the tab keeps the id too. */
+function reloadedEntry(): string | undefined {
+  if (isEmbed()) return undefined;
+  try {
+    const tab = sessionStorage;
+    const left = tab.getItem(ENTRY_KEY) ?? undefined;
+    tab.removeItem(ENTRY_KEY);
+    addEventListener("pagehide", () => entry && tab.setItem(ENTRY_KEY, entry));
+    const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+    return arrival?.type === "reload" ? left : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Gives the entry a new id. A duplicated tab starts with the same ids, and must not share them. */

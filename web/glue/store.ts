@@ -52,7 +52,7 @@ const stored = new Set<string>();
 let latest: PageRecord | undefined;
 let sweeping: number | undefined;
 let arrivals = 0;
-/** The latest write, until it has ended. */
+/** The latest write, until it has succeeded. */
 let unfinished: Write | undefined;
 
 if (!isEmbed()) {
@@ -69,7 +69,11 @@ async function finishLastPage(): Promise<void> {
   if (!write) return;
   const { entry, text } = write;
   const fresh: [string, Blob][] = text ? [[text[0], new Blob([text[1]])]] : [];
-  if (await inTime(readTexts(entry.texts.filter((id) => id !== text?.[0])))) await commit(write, fresh);
+  if (!(await inTime(readTexts(entry.texts.filter((id) => id !== text?.[0]))))) return;
+  // The last page's own writes may hold up the store for long, so this page does not wait for it.
+  keepBlobs(new Map(fresh));
+  entries.set(entry.id, entry);
+  commit(write, fresh).catch(() => {});
 }
 
 function commit({ entry, draft, continues }: Write, texts: [string, Blob][]): Promise<unknown> {
@@ -99,6 +103,7 @@ export async function readDrafts(): Promise<string[]> {
 export async function arrive(): Promise<string | undefined> {
   const arrival = ++arrivals;
   const id = reachedEntry();
+  await caughtUp;
   const entry = id === undefined ? undefined : (entries.get(id) ?? (await readEntry(id).catch(() => undefined)));
   if (arrival !== arrivals) throw new DOMException("the entry was left", "AbortError");
   claimEntry();
@@ -120,13 +125,12 @@ export async function writeRecord(json: string): Promise<void> {
   const write = (unfinished = { entry, draft: record.draft, continues: record.continues });
   try {
     await commit(write, fresh);
+    if (unfinished === write) unfinished = undefined;
   } catch (error) {
     for (const [id] of fresh) stored.delete(id);
     // After a reload, the entry's link is better than an older document.
     del(["entry", entry.id], store).catch(() => {});
     throw error;
-  } finally {
-    if (unfinished === write) unfinished = undefined;
   }
 }
 
@@ -136,7 +140,6 @@ export async function deleteDraft(id: string): Promise<void> {
 }
 
 async function readEntry(id: string): Promise<Entry | undefined> {
-  await caughtUp;
   const entry = await inTime(get<Entry>(["entry", id], store));
   return entry && (await readTexts(entry.texts)) ? entry : undefined;
 }
